@@ -1,0 +1,105 @@
+package vec
+
+import "math"
+
+// Sums keep several accumulators so that each addition need not wait for the last.
+
+func sumGo(x []float64) float64 {
+	var s0, s1, s2, s3 float64
+	for ; len(x) >= 4; x = x[4:] {
+		s0 += x[0]
+		s1 += x[1]
+		s2 += x[2]
+		s3 += x[3]
+	}
+	for _, v := range x {
+		s0 += v
+	}
+	return (s0 + s1) + (s2 + s3)
+}
+
+func dotGo(x, y []float64) float64 {
+	y = first(y, len(x))
+	var s0, s1, s2, s3 float64
+	i := 0
+	for ; i < len(x)-3; i += 4 {
+		s0 += x[i] * y[i]
+		s1 += x[i+1] * y[i+1]
+		s2 += x[i+2] * y[i+2]
+		s3 += x[i+3] * y[i+3]
+	}
+	for ; i < len(x); i++ {
+		s0 += x[i] * y[i]
+	}
+	return (s0 + s1) + (s2 + s3)
+}
+
+func dot2Go(w, x, y []float64) (wx, wy float64) {
+	return dotGo(w, x), dotGo(w, y)
+}
+
+func dot3Go(w, x, y, z []float64) (wx, wy, wz float64) {
+	x, y, z = first(x, len(w)), first(y, len(w)), first(z, len(w))
+	for i, v := range w {
+		wx += v * x[i]
+		wy += v * y[i]
+		wz += v * z[i]
+	}
+	return wx, wy, wz
+}
+
+func dot4Go(w, x1, x2, x3, x4 []float64) (wx1, wx2, wx3, wx4 float64) {
+	x1, x2, x3, x4 = first(x1, len(w)), first(x2, len(w)), first(x3, len(w)), first(x4, len(w))
+	for i, v := range w {
+		wx1 += v * x1[i]
+		wx2 += v * x2[i]
+		wx3 += v * x3[i]
+		wx4 += v * x4[i]
+	}
+	return wx1, wx2, wx3, wx4
+}
+
+func maxOfGo(x []float64) float64 {
+	greatest := math.Inf(-1)
+	for _, v := range x {
+		if v > greatest || math.IsNaN(v) {
+			greatest = v
+		}
+	}
+	return greatest
+}
+
+func matVecGo(dst, x []float64, stride int, coef []float64) {
+	if len(dst) == 0 {
+		return
+	}
+	column := func(k int) []float64 { return first(x[k*stride:], len(dst)) }
+	k := 0
+	for ; k < len(coef)-3; k += 4 {
+		a, b, c, d := coef[k], coef[k+1], coef[k+2], coef[k+3]
+		x0, x1, x2, x3 := column(k), column(k+1), column(k+2), column(k+3)
+		for i := range dst {
+			dst[i] = dst[i] + a*x0[i] + b*x1[i] + c*x2[i] + d*x3[i]
+		}
+	}
+	for ; k < len(coef); k++ {
+		addScaledGo(dst, dst, coef[k], column(k))
+	}
+}
+
+func matTVecGo(acc, x []float64, stride int, w []float64) {
+	if len(w) == 0 {
+		return
+	}
+	k := 0
+	for ; k < len(acc)-3; k += 4 {
+		a, b, c, d := dot4Go(w, x[k*stride:], x[(k+1)*stride:], x[(k+2)*stride:], x[(k+3)*stride:])
+		acc[k] += a
+		acc[k+1] += b
+		acc[k+2] += c
+		acc[k+3] += d
+	}
+	for ; k < len(acc); k++ {
+		acc[k] += dotGo(w, x[k*stride:])
+	}
+}

@@ -1,0 +1,27 @@
+// Package vec holds the vector kernels that generated models call, one call per operation and block of rows.
+//
+// A kernel's length is that of its first slice. It panics if another slice is shorter, and ignores
+// what lies beyond that length. An output may be the very same slice as an input, but must not
+// otherwise overlap one. Kernels need no alignment and never allocate.
+package vec
+
+import "unsafe"
+
+// Block is the number of rows that generated code hands to a kernel at a time.
+const Block = 256
+
+const cacheLine = 64 // bytes
+
+// Make returns n zeros that start on a cache line, where kernels run fastest.
+func Make(n int) []float64 {
+	const perLine = cacheLine / 8
+	buf := make([]float64, n+perLine)
+	skip := int(-uintptr(unsafe.Pointer(&buf[0])) % cacheLine / 8)
+	return buf[skip : skip+n : skip+n]
+}
+
+// Path names the kernels in use: "avx512", "avx2" or "portable".
+func Path() string { return "portable" }
+
+// first returns x[:n], but panics if x is shorter, whatever its capacity.
+func first[T any](x []T, n int) []T { return x[:len(x):len(x)][:n] }

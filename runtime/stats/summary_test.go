@@ -1,0 +1,201 @@
+package stats
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"sync"
+	"testing"
+)
+
+// ar1 draws stationary Gaussian chains with unit variance and lag-one correlation rho.
+func ar1(seed uint64, count, length int, rho float64) [][]float64 {
+	rng := rand.New(rand.NewPCG(seed, 0))
+	chains := make([][]float64, count)
+	for c := range chains {
+		x := rng.NormFloat64()
+		for range length {
+			x = rho*x + math.Sqrt(1-rho*rho)*rng.NormFloat64()
+			chains[c] = append(chains[c], x)
+		}
+	}
+	return chains
+}
+
+func constant(x float64) []float64 { return slices.Repeat([]float64{x}, 1000) }
+
+func fields(s Summary) map[string]float64 {
+	return map[string]float64{
+		"mean": s.Mean, "sd": s.SD, "q05": s.Q05, "median": s.Q50, "q95": s.Q95,
+		"mcse_mean": s.MCSE, "ess_bulk": s.ESSBulk, "ess_tail": s.ESSTail, "rhat": s.RHat,
+	}
+}
+
+func TestOracles(t *testing.T) {
+	paths, err := filepath.Glob("../../testdata/oracles/diagnostics/*.json")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no oracles: %v", err)
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			text, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var oracle struct {
+				Draws    [][]float64
+				Expected map[string]json.RawMessage
+			}
+			if err := json.Unmarshal(text, &oracle); err != nil {
+				t.Fatal(err)
+			}
+			for name, got := range fields(Summarize(oracle.Draws)) {
+				want := math.NaN() // null leaves it so
+				if err := json.Unmarshal(oracle.Expected[name], &want); err != nil {
+					t.Fatal(err)
+				}
+				if math.IsNaN(got) != math.IsNaN(want) || math.Abs(got-want) > 1e-11*max(1, math.Abs(want)) {
+					t.Errorf("%s = %v, want %v", name, got, want)
+				}
+			}
+		})
+	}
+}
+
+func TestStuckChainsNeverLookHealthy(t *testing.T) {
+	cases := map[string][][]float64{
+		"all at one value":  {constant(0.1), constant(0.1), constant(0.1), constant(0.1)},
+		"at two values":     {constant(0.1), constant(0.1), constant(0.7), constant(0.7)},
+		"at four values":    {constant(0.1), constant(0.2), constant(0.3), constant(0.7)},
+		"one at the centre": append(ar1(1, 3, 1000, 0), constant(0)),
+		"one in the tail":   append(ar1(2, 3, 1000, 0), constant(2)),
+	}
+	for name, chains := range cases {
+		s := Summarize(chains)
+		if name == "all at one value" {
+			if s.Mean != 0.1 || s.SD != 0 || !math.IsNaN(s.RHat) || !math.IsNaN(s.ESSBulk) {
+				t.Errorf("%s: %+v", name, s)
+			}
+		} else if !(s.RHat > 1.1) {
+			t.Errorf("%s: R-hat = %v", name, s.RHat)
+		}
+	}
+	if s := Summarize(ar1(3, 1, 1000, 0)); !(s.ESSBulk > 700 && s.ESSTail > 700 && s.RHat < 1.01) {
+		t.Errorf("one healthy chain: %+v", s)
+	}
+}
+
+func TestESSOfAutoregression(t *testing.T) {
+	for _, rho := range []float64{-0.3, 0, 0.9, 0.99} {
+		want := 400_000 * (1 - rho) / (1 + rho)
+		if got := Summarize(ar1(4, 4, 100_000, rho)).ESSBulk; !(math.Abs(got/want-1) < 0.15) {
+			t.Errorf("rho %v: ESS = %v, want about %v", rho, got, want)
+		}
+	}
+}
+
+func TestWhatIsDefined(t *testing.T) {
+	const moments, withRHat = "[mean median q05 q95 sd]", "[mean median q05 q95 rhat sd]"
+	for _, c := range []struct {
+		chains  [][]float64
+		defined string
+	}{
+		{nil, "[]"},
+		{[][]float64{{}, nil}, "[]"},
+		{[][]float64{{1, 2, math.NaN(), 4}}, "[]"},
+		{[][]float64{{1, 2, math.Inf(-1), 4}}, "[]"},
+		{[][]float64{{3}}, "[mean median q05 q95]"},
+		{ar1(5, 4, 3, 0), moments},
+		{append(ar1(5, 3, 100, 0), []float64{1}), moments},
+		{ar1(5, 4, 4, 0), withRHat},
+		{ar1(5, 4, 11, 0), withRHat},
+		{ar1(5, 4, 12, 0), "[ess_bulk ess_tail mcse_mean mean median q05 q95 rhat sd]"},
+	} {
+		var defined []string
+		for name, value := range fields(Summarize(c.chains)) {
+			if !math.IsNaN(value) {
+				defined = append(defined, name)
+			}
+		}
+		slices.Sort(defined)
+		if fmt.Sprint(defined) != c.defined {
+			t.Errorf("%v defines %v, want %v", c.chains, defined, c.defined)
+		}
+	}
+}
+
+func TestUnequalChains(t *testing.T) {
+	long := ar1(6, 2, 300, 0.5)
+	got := Summarize([][]float64{long[0], nil, long[1][:201]})
+	all := Summarize([][]float64{slices.Concat(long[0], long[1][:201])})
+	cut := Summarize([][]float64{long[0][:201], long[1][:201]})
+	if math.Abs(got.Mean-all.Mean) > 1e-14 || got.Q95 != all.Q95 || got.ESSBulk != cut.ESSBulk {
+		t.Errorf("got %+v, want the estimates of %+v and the bulk ESS of %+v", got, all, cut)
+	}
+}
+
+func TestSortAtEveryScale(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 0))
+	sources := []func() float64{
+		rng.NormFloat64,
+		func() float64 { return float64(rng.IntN(3)) },
+		func() float64 { return math.Exp(100 * rng.NormFloat64()) },
+		func() float64 { return (2*rng.Float64() - 1) * math.MaxFloat64 },
+		func() float64 { return float64(rng.IntN(9)-4) * math.SmallestNonzeroFloat64 },
+		func() float64 { return 1e8 + 1e-7*rng.Float64() },
+	}
+	var s sorter
+	for trial := range 600 {
+		xs := make([]float64, 1+rng.IntN(1+trial))
+		for i := range xs {
+			xs[i] = sources[trial%len(sources)]()
+		}
+		want := slices.Sorted(slices.Values(xs))
+		for i, e := range s.sort(xs) {
+			if e.value != want[i] || xs[e.position] != e.value {
+				t.Fatalf("trial %d: entry %d is %v, want %v", trial, i, e, want[i])
+			}
+		}
+		if got := Summarize([][]float64{xs}); !(got.Q05 <= got.Q50 && got.Q50 <= got.Q95) {
+			t.Fatalf("trial %d: %+v", trial, got)
+		}
+	}
+}
+
+func TestConcurrentCallsAgreeAndKeepTheirInput(t *testing.T) {
+	var group sync.WaitGroup
+	for g := range 8 {
+		chains := ar1(8, 4, 200+151*g, 0.98)
+		want := Summarize(chains)
+		group.Go(func() {
+			for range 10 {
+				if got := Summarize(chains); got != want {
+					t.Errorf("got %+v, then %+v", want, got)
+				}
+			}
+			if !reflect.DeepEqual(chains, ar1(8, 4, 200+151*g, 0.98)) {
+				t.Error("the input changed")
+			}
+		})
+	}
+	group.Wait()
+}
+
+func BenchmarkSummarize(b *testing.B) {
+	for _, rho := range []float64{0, 0.5, 0.9, 0.995} {
+		b.Run(fmt.Sprint("rho=", rho), func(b *testing.B) {
+			var columns [][][]float64 // several, so that branches cannot be learned
+			for seed := range uint64(32) {
+				columns = append(columns, ar1(seed, 4, 1000, rho))
+			}
+			for i := 0; b.Loop(); i++ {
+				Summarize(columns[i%len(columns)])
+			}
+		})
+	}
+}

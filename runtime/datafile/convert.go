@@ -1,0 +1,85 @@
+package datafile
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"unicode/utf8"
+)
+
+// The errors in this file complete a sentence such as `y[3] is null, but …`.
+
+func (f *field) toReal(t token) (float64, error) {
+	switch {
+	case isGap(t) && f.gaps:
+		return math.NaN(), nil
+	case isGap(t):
+		return 0, errors.New("must be a number; fill the gap, or declare the data with DataWithGaps")
+	}
+	return toNumber(t, "a number")
+}
+
+func (f *field) toInteger(t token) (int, error) {
+	n, err := toWholeNumber(t)
+	if err == nil && f.size && n < 0 {
+		return 0, errors.New("a size cannot be negative")
+	}
+	return n, err
+}
+
+func toWholeNumber(t token) (int, error) {
+	if n, err := strconv.Atoi(string(t.text)); err == nil {
+		return n, nil
+	}
+	x, err := toNumber(t, "an integer")
+	switch {
+	case err != nil:
+		return 0, err
+	case x != math.Trunc(x) || math.IsInf(x, 0):
+		return 0, errors.New("must be an integer")
+	case math.Abs(x) >= min(1<<53, math.MaxInt):
+		return 0, errors.New("that is too large for an integer")
+	}
+	return int(x), nil
+}
+
+func toNumber(t token, wanted string) (float64, error) {
+	switch t.kind {
+	case numberToken, nonFiniteToken:
+		x, err := strconv.ParseFloat(string(t.text), 64)
+		if err != nil {
+			return 0, errors.New("that is too large for " + wanted)
+		}
+		return x, nil
+	case boolToken:
+		if string(t.text) == "true" {
+			return 1, nil
+		}
+		return 0, nil
+	case stringToken:
+		// Stan also reads "NaN", "Inf", "-Infinity" and the like in quotes.
+		if x, err := strconv.ParseFloat(t.unquoted(), 64); err == nil {
+			if math.IsNaN(x) || math.IsInf(x, 0) {
+				return x, nil
+			}
+			return 0, errors.New("must be " + wanted + "; remove the quotes")
+		}
+	}
+	return 0, errors.New("must be " + wanted)
+}
+
+func isGap(t token) bool {
+	return t.kind == nullToken || t.kind == stringToken && (string(t.text) == `"NA"` || string(t.text) == `""`)
+}
+
+func toLabel(t token) (string, error) {
+	switch {
+	case t.kind == numberToken || t.kind == boolToken:
+		return string(t.text), nil
+	case t.kind != stringToken:
+		return "", errors.New("must be a label: a string or a number")
+	case !utf8.Valid(t.text):
+		return "", errors.New("that is not UTF-8; save the file as UTF-8")
+	}
+	return t.unquoted(), nil
+}

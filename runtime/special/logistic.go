@@ -4,7 +4,7 @@ import "math"
 
 // Softplus returns log(1 + eˣ).
 func Softplus(x float64) float64 {
-	return max(x, 0) + math.Log1p(Exp(-math.Abs(x)))
+	return max(x, 0) + Log1p(Exp(-math.Abs(x)))
 }
 
 // Logistic returns 1/(1 + e⁻ˣ).
@@ -20,9 +20,9 @@ func Logistic(x float64) float64 {
 func SoftplusLogistic(x float64) (softplus, logistic float64) {
 	e := Exp(-math.Abs(x))
 	if x >= 0 {
-		return x + math.Log1p(e), 1 / (1 + e)
+		return x + Log1p(e), 1 / (1 + e)
 	}
-	return math.Log1p(e), e / (1 + e)
+	return Log1p(e), e / (1 + e)
 }
 
 // Logit returns log(p/(1 − p)), the inverse of Logistic.
@@ -30,7 +30,7 @@ func Logit(p float64) float64 {
 	if p < 0.25 || p > 0.75 {
 		return Log(p / (1 - p))
 	}
-	return math.Log1p((2*p - 1) / (1 - p))
+	return Log1p((2*p - 1) / (1 - p))
 }
 
 // Log1mExp returns log(1 − eˣ) for x ≤ 0, as in Mächler (2012).
@@ -38,7 +38,7 @@ func Log1mExp(x float64) float64 {
 	if x > -math.Ln2 {
 		return Log(-math.Expm1(x))
 	}
-	return math.Log1p(-Exp(x))
+	return Log1p(-Exp(x))
 }
 
 // LogAddExp returns log(eˣ + eʸ).
@@ -46,5 +46,5 @@ func LogAddExp(x, y float64) float64 {
 	if x == y { // also equal infinities, whose difference is NaN
 		return x + math.Ln2
 	}
-	return max(x, y) + math.Log1p(Exp(-math.Abs(x-y)))
+	return max(x, y) + Log1p(Exp(-math.Abs(x-y)))
 }

@@ -1,0 +1,69 @@
+// Package adapt is warm-up: it learns a chain's step size, metric and centring.
+package adapt
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/target"
+)
+
+// A Shape is a family of metrics.
+type Shape int
+
+// The shapes that warm-up can learn.
+const (
+	Auto     Shape = iota // as many directions as pay for their cost
+	Diagonal              // a scale for each coordinate
+	LowRank               // and the directions that those scales fit worst
+	Dense                 // a full matrix
+)
+
+// MaxAutomaticLength is the most iterations that a warm-up of automatic length takes.
+const MaxAutomaticLength = 1000
+
+// Config says what a warm-up is to do.
+type Config struct {
+	// Length is the number of iterations, or 0 to stop once the tuning has settled.
+	Length int
+	Shape  Shape
+	// TargetAccept is the mean acceptance statistic that the step size aims at.
+	TargetAccept float64
+	// GradientCost is a rough count of the arithmetic operations in a gradient.
+	GradientCost float64
+	// NoGradient learns from positions alone.
+	NoGradient bool
+	// Tunable lists the parts of the position whose centring is to be chosen.
+	Tunable []target.Span
+}
+
+// A Tuning is what one chain learned. It is plain data, and is never modified.
+type Tuning struct {
+	StepSize float64
+	Metric   dynamics.Metric
+	Centring *target.Centring // nil for the evaluator's own coordinates
+}
+
+// Validate says why the tuning cannot serve in dim dimensions, if it cannot.
+func (t Tuning) Validate(dim int) error {
+	if !(t.StepSize > 0 && finite(t.StepSize)) {
+		return fmt.Errorf("the step size is %v, but must be positive and finite", t.StepSize)
+	}
+	if c := t.Centring; c != nil {
+		for _, weights := range [][]float64{c.A, c.B, c.LogScale} {
+			if len(weights) != dim || !allFinite(weights) {
+				return errors.New("the centring must have finite weights for every dimension")
+			}
+		}
+	}
+	return t.Metric.Validate(dim)
+}
+
+func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+func allFinite(xs []float64) bool {
+	return !slices.ContainsFunc(xs, func(x float64) bool { return !finite(x) })
+}

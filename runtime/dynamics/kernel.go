@@ -1,0 +1,51 @@
+package dynamics
+
+import "math"
+
+// DivergentError is the rise in energy beyond which a trajectory has diverged.
+// A fall, however large, is a chain coming in from a tail.
+const DivergentError = 1000
+
+// A Kernel is a Markov transition that leaves its system's density invariant.
+type Kernel interface {
+	// Transition moves the evaluated point p to the chain's next state.
+	Transition(p *Point, pace Pace) Stats
+}
+
+// A Pace is what warm-up tells a Kernel.
+type Pace struct {
+	StepSize float64
+	// RoughDepth, if positive, asks for a cheap transition of fewer than
+	// 2^RoughDepth plain steps, because the metric is still a guess.
+	RoughDepth int
+}
+
+// Stats describes one transition. The comments give the columns of Stan's CSV.
+type Stats struct {
+	LogProb    float64 // lp__
+	AcceptStat float64 // accept_stat__
+	StepSize   float64 // stepsize__, before jitter
+	Energy     float64 // energy__
+	TreeDepth  int     // treedepth__; 0 except under NUTS
+	Steps      int     // n_leapfrog__: every evaluation of the density
+	Divergent  bool    // divergent__
+	Saturated  bool    // the tree reached its greatest depth without turning
+	Moved      bool    // the chain left its previous position
+}
+
+// Jitter returns the step size times a Uniform(0.9, 1.1), which keeps
+// trajectories from resonating with the density.
+func (s *System) Jitter(step float64) float64 {
+	return step * (0.9 + 0.2*s.Rand.Float64())
+}
+
+// AcceptProbability is min(1, exp(logRatio)), and 0 for NaN.
+func AcceptProbability(logRatio float64) float64 {
+	switch {
+	case logRatio >= 0:
+		return 1
+	case logRatio < 0:
+		return math.Exp(logRatio)
+	}
+	return 0
+}

@@ -1,0 +1,189 @@
+package mcmc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"runtime/debug"
+	"slices"
+
+	"github.com/mcgen-dev/mcgen/runtime/adapt"
+	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/hmc"
+	"github.com/mcgen-dev/mcgen/runtime/metropolis"
+	"github.com/mcgen-dev/mcgen/runtime/nuts"
+	"github.com/mcgen-dev/mcgen/runtime/target"
+)
+
+// Stats describes the transition that led to a draw. Its LogProb is that of the
+// model's Evaluator, whatever centring the chain chose.
+type Stats = dynamics.Stats
+
+// A Chain is the record of one chain. Its slices belong to the fit: do not modify them.
+type Chain struct {
+	// Rows holds the draws one after another, each laid out as the variables' Row spans say.
+	Rows []float64
+	// Stats has one entry for each draw. With thinning, Divergent and Saturated
+	// cover all the iterations since the previous draw, and Steps is their total.
+	Stats []Stats
+	// Tuning is the step size and metric of the draws; Tuning.Metric.Diagonal()
+	// gives the metric's diagonal. It is zero if the chain was cancelled in warm-up.
+	Tuning ChainTuning
+	// Warmup is the number of warm-up iterations taken.
+	Warmup int
+	// Gradients counts every evaluation of the density, from the search for a start onward.
+	Gradients int64
+}
+
+// A PanicError is a panic in a model's code, caught so that it ends only the fit.
+type PanicError struct {
+	Value any    // what was passed to panic
+	Stack []byte // where
+}
+
+func (e *PanicError) Error() string { return fmt.Sprintf("the model panicked: %v", e.Value) }
+
+// A runner advances one chain. It shares nothing with the other chains, so its
+// draws depend only on the model, the options and its id.
+type runner struct {
+	ctx     context.Context
+	model   target.Model
+	options Options
+	id      int
+	record  *Chain
+
+	frame  *frame
+	system *dynamics.System
+	kernel dynamics.Kernel
+	point  *dynamics.Point
+	pace   dynamics.Pace
+}
+
+// runChain fills in record as it goes, so that a cancelled chain keeps its draws.
+func runChain(ctx context.Context, model target.Model, options Options, id int, record *Chain) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = &PanicError{Value: value, Stack: debug.Stack()}
+		}
+	}()
+	r := newRunner(ctx, model, options, id, record)
+	defer func() { record.Gradients = r.system.Evaluations }()
+	if err := r.tune(); err != nil {
+		return err
+	}
+	return r.sample()
+}
+
+func newRunner(ctx context.Context, model target.Model, options Options, id int, record *Chain) *runner {
+	evaluator := model.Evaluator()
+	r := &runner{
+		ctx: ctx, model: model, options: options, id: id, record: record,
+		frame:  newFrame(model, evaluator),
+		system: dynamics.NewSystem(ctx, evaluator, model.Dim(), rand.New(dynamics.NewStream(options.Seed, id))),
+		point:  dynamics.NewPoint(model.Dim()),
+	}
+	switch options.Sampler {
+	case NUTS:
+		r.kernel = nuts.New(r.system, options.MaxDepth)
+	case HMC:
+		r.kernel = hmc.NewKernel(r.system, options.Steps)
+	case Metropolis:
+		r.kernel = metropolis.New(r.system)
+	}
+	return r
+}
+
+// tune finds a start and warms up, starting over if the chain gets stuck.
+func (r *runner) tune() error {
+	const attempts = 5
+	for attempt := range attempts {
+		if err := r.start(attempt == 0); err != nil {
+			return err
+		}
+		if err := r.warmUp(); !errors.Is(err, adapt.ErrStuck) {
+			return err
+		}
+	}
+	return fmt.Errorf("chain %d got stuck in warm-up %d times, last at %s: no step from there is accepted, however small. "+
+		"The density may be infinite or discontinuous there, or its gradient wrong; check the priors, or give other initial values",
+		r.id+1, attempts, r.describePoint())
+}
+
+func (r *runner) warmUp() error {
+	config := adapt.Config{
+		Length: r.options.Warmup, Shape: adapt.Shape(r.options.Metric), TargetAccept: r.options.TargetAccept,
+		GradientCost: math.Inf(1), NoGradient: r.options.Sampler == Metropolis, Tunable: r.frame.tunable,
+	}
+	if coster, ok := r.model.(Coster); ok {
+		config.GradientCost = coster.GradientCost()
+	}
+	if r.options.Warmup == NoWarmup && r.options.Tuning != nil {
+		return nil
+	}
+	warmup := adapt.New(r.system, r.point, config, r.pace.StepSize)
+	for !warmup.Done() {
+		stats := r.kernel.Transition(r.point, warmup.Pace())
+		if err := errors.Join(r.ctx.Err(), r.checkRunaway()); err != nil {
+			return err
+		}
+		r.record.Warmup++
+		if err := warmup.Learn(r.point, stats); err != nil {
+			return err
+		}
+	}
+	r.pace = dynamics.Pace{StepSize: warmup.Pace().StepSize}
+	return r.ctx.Err()
+}
+
+func (r *runner) sample() error {
+	record, rowLen := r.record, len(r.frame.row)
+	record.Rows = make([]float64, 0, r.options.Draws*rowLen)
+	record.Stats = make([]Stats, 0, r.options.Draws)
+	record.Tuning = ChainTuning{
+		Tuning:   adapt.Tuning{StepSize: r.pace.StepSize, Metric: r.system.Metric(), Centring: r.system.Centring},
+		Position: make([]float64, r.model.Dim()),
+	}
+	r.frame.toOwn(record.Tuning.Position, r.system.Centring, r.point.Position)
+	for range r.options.Draws {
+		stats, err := r.nextDraw()
+		if err != nil {
+			return err
+		}
+		logJacobian := r.frame.toOwn(record.Tuning.Position, r.system.Centring, r.point.Position)
+		stats.LogProb -= logJacobian
+		used := len(record.Rows)
+		record.Rows, record.Stats = record.Rows[:used+rowLen], append(record.Stats, stats)
+		r.frame.toRow(record.Rows[used:], record.Tuning.Position)
+	}
+	return r.checkRunaway()
+}
+
+// nextDraw makes Thin transitions. A divergence in any of them counts.
+func (r *runner) nextDraw() (Stats, error) {
+	var draw Stats
+	for range r.options.Thin {
+		stats := r.kernel.Transition(r.point, r.pace)
+		if err := r.ctx.Err(); err != nil {
+			return draw, err
+		}
+		stats.Steps += draw.Steps
+		stats.Divergent = stats.Divergent || draw.Divergent
+		stats.Saturated = stats.Saturated || draw.Saturated
+		stats.Moved = stats.Moved || draw.Moved
+		draw = stats
+	}
+	return draw, nil
+}
+
+// checkRunaway fails once the chain is further out than any proper posterior plausibly reaches.
+func (r *runner) checkRunaway() error {
+	const horizon = 1e30
+	i := slices.IndexFunc(r.point.Position, func(q float64) bool { return math.Abs(q) > horizon })
+	if i < 0 {
+		return nil
+	}
+	return fmt.Errorf("%s ran off to infinity, so the posterior is probably improper: give it a proper prior, or data that bound it",
+		freeName(r.model.Variables(), i))
+}

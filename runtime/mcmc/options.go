@@ -1,0 +1,107 @@
+package mcmc
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/mcgen-dev/mcgen/runtime/adapt"
+	"github.com/mcgen-dev/mcgen/runtime/target"
+)
+
+// NoWarmup, as Options.Warmup, skips warm-up altogether.
+const NoWarmup = -1
+
+// Options steer Sample. The zero value of each is a good default.
+type Options struct {
+	// Seed fixes the draws, whatever the number of threads. 0 is a seed like any other.
+	Seed uint64
+	// Chains is the number of independent chains; 4 by default.
+	Chains int
+	// Warmup is the number of tuning iterations in each chain, or NoWarmup. By
+	// default a chain stops tuning once it has settled, after at most 1,000.
+	Warmup int
+	// Draws is the number of draws that each chain keeps; 1,000 by default.
+	Draws int
+	// Thin is the number of iterations for each draw kept; 1 by default.
+	Thin int
+	// Init gives starting values for any of the parameters, by name: on the
+	// natural scale, last axis fastest. A single value stands for every element.
+	Init map[string][]float64
+	// Tuning starts the chains where an earlier fit of the same model left off.
+	Tuning *Tuning
+
+	// Sampler is NUTS by default.
+	Sampler Sampler
+	// Metric is AutoMetric by default.
+	Metric Metric
+	// TargetAccept is the mean acceptance statistic that warm-up aims at. Higher
+	// means smaller steps. The default is 0.8, or 0.3 for Metropolis.
+	TargetAccept float64
+	// MaxDepth is the most times that NUTS doubles a trajectory; 10 by default.
+	MaxDepth int
+	// Steps is the mean number of leapfrog steps in an HMC trajectory; 10 by default.
+	Steps int
+}
+
+// Limits on Options, set well above real use.
+const (
+	maxChains     = 1024
+	maxIterations = 1_000_000_000
+	maxTreeDepth  = 20
+	maxSteps      = 1 << 20
+	maxDenseDim   = 5000
+	maxMemory     = 32 << 30 // bytes
+)
+
+func (o Options) withDefaults() Options {
+	o.Chains, o.Draws, o.Thin = cmp.Or(o.Chains, 4), cmp.Or(o.Draws, 1000), cmp.Or(o.Thin, 1)
+	o.MaxDepth, o.Steps = cmp.Or(o.MaxDepth, 10), cmp.Or(o.Steps, 10)
+	if o.Sampler == Metropolis {
+		o.TargetAccept = cmp.Or(o.TargetAccept, 0.3)
+	}
+	o.TargetAccept = cmp.Or(o.TargetAccept, 0.8)
+	return o
+}
+
+// validate reports every mistake in options whose defaults are filled in.
+func (o Options) validate(model target.Model) error {
+	var mistakes []error
+	within := func(name string, value, least, most int) {
+		if value < least || value > most {
+			mistakes = append(mistakes, fmt.Errorf("%s is %d, but must be from %d to %d", name, value, least, most))
+		}
+	}
+	within("the number of chains", o.Chains, 1, maxChains)
+	within("the number of draws", o.Draws, 1, maxIterations)
+	within("thinning", o.Thin, 1, maxIterations)
+	within("the maximum tree depth", o.MaxDepth, 1, maxTreeDepth)
+	within("the number of HMC steps", o.Steps, 1, maxSteps)
+	within("the sampler", int(o.Sampler), 0, len(samplerNames)-1)
+	within("the metric", int(o.Metric), 0, len(metricNames)-1)
+	if o.Warmup != NoWarmup {
+		within("the length of warm-up", o.Warmup, 0, maxIterations)
+	}
+	if !(o.TargetAccept > 0 && o.TargetAccept < 1) {
+		mistakes = append(mistakes, fmt.Errorf("the target acceptance is %v, but must lie strictly between 0 and 1", o.TargetAccept))
+	}
+	if o.Metric == DenseMetric && model.Dim() > maxDenseDim {
+		mistakes = append(mistakes, fmt.Errorf("a dense metric is limited to %d dimensions and the model has %d; use the low-rank one", maxDenseDim, model.Dim()))
+	}
+	if len(mistakes) == 0 {
+		mistakes = append(mistakes, o.validateMemory(model))
+	}
+	return errors.Join(append(mistakes, validateInit(o.Init, model.Variables()), o.Tuning.validate(model, o.Sampler))...)
+}
+
+func (o Options) validateMemory(model target.Model) error {
+	const floatsPerStats, vectorsPerPoint, gibibyte = 7, 5, 1 << 30
+	rowLen := target.RowLen(model.Variables())
+	vectors := 2*min(max(cmp.Or(o.Warmup, adapt.MaxAutomaticLength), 0), adapt.WindowLimit) + vectorsPerPoint*(2*o.MaxDepth+6)
+	floats := float64(o.Draws)*float64(rowLen+floatsPerStats) + float64(vectors)*float64(model.Dim())
+	if bytes := 8 * float64(o.Chains) * floats; bytes > maxMemory {
+		return fmt.Errorf("%d chains of %d draws of %d values need %.0f GiB of memory, and the limit is %d; keep fewer draws, and thin them to run as long",
+			o.Chains, o.Draws, rowLen, bytes/gibibyte, maxMemory/gibibyte)
+	}
+	return nil
+}

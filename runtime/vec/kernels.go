@@ -1,149 +1,149 @@
 package vec
 
 // Fill sets every dst[i] to k.
-func Fill(dst []float64, k float64) { fillGo(dst, k) }
+func Fill(dst []float64, k float64) { fill(dst, k) }
 
 // Add sets dst = x + y.
-func Add(dst, x, y []float64) { addGo(dst, x, y) }
+func Add(dst, x, y []float64) { add(dst, x, y) }
 
 // Sub sets dst = x - y.
-func Sub(dst, x, y []float64) { subGo(dst, x, y) }
+func Sub(dst, x, y []float64) { sub(dst, x, y) }
 
 // Mul sets dst = x*y.
-func Mul(dst, x, y []float64) { mulGo(dst, x, y) }
+func Mul(dst, x, y []float64) { mul(dst, x, y) }
 
 // Div sets dst = x/y.
-func Div(dst, x, y []float64) { divGo(dst, x, y) }
+func Div(dst, x, y []float64) { div(dst, x, y) }
 
 // Scale sets dst = a*x.
-func Scale(dst []float64, a float64, x []float64) { scaleGo(dst, a, x) }
+func Scale(dst []float64, a float64, x []float64) { scale(dst, a, x) }
 
 // Linear1 sets dst = k + a*x.
-func Linear1(dst []float64, k, a float64, x []float64) { linear1Go(dst, k, a, x) }
+func Linear1(dst []float64, k, a float64, x []float64) { linear1(dst, k, a, x) }
 
 // Linear2 sets dst = k + a*x + b*y.
 func Linear2(dst []float64, k, a float64, x []float64, b float64, y []float64) {
-	linear2Go(dst, k, a, x, b, y)
+	linear2(dst, k, a, x, b, y)
 }
 
 // Linear3 sets dst = k + a*x + b*y + c*z.
 func Linear3(dst []float64, k, a float64, x []float64, b float64, y []float64, c float64, z []float64) {
-	linear3Go(dst, k, a, x, b, y, c, z)
+	linear3(dst, k, a, x, b, y, c, z)
 }
 
 // Linear4 sets dst = k + a*x + b*y + c*z + d*w.
 func Linear4(dst []float64, k, a float64, x []float64, b float64, y []float64, c float64, z []float64, d float64, w []float64) {
-	linear4Go(dst, k, a, x, b, y, c, z, d, w)
+	linear4(dst, k, a, x, b, y, c, z, d, w)
 }
 
 // AddScaled sets dst = x + a*y.
-func AddScaled(dst, x []float64, a float64, y []float64) { addScaledGo(dst, x, a, y) }
+func AddScaled(dst, x []float64, a float64, y []float64) { addScaled(dst, x, a, y) }
 
 // MulScaled sets dst = a*x*y.
-func MulScaled(dst []float64, a float64, x, y []float64) { mulScaledGo(dst, a, x, y) }
+func MulScaled(dst []float64, a float64, x, y []float64) { mulScaled(dst, a, x, y) }
 
 // MulAdd sets dst = x + a*y*z.
-func MulAdd(dst, x []float64, a float64, y, z []float64) { mulAddGo(dst, x, a, y, z) }
+func MulAdd(dst, x []float64, a float64, y, z []float64) { mulAdd(dst, x, a, y, z) }
 
 // Reciprocal sets dst = a/x.
-func Reciprocal(dst []float64, a float64, x []float64) { reciprocalGo(dst, a, x) }
+func Reciprocal(dst []float64, a float64, x []float64) { reciprocal(dst, a, x) }
 
 // Weigh sets dst = x*y, but 0 where x or y is 0, even if the other is infinite or NaN.
-func Weigh(dst, x, y []float64) { weighGo(dst, x, y) }
+func Weigh(dst, x, y []float64) { weigh(dst, x, y) }
 
 // WeighDiv sets dst = x/y, but 0 where x is 0.
-func WeighDiv(dst, x, y []float64) { weighDivGo(dst, x, y) }
+func WeighDiv(dst, x, y []float64) { weighDiv(dst, x, y) }
 
 // Sqrt sets dst = √x.
-func Sqrt(dst, x []float64) { sqrtGo(dst, x) }
+func Sqrt(dst, x []float64) { sqrt(dst, x) }
 
 // Abs sets dst = |x|.
-func Abs(dst, x []float64) { absGo(dst, x) }
+func Abs(dst, x []float64) { abs(dst, x) }
 
 // Floor sets dst = ⌊x⌋.
-func Floor(dst, x []float64) { floorGo(dst, x) }
+func Floor(dst, x []float64) { floor(dst, x) }
 
 // Min sets dst to the lesser of x and y, or NaN if either is NaN.
-func Min(dst, x, y []float64) { minGo(dst, x, y) }
+func Min(dst, x, y []float64) { lesser(dst, x, y) }
 
 // Max sets dst to the greater of x and y, or NaN if either is NaN.
-func Max(dst, x, y []float64) { maxGo(dst, x, y) }
+func Max(dst, x, y []float64) { greater(dst, x, y) }
 
 // Less sets dst to 1 where x < y and to 0 elsewhere.
-func Less(dst, x, y []float64) { lessGo(dst, x, y) }
+func Less(dst, x, y []float64) { less(dst, x, y) }
 
 // LessEq sets dst to 1 where x <= y and to 0 elsewhere.
-func LessEq(dst, x, y []float64) { lessEqGo(dst, x, y) }
+func LessEq(dst, x, y []float64) { lessEq(dst, x, y) }
 
 // Equal sets dst to 1 where x == y and to 0 elsewhere.
-func Equal(dst, x, y []float64) { equalGo(dst, x, y) }
+func Equal(dst, x, y []float64) { equal(dst, x, y) }
 
 // NotEqual sets dst to 1 where x != y and to 0 elsewhere.
-func NotEqual(dst, x, y []float64) { notEqualGo(dst, x, y) }
+func NotEqual(dst, x, y []float64) { notEqual(dst, x, y) }
 
 // Where sets dst to x where cond != 0 and to y elsewhere.
-func Where(dst, cond, x, y []float64) { whereGo(dst, cond, x, y) }
+func Where(dst, cond, x, y []float64) { where(dst, cond, x, y) }
 
 // Exp sets dst = eˣ.
-func Exp(dst, x []float64) { expGo(dst, x) }
+func Exp(dst, x []float64) { exp(dst, x) }
 
 // Expm1 sets dst = eˣ - 1.
-func Expm1(dst, x []float64) { expm1Go(dst, x) }
+func Expm1(dst, x []float64) { expm1(dst, x) }
 
 // Log sets dst = log x.
-func Log(dst, x []float64) { logGo(dst, x) }
+func Log(dst, x []float64) { log(dst, x) }
 
 // Log1p sets dst = log(1 + x).
-func Log1p(dst, x []float64) { log1pGo(dst, x) }
+func Log1p(dst, x []float64) { log1p(dst, x) }
 
 // Logistic sets dst = 1/(1 + e⁻ˣ).
-func Logistic(dst, x []float64) { logisticGo(dst, x) }
+func Logistic(dst, x []float64) { logistic(dst, x) }
 
 // Softplus sets dst = log(1 + eˣ).
-func Softplus(dst, x []float64) { softplusGo(dst, x) }
+func Softplus(dst, x []float64) { softplus(dst, x) }
 
 // SoftplusLogistic computes [Softplus] and [Logistic] from one exponential. Either output may be x.
-func SoftplusLogistic(softplus, logistic, x []float64) { softplusLogisticGo(softplus, logistic, x) }
+func SoftplusLogistic(softplus, logistic, x []float64) { softplusLogistic(softplus, logistic, x) }
 
 // Tanh sets dst = tanh x.
-func Tanh(dst, x []float64) { tanhGo(dst, x) }
+func Tanh(dst, x []float64) { tanh(dst, x) }
 
 // LogGamma sets dst = log |Γ(x)|. Near its zeros the error is small in absolute terms only.
-func LogGamma(dst, x []float64) { logGammaGo(dst, x) }
+func LogGamma(dst, x []float64) { logGamma(dst, x) }
 
 // Digamma sets dst = Γ′(x)/Γ(x). Near its zeros the error is small in absolute terms only.
-func Digamma(dst, x []float64) { digammaGo(dst, x) }
+func Digamma(dst, x []float64) { digamma(dst, x) }
 
 // Sum returns Σ x.
-func Sum(x []float64) float64 { return sumGo(x) }
+func Sum(x []float64) float64 { return sum(x) }
 
 // Dot returns Σ x*y.
-func Dot(x, y []float64) float64 { return dotGo(x, y) }
+func Dot(x, y []float64) float64 { return dot(x, y) }
 
 // Dot2 returns w·x and w·y from one pass.
-func Dot2(w, x, y []float64) (wx, wy float64) { return dot2Go(w, x, y) }
+func Dot2(w, x, y []float64) (wx, wy float64) { return dot2(w, x, y) }
 
 // Dot3 returns w·x, w·y and w·z from one pass.
-func Dot3(w, x, y, z []float64) (wx, wy, wz float64) { return dot3Go(w, x, y, z) }
+func Dot3(w, x, y, z []float64) (wx, wy, wz float64) { return dot3(w, x, y, z) }
 
 // Dot4 returns w·x1 to w·x4 from one pass.
-func Dot4(w, x1, x2, x3, x4 []float64) (wx1, wx2, wx3, wx4 float64) { return dot4Go(w, x1, x2, x3, x4) }
+func Dot4(w, x1, x2, x3, x4 []float64) (wx1, wx2, wx3, wx4 float64) { return dot4(w, x1, x2, x3, x4) }
 
 // MaxOf returns the greatest element: NaN if any is NaN, and -Inf if there is none.
-func MaxOf(x []float64) float64 { return maxOfGo(x) }
+func MaxOf(x []float64) float64 { return maxOf(x) }
 
 // SumLog returns Σ log x, taking one logarithm of a product that cannot overflow or underflow.
 // The error is about 1e-16 per element in absolute terms.
-func SumLog(x []float64) float64 { return sumLogGo(x) }
+func SumLog(x []float64) float64 { return sumLog(x) }
 
 // SumSoftplus returns Σ log(1 + eˣ) and sets logistic = 1/(1 + e⁻ˣ).
 // The sum's error is about 1e-16 per element in absolute terms.
-func SumSoftplus(logistic, x []float64) float64 { return sumSoftplusGo(logistic, x) }
+func SumSoftplus(logistic, x []float64) float64 { return sumSoftplus(logistic, x) }
 
 // MatVec adds a column-major matrix times coef to dst: dst[i] += Σₖ coef[k]*x[k*stride+i].
 // dst must not overlap x or coef.
-func MatVec(dst, x []float64, stride int, coef []float64) { matVecGo(dst, x, stride, coef) }
+func MatVec(dst, x []float64, stride int, coef []float64) { matVec(dst, x, stride, coef) }
 
 // MatTVec adds each column's product with w to acc: acc[k] += Σᵢ x[k*stride+i]*w[i].
 // acc must not overlap x or w.
-func MatTVec(acc, x []float64, stride int, w []float64) { matTVecGo(acc, x, stride, w) }
+func MatTVec(acc, x []float64, stride int, w []float64) { matTVec(acc, x, stride, w) }

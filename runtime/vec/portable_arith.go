@@ -138,14 +138,14 @@ func floorGo(dst, x []float64) {
 	}
 }
 
-func minGo(dst, x, y []float64) {
+func lesserGo(dst, x, y []float64) {
 	x, y = first(x, len(dst)), first(y, len(dst))
 	for i := range dst {
 		dst[i] = min(x[i], y[i])
 	}
 }
 
-func maxGo(dst, x, y []float64) {
+func greaterGo(dst, x, y []float64) {
 	x, y = first(x, len(dst)), first(y, len(dst))
 	for i := range dst {
 		dst[i] = max(x[i], y[i])
@@ -155,46 +155,34 @@ func maxGo(dst, x, y []float64) {
 func lessGo(dst, x, y []float64) {
 	x, y = first(x, len(dst)), first(y, len(dst))
 	for i := range dst {
-		dst[i] = indicator(x[i] < y[i])
+		dst[i] = special.Bool(x[i] < y[i])
 	}
 }
 
 func lessEqGo(dst, x, y []float64) {
 	x, y = first(x, len(dst)), first(y, len(dst))
 	for i := range dst {
-		dst[i] = indicator(x[i] <= y[i])
+		dst[i] = special.Bool(x[i] <= y[i])
 	}
 }
 
 func equalGo(dst, x, y []float64) {
 	x, y = first(x, len(dst)), first(y, len(dst))
 	for i := range dst {
-		dst[i] = indicator(x[i] == y[i])
+		dst[i] = special.Bool(x[i] == y[i])
 	}
 }
 
 func notEqualGo(dst, x, y []float64) {
 	x, y = first(x, len(dst)), first(y, len(dst))
 	for i := range dst {
-		dst[i] = indicator(x[i] != y[i])
+		dst[i] = special.Bool(x[i] != y[i])
 	}
 }
 
 func whereGo(dst, cond, x, y []float64) {
 	cond, x, y = first(cond, len(dst)), first(x, len(dst)), first(y, len(dst))
 	for i := range dst {
-		if cond[i] != 0 {
-			dst[i] = x[i]
-		} else {
-			dst[i] = y[i]
-		}
+		dst[i] = special.Where(cond[i], x[i], y[i])
 	}
-}
-
-func indicator(b bool) float64 {
-	var n int
-	if b {
-		n = 1
-	}
-	return float64(n)
 }

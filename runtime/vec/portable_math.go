@@ -6,87 +6,86 @@ import (
 	"github.com/mcgen-dev/mcgen/runtime/special"
 )
 
-func expGo(dst, x []float64) {
-	x = first(x, len(dst))
-	for i := range dst {
-		dst[i] = math.Exp(x[i])
+// apply sets dst = f(x). It is inlined, so f is called directly.
+func apply(dst, x []float64, f func(float64) float64) {
+	for i, v := range first(x, len(dst)) {
+		dst[i] = f(v)
 	}
 }
 
-func expm1Go(dst, x []float64) {
-	x = first(x, len(dst))
-	for i := range dst {
-		dst[i] = math.Expm1(x[i])
-	}
-}
+func expGo(dst, x []float64)      { apply(dst, x, special.Exp) }
+func expm1Go(dst, x []float64)    { apply(dst, x, scalarExpm1) }
+func logGo(dst, x []float64)      { apply(dst, x, special.Log) }
+func log1pGo(dst, x []float64)    { apply(dst, x, special.Log1p) }
+func logisticGo(dst, x []float64) { apply(dst, x, special.Logistic) }
+func softplusGo(dst, x []float64) { apply(dst, x, special.Softplus) }
+func tanhGo(dst, x []float64)     { apply(dst, x, math.Tanh) }
+func logGammaGo(dst, x []float64) { apply(dst, x, special.LogGamma) }
+func digammaGo(dst, x []float64)  { apply(dst, x, special.Digamma) }
 
-func logGo(dst, x []float64) {
-	x = first(x, len(dst))
-	for i := range dst {
-		dst[i] = math.Log(x[i])
+func scalarExpm1(x float64) float64 {
+	if x > 709 { // math.Expm1 overflows just too early
+		return special.Exp(x)
 	}
-}
-
-func log1pGo(dst, x []float64) {
-	x = first(x, len(dst))
-	for i := range dst {
-		dst[i] = math.Log1p(x[i])
-	}
-}
-
-func tanhGo(dst, x []float64) {
-	x = first(x, len(dst))
-	for i := range dst {
-		dst[i] = math.Tanh(x[i])
-	}
-}
-
-func logisticGo(dst, x []float64) {
-	x = first(x, len(dst))
-	for i := range dst {
-		dst[i] = special.Logistic(x[i])
-	}
-}
-
-func softplusGo(dst, x []float64) {
-	x = first(x, len(dst))
-	for i := range dst {
-		dst[i] = special.Softplus(x[i])
-	}
-}
-
-func logGammaGo(dst, x []float64) {
-	x = first(x, len(dst))
-	for i := range dst {
-		dst[i] = special.LogGamma(x[i])
-	}
-}
-
-func digammaGo(dst, x []float64) {
-	x = first(x, len(dst))
-	for i := range dst {
-		dst[i] = special.Digamma(x[i])
-	}
+	return math.Expm1(x)
 }
 
 func softplusLogisticGo(softplus, logistic, x []float64) {
 	logistic = first(logistic, len(softplus))
 	for i, v := range first(x, len(softplus)) {
-		softplus[i], logistic[i] = special.Softplus(v), special.Logistic(v)
+		softplus[i], logistic[i] = special.SoftplusLogistic(v)
 	}
 }
 
-func sumLogGo(x []float64) (sum float64) {
+// maxFactors is the most rows that SumLog and SumSoftplus multiply together. Each
+// factor is between ½ and 2, so the product is finite and normal. Longer calls are split.
+const maxFactors = 1000
+
+// split returns a cut near the middle of n rows that keeps both parts aligned.
+func split(n int) int { return n / 2 &^ 63 }
+
+func sumLogGo(x []float64) float64 {
+	if len(x) > maxFactors {
+		cut := split(len(x))
+		return SumLog(x[:cut]) + SumLog(x[cut:])
+	}
+	const leastNormal, infinity = 1 << 52, 0x7ff << 52
+	product, exponents, unusual := 1.0, int64(0), 0.0
 	for _, v := range x {
-		sum += math.Log(v)
+		if math.Float64bits(v)-leastNormal >= infinity-leastNormal {
+			unusual += special.Log(v)
+			continue
+		}
+		mantissa, exponent := frexpNormal(v)
+		product *= mantissa
+		exponents += exponent
 	}
-	return sum
+	mantissa, exponent := frexpNormal(product)
+	return special.Log(mantissa) + float64(exponents+exponent)*math.Ln2 + unusual
 }
 
-func sumSoftplusGo(logistic, x []float64) (sum float64) {
-	for i, v := range first(x, len(logistic)) {
-		sum += special.Softplus(v)
-		logistic[i] = special.Logistic(v)
+// frexpNormal writes a positive normal x as mantissa·2^exponent, with mantissa in [0.75, 1.5).
+func frexpNormal(x float64) (mantissa float64, exponent int64) {
+	bits := math.Float64bits(x)
+	exponent = int64(bits-math.Float64bits(0.75)) >> 52
+	return math.Float64frombits(bits - uint64(exponent)<<52), exponent
+}
+
+// sumSoftplusGo is Σ max(x, 0) + log Π(1 + e), with e = e^-|x|. It carries the product less one.
+func sumSoftplusGo(logistic, x []float64) float64 {
+	x = first(x, len(logistic))
+	if len(x) > maxFactors {
+		cut := split(len(x))
+		return SumSoftplus(logistic[:cut], x[:cut]) + SumSoftplus(logistic[cut:], x[cut:])
 	}
-	return sum
+	var positive, excess float64
+	for i, v := range x {
+		e := special.Exp(-math.Abs(v))
+		excess = excess*(1+e) + e
+		// The sign of x cannot be predicted, so it selects bits and does not branch.
+		negative := uint64(int64(math.Float64bits(v)) >> 63)
+		positive += math.Float64frombits(math.Float64bits(v) &^ negative)
+		logistic[i] = math.Float64frombits(math.Float64bits(e)&negative|math.Float64bits(1)&^negative) / (1 + e)
+	}
+	return positive + special.Log1p(excess)
 }

@@ -62,8 +62,8 @@ func dot4Go(w, x1, x2, x3, x4 []float64) (wx1, wx2, wx3, wx4 float64) {
 func maxOfGo(x []float64) float64 {
 	greatest := math.Inf(-1)
 	for _, v := range x {
-		if v > greatest || math.IsNaN(v) {
-			greatest = v
+		if !(v < greatest) { // seldom, and cheaper than max
+			greatest = max(greatest, v)
 		}
 	}
 	return greatest

@@ -20,8 +20,5 @@ func Make(n int) []float64 {
 	return buf[skip : skip+n : skip+n]
 }
 
-// Path names the kernels in use: "avx512", "avx2" or "portable".
-func Path() string { return "portable" }
-
 // first returns x[:n], but panics if x is shorter, whatever its capacity.
 func first[T any](x []T, n int) []T { return x[:len(x):len(x)][:n] }

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+var matrixKernels = []kernel{
+	{"matVec", "(dst, x []float64, stride int, coef []float64)", matVec},
+	{"matTVec", "(acc, x []float64, stride int, w []float64)", matTVec},
+}
+
+// matrix loads the shape of x, with its stride in bytes. It falls back
+// if the matrix is empty or does not lie within x.
+func (g *gen) matrix(rowsOf, columnsOf string) (columns, stride reg.Register) {
+	g.n, columns = g.length(rowsOf), g.length(columnsOf)
+	stride = g.Load(g.Param("stride"), g.GP64())
+	g.TESTQ(g.n, g.n)
+	g.JEQ(fallback)
+	g.TESTQ(stride, stride)
+	g.JLT(fallback)
+	end := g.copyOf(columns)
+	g.DECQ(end)
+	g.JLT(fallback)
+	g.IMULQ(stride, end)
+	g.JO(fallback)
+	g.ADDQ(g.n, end)
+	g.CMPQ(end, address(g.Param("x").Len()))
+	g.JHI(fallback)
+	g.SHLQ(operand.U8(3), stride)
+	return columns, stride
+}
+
+// matVec keeps a band of dst in registers while it walks along the columns.
+func matVec(g *gen) {
+	columns, stride := g.matrix("dst", "coef")
+	dst, x, coef := g.base("dst"), g.base("x"), g.base("coef")
+	g.eachInPieces(8, func(count int) {
+		band := make([]value, count)
+		g.inTurn(count, func(u int) { band[u] = g.load(dst) })
+		column, k, loop := g.GP64(), g.zeroed(), g.newLabel("column")
+		g.LEAQ(g.element(x), column)
+		g.Label(string(loop))
+		c := g.broadcast(operand.Mem{Base: coef, Index: k, Scale: 8})
+		for u, acc := range band {
+			g.addProduct(acc, c, g.vectorAt(operand.Mem{Base: column, Disp: 8 * u * g.width}))
+		}
+		g.ADDQ(stride, column)
+		g.INCQ(k)
+		g.CMPQ(k, columns)
+		g.JLT(loop)
+		g.inTurn(count, func(u int) { g.store(dst, band[u]) })
+	})
+}
+
+// matTVec takes four columns at a time, then two, then one.
+func matTVec(g *gen) {
+	left, stride := g.matrix("w", "acc")
+	acc, x, w := g.base("acc"), g.base("x"), g.base("w")
+	take := func(count int) {
+		columns := make([]reg.Register, count)
+		for k := range columns {
+			columns[k] = g.copyOf(x)
+			g.ADDQ(stride, x)
+		}
+		for k, product := range g.dots(w, columns) {
+			g.addTo(operand.Mem{Base: acc, Disp: 8 * k}, product)
+		}
+		g.ADDQ(imm(8*count), acc)
+	}
+	loop, rest := g.newLabel("columns"), g.newLabel("rest")
+	g.Label(string(loop))
+	g.CMPQ(left, imm(4))
+	g.JLT(rest)
+	take(4)
+	g.SUBQ(imm(4), left)
+	g.JMP(loop)
+	g.Label(string(rest))
+	g.ifBit(left, 2, func() { take(2) })
+	g.ifBit(left, 1, func() { take(1) })
+}

@@ -1,0 +1,54 @@
+package vec
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// checkMatrix tries both products on slices from alloc. The sums are exact.
+func checkMatrix(t *testing.T, rng *rand.Rand, rows, columns, stride int, alloc func(n int) []float64) {
+	t.Helper()
+	x := fillQuarters(rng, alloc(max(0, (columns-1)*stride+rows)))
+	byRow, byColumn := fillQuarters(rng, alloc(rows)), fillQuarters(rng, alloc(columns))
+	wantRows, wantColumns := slices.Clone(byRow), slices.Clone(byColumn)
+	for i := range rows {
+		for k := range columns {
+			wantRows[i] += byColumn[k] * x[k*stride+i]
+		}
+		for k := range columns {
+			wantColumns[k] += wantRows[i] * x[k*stride+i]
+		}
+	}
+	if MatVec(byRow, x, stride, byColumn); !slices.Equal(byRow, wantRows) {
+		t.Fatalf("MatVec of %d×%d, stride %d: got %v, want %v", rows, columns, stride, byRow, wantRows)
+	}
+	if MatTVec(byColumn, x, stride, byRow); !slices.Equal(byColumn, wantColumns) {
+		t.Fatalf("MatTVec of %d×%d, stride %d: got %v, want %v", rows, columns, stride, byColumn, wantColumns)
+	}
+}
+
+func TestMatrixShapes(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) {
+		rng := newRand()
+		unaligned := func(n int) []float64 { return Make(n + 8)[rng.IntN(8):][:n] }
+		for _, rows := range lengths {
+			for columns := range 12 {
+				checkMatrix(t, rng, rows, columns, rows+rng.IntN(3), unaligned)
+			}
+			checkMatrix(t, rng, rows, 3, 0, unaligned)
+		}
+	})
+}
+
+func TestMatrixOutsideItsSlicePanics(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) {
+		x, byRow, byColumn := Make(100)[:49], Make(10), Make(5)
+		for _, stride := range []int{10, -1, math.MaxInt, math.MaxInt/2 + 1, math.MaxInt / 4, math.MinInt} {
+			if !panics(func() { MatVec(byRow, x, stride, byColumn) }) || !panics(func() { MatTVec(byColumn, x, stride, byRow) }) {
+				t.Errorf("stride %d is accepted", stride)
+			}
+		}
+	})
+}

@@ -5869,7 +5869,7 @@ TEXT ·matTVecAVX2(SB), NOSPLIT, $0-80
 	MOVQ  x_base+24(FP), SI
 	MOVQ  w_base+56(FP), DI
 
-columns1:
+groups1:
 	CMPQ   CX, $+4
 	JLT    rest2
 	MOVQ   SI, R8
@@ -5975,7 +5975,7 @@ skip8:
 	VMOVSD X0, 24(BX)
 	ADDQ   $+32, BX
 	SUBQ   $+4, CX
-	JMP    columns1
+	JMP    groups1
 
 rest2:
 	TESTQ  $+2, CX
@@ -6155,6 +6155,400 @@ fallback:
 
 unsupported:
 	JMP ·matTVecGo+0(SB)
+
+// func gatherSmallAVX2(dst []float64, at []int32, table []float64)
+// Requires: AVX, AVX2
+TEXT ·gatherSmallAVX2(SB), NOSPLIT, $0-72
+	CMPB         ·active+0(SB), $const_avx2
+	JB           unsupported
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         table_len+56(FP), CX
+	CMPQ         CX, $+8
+	JGT          fallback
+	CMPQ         at_len+32(FP), AX
+	JLT          fallback
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         at_base+24(FP), BX
+	MOVQ         table_base+48(FP), SI
+	CMPQ         CX, $+4
+	JGT          larger2
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	VMOVUPD      constants<>+2592(SB), Y1
+	VPCMPGTQ     Y1, Y0, Y0
+	VMASKMOVPD   (SI), Y0, Y0
+	XORL         CX, CX
+	CMPQ         AX, $+4
+	JLT          tail3
+	MOVQ         AX, SI
+	ANDQ         $-8, SI
+	JEQ          rest4
+
+loop5:
+	VPMOVZXDQ (BX)(CX*4), Y1
+	VPADDQ    Y1, Y1, Y1
+	VPSLLQ    $0x20, Y1, Y2
+	VORPD     Y2, Y1, Y1
+	VORPD     constants<>+2624(SB), Y1, Y1
+	VPERMD    Y0, Y1, Y1
+	VMOVUPD   Y1, (DX)(CX*8)
+	VPMOVZXDQ 16(BX)(CX*4), Y1
+	VPADDQ    Y1, Y1, Y1
+	VPSLLQ    $0x20, Y1, Y2
+	VORPD     Y2, Y1, Y1
+	VORPD     constants<>+2624(SB), Y1, Y1
+	VPERMD    Y0, Y1, Y1
+	VMOVUPD   Y1, 32(DX)(CX*8)
+	ADDQ      $+8, CX
+	CMPQ      CX, SI
+	JLT       loop5
+
+rest4:
+	TESTQ     $+4, AX
+	JEQ       skip6
+	VPMOVZXDQ (BX)(CX*4), Y1
+	VPADDQ    Y1, Y1, Y1
+	VPSLLQ    $0x20, Y1, Y2
+	VORPD     Y2, Y1, Y1
+	VORPD     constants<>+2624(SB), Y1, Y1
+	VPERMD    Y0, Y1, Y0
+	VMOVUPD   Y0, (DX)(CX*8)
+	ADDQ      $+4, CX
+
+skip6:
+tail3:
+	JMP done1
+
+larger2:
+	CMPQ         CX, $+8
+	JGT          larger7
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	VMOVUPD      constants<>+2592(SB), Y1
+	VPCMPGTQ     Y1, Y0, Y1
+	VMASKMOVPD   (SI), Y1, Y1
+	VMOVUPD      constants<>+2656(SB), Y2
+	VPCMPGTQ     Y2, Y0, Y0
+	VMASKMOVPD   32(SI), Y0, Y0
+	XORL         CX, CX
+	CMPQ         AX, $+4
+	JLT          tail8
+	MOVQ         AX, SI
+	ANDQ         $-8, SI
+	JEQ          rest9
+
+loop10:
+	VPMOVZXDQ (BX)(CX*4), Y2
+	VPADDQ    Y2, Y2, Y3
+	VPSLLQ    $0x20, Y3, Y4
+	VORPD     Y4, Y3, Y3
+	VORPD     constants<>+2624(SB), Y3, Y3
+	VPERMD    Y1, Y3, Y4
+	VPERMD    Y0, Y3, Y3
+	VPCMPGTQ  constants<>+2688(SB), Y2, Y2
+	VBLENDVPD Y2, Y3, Y4, Y2
+	VMOVUPD   Y2, (DX)(CX*8)
+	VPMOVZXDQ 16(BX)(CX*4), Y2
+	VPADDQ    Y2, Y2, Y3
+	VPSLLQ    $0x20, Y3, Y4
+	VORPD     Y4, Y3, Y3
+	VORPD     constants<>+2624(SB), Y3, Y3
+	VPERMD    Y1, Y3, Y4
+	VPERMD    Y0, Y3, Y3
+	VPCMPGTQ  constants<>+2688(SB), Y2, Y2
+	VBLENDVPD Y2, Y3, Y4, Y2
+	VMOVUPD   Y2, 32(DX)(CX*8)
+	ADDQ      $+8, CX
+	CMPQ      CX, SI
+	JLT       loop10
+
+rest9:
+	TESTQ     $+4, AX
+	JEQ       skip11
+	VPMOVZXDQ (BX)(CX*4), Y2
+	VPADDQ    Y2, Y2, Y3
+	VPSLLQ    $0x20, Y3, Y4
+	VORPD     Y4, Y3, Y3
+	VORPD     constants<>+2624(SB), Y3, Y3
+	VPERMD    Y1, Y3, Y1
+	VPERMD    Y0, Y3, Y0
+	VPCMPGTQ  constants<>+2688(SB), Y2, Y2
+	VBLENDVPD Y2, Y0, Y1, Y0
+	VMOVUPD   Y0, (DX)(CX*8)
+	ADDQ      $+4, CX
+
+skip11:
+tail8:
+	JMP done1
+
+larger7:
+done1:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·gatherSmallGo+0(SB)
+
+// func scatterSmallAVX2(x []float64, at []int32, table []float64)
+// Requires: AVX, AVX2
+TEXT ·scatterSmallAVX2(SB), NOSPLIT, $0-72
+	CMPB   ·active+0(SB), $const_avx2
+	JB     unsupported
+	MOVQ   x_len+8(FP), AX
+	MOVQ   table_len+56(FP), CX
+	CMPQ   CX, $+6
+	JGT    fallback
+	CMPQ   at_len+32(FP), AX
+	JLT    fallback
+	MOVQ   x_base+0(FP), DX
+	MOVQ   at_base+24(FP), BX
+	MOVQ   table_base+48(FP), SI
+	VXORPD Y0, Y0, Y0
+
+groups1:
+	CMPQ    CX, $+4
+	JLT     rest2
+	VMOVUPD Y0, Y1
+	VPADDQ  constants<>+2720(SB), Y0, Y0
+	VMOVUPD Y0, Y2
+	VPADDQ  constants<>+2720(SB), Y0, Y0
+	VMOVUPD Y0, Y3
+	VPADDQ  constants<>+2720(SB), Y0, Y0
+	VMOVUPD Y0, Y4
+	VPADDQ  constants<>+2720(SB), Y0, Y0
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	VXORPD  Y8, Y8, Y8
+	VXORPD  Y9, Y9, Y9
+	VXORPD  Y10, Y10, Y10
+	VXORPD  Y11, Y11, Y11
+	VXORPD  Y12, Y12, Y12
+	XORL    DI, DI
+	CMPQ    AX, $+4
+	JLT     tail3
+	MOVQ    AX, R8
+	ANDQ    $-8, R8
+	JEQ     rest4
+
+loop5:
+	VPMOVZXDQ (BX)(DI*4), Y13
+	VMOVUPD   (DX)(DI*8), Y14
+	VPCMPEQQ  Y1, Y13, Y15
+	VANDPD    Y14, Y15, Y15
+	VADDPD    Y15, Y5, Y5
+	VPCMPEQQ  Y2, Y13, Y15
+	VANDPD    Y14, Y15, Y15
+	VADDPD    Y15, Y6, Y6
+	VPCMPEQQ  Y3, Y13, Y15
+	VANDPD    Y14, Y15, Y15
+	VADDPD    Y15, Y7, Y7
+	VPCMPEQQ  Y4, Y13, Y13
+	VANDPD    Y14, Y13, Y13
+	VADDPD    Y13, Y8, Y8
+	VPMOVZXDQ 16(BX)(DI*4), Y13
+	VMOVUPD   32(DX)(DI*8), Y14
+	VPCMPEQQ  Y1, Y13, Y15
+	VANDPD    Y14, Y15, Y15
+	VADDPD    Y15, Y9, Y9
+	VPCMPEQQ  Y2, Y13, Y15
+	VANDPD    Y14, Y15, Y15
+	VADDPD    Y15, Y10, Y10
+	VPCMPEQQ  Y3, Y13, Y15
+	VANDPD    Y14, Y15, Y15
+	VADDPD    Y15, Y11, Y11
+	VPCMPEQQ  Y4, Y13, Y13
+	VANDPD    Y14, Y13, Y13
+	VADDPD    Y13, Y12, Y12
+	ADDQ      $+8, DI
+	CMPQ      DI, R8
+	JLT       loop5
+	VADDPD    Y9, Y5, Y5
+	VADDPD    Y10, Y6, Y6
+	VADDPD    Y11, Y7, Y7
+	VADDPD    Y12, Y8, Y8
+
+rest4:
+	TESTQ     $+4, AX
+	JEQ       skip6
+	VPMOVZXDQ (BX)(DI*4), Y9
+	VMOVUPD   (DX)(DI*8), Y10
+	VPCMPEQQ  Y1, Y9, Y1
+	VANDPD    Y10, Y1, Y1
+	VADDPD    Y1, Y5, Y5
+	VPCMPEQQ  Y2, Y9, Y1
+	VANDPD    Y10, Y1, Y1
+	VADDPD    Y1, Y6, Y6
+	VPCMPEQQ  Y3, Y9, Y1
+	VANDPD    Y10, Y1, Y1
+	VADDPD    Y1, Y7, Y7
+	VPCMPEQQ  Y4, Y9, Y1
+	VANDPD    Y10, Y1, Y1
+	VADDPD    Y1, Y8, Y8
+	ADDQ      $+4, DI
+
+skip6:
+tail3:
+	VEXTRACTF128 $0x01, Y5, X1
+	VEXTRACTF128 $0x01, Y6, X2
+	VEXTRACTF128 $0x01, Y7, X3
+	VEXTRACTF128 $0x01, Y8, X4
+	VADDPD       X1, X5, X5
+	VADDPD       X2, X6, X6
+	VADDPD       X3, X7, X7
+	VADDPD       X4, X8, X8
+	VUNPCKHPD    X5, X5, X1
+	VUNPCKHPD    X6, X6, X2
+	VUNPCKHPD    X7, X7, X3
+	VUNPCKHPD    X8, X8, X4
+	VADDPD       X1, X5, X5
+	VADDPD       X2, X6, X6
+	VADDPD       X3, X7, X7
+	VADDPD       X4, X8, X8
+	VADDSD       (SI), X5, X1
+	VMOVSD       X1, (SI)
+	VADDSD       8(SI), X6, X1
+	VMOVSD       X1, 8(SI)
+	VADDSD       16(SI), X7, X1
+	VMOVSD       X1, 16(SI)
+	VADDSD       24(SI), X8, X1
+	VMOVSD       X1, 24(SI)
+	ADDQ         $+32, SI
+	SUBQ         $+4, CX
+	JMP          groups1
+
+rest2:
+	TESTQ   $+2, CX
+	JEQ     skip7
+	VMOVUPD Y0, Y1
+	VPADDQ  constants<>+2720(SB), Y0, Y0
+	VMOVUPD Y0, Y2
+	VPADDQ  constants<>+2720(SB), Y0, Y0
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y6, Y6, Y6
+	XORL    DI, DI
+	CMPQ    AX, $+4
+	JLT     tail8
+	MOVQ    AX, R8
+	ANDQ    $-8, R8
+	JEQ     rest9
+
+loop10:
+	VPMOVZXDQ (BX)(DI*4), Y7
+	VMOVUPD   (DX)(DI*8), Y8
+	VPCMPEQQ  Y1, Y7, Y9
+	VANDPD    Y8, Y9, Y9
+	VADDPD    Y9, Y3, Y3
+	VPCMPEQQ  Y2, Y7, Y7
+	VANDPD    Y8, Y7, Y7
+	VADDPD    Y7, Y4, Y4
+	VPMOVZXDQ 16(BX)(DI*4), Y7
+	VMOVUPD   32(DX)(DI*8), Y8
+	VPCMPEQQ  Y1, Y7, Y9
+	VANDPD    Y8, Y9, Y9
+	VADDPD    Y9, Y5, Y5
+	VPCMPEQQ  Y2, Y7, Y7
+	VANDPD    Y8, Y7, Y7
+	VADDPD    Y7, Y6, Y6
+	ADDQ      $+8, DI
+	CMPQ      DI, R8
+	JLT       loop10
+	VADDPD    Y5, Y3, Y3
+	VADDPD    Y6, Y4, Y4
+
+rest9:
+	TESTQ     $+4, AX
+	JEQ       skip11
+	VPMOVZXDQ (BX)(DI*4), Y5
+	VMOVUPD   (DX)(DI*8), Y6
+	VPCMPEQQ  Y1, Y5, Y1
+	VANDPD    Y6, Y1, Y1
+	VADDPD    Y1, Y3, Y3
+	VPCMPEQQ  Y2, Y5, Y1
+	VANDPD    Y6, Y1, Y1
+	VADDPD    Y1, Y4, Y4
+	ADDQ      $+4, DI
+
+skip11:
+tail8:
+	VEXTRACTF128 $0x01, Y3, X1
+	VEXTRACTF128 $0x01, Y4, X2
+	VADDPD       X1, X3, X3
+	VADDPD       X2, X4, X4
+	VUNPCKHPD    X3, X3, X1
+	VUNPCKHPD    X4, X4, X2
+	VADDPD       X1, X3, X3
+	VADDPD       X2, X4, X4
+	VADDSD       (SI), X3, X1
+	VMOVSD       X1, (SI)
+	VADDSD       8(SI), X4, X1
+	VMOVSD       X1, 8(SI)
+	ADDQ         $+16, SI
+
+skip7:
+	TESTQ   $+1, CX
+	JEQ     skip12
+	VMOVUPD Y0, Y1
+	VPADDQ  constants<>+2720(SB), Y0, Y0
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y2, Y2, Y2
+	XORL    CX, CX
+	CMPQ    AX, $+4
+	JLT     tail13
+	MOVQ    AX, DI
+	ANDQ    $-8, DI
+	JEQ     rest14
+
+loop15:
+	VPMOVZXDQ (BX)(CX*4), Y3
+	VMOVUPD   (DX)(CX*8), Y4
+	VPCMPEQQ  Y1, Y3, Y3
+	VANDPD    Y4, Y3, Y3
+	VADDPD    Y3, Y0, Y0
+	VPMOVZXDQ 16(BX)(CX*4), Y3
+	VMOVUPD   32(DX)(CX*8), Y4
+	VPCMPEQQ  Y1, Y3, Y3
+	VANDPD    Y4, Y3, Y3
+	VADDPD    Y3, Y2, Y2
+	ADDQ      $+8, CX
+	CMPQ      CX, DI
+	JLT       loop15
+	VADDPD    Y2, Y0, Y0
+
+rest14:
+	TESTQ     $+4, AX
+	JEQ       skip16
+	VPMOVZXDQ (BX)(CX*4), Y2
+	VMOVUPD   (DX)(CX*8), Y3
+	VPCMPEQQ  Y1, Y2, Y1
+	VANDPD    Y3, Y1, Y1
+	VADDPD    Y1, Y0, Y0
+	ADDQ      $+4, CX
+
+skip16:
+tail13:
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VADDSD       (SI), X0, X0
+	VMOVSD       X0, (SI)
+	ADDQ         $+8, SI
+
+skip12:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·scatterSmallGo+0(SB)
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000000
@@ -6480,4 +6874,24 @@ DATA constants<>+2560(SB)/8, $0x3fb5555555555533
 DATA constants<>+2568(SB)/8, $0x3fb5555555555533
 DATA constants<>+2576(SB)/8, $0x3fb5555555555533
 DATA constants<>+2584(SB)/8, $0x3fb5555555555533
-GLOBL constants<>(SB), RODATA|NOPTR, $2592
+DATA constants<>+2592(SB)/8, $0x0000000000000000
+DATA constants<>+2600(SB)/8, $0x0000000000000001
+DATA constants<>+2608(SB)/8, $0x0000000000000002
+DATA constants<>+2616(SB)/8, $0x0000000000000003
+DATA constants<>+2624(SB)/8, $0x0000000100000000
+DATA constants<>+2632(SB)/8, $0x0000000100000000
+DATA constants<>+2640(SB)/8, $0x0000000100000000
+DATA constants<>+2648(SB)/8, $0x0000000100000000
+DATA constants<>+2656(SB)/8, $0x0000000000000004
+DATA constants<>+2664(SB)/8, $0x0000000000000005
+DATA constants<>+2672(SB)/8, $0x0000000000000006
+DATA constants<>+2680(SB)/8, $0x0000000000000007
+DATA constants<>+2688(SB)/8, $0x0000000000000003
+DATA constants<>+2696(SB)/8, $0x0000000000000003
+DATA constants<>+2704(SB)/8, $0x0000000000000003
+DATA constants<>+2712(SB)/8, $0x0000000000000003
+DATA constants<>+2720(SB)/8, $0x0000000000000001
+DATA constants<>+2728(SB)/8, $0x0000000000000001
+DATA constants<>+2736(SB)/8, $0x0000000000000001
+DATA constants<>+2744(SB)/8, $0x0000000000000001
+GLOBL constants<>(SB), RODATA|NOPTR, $2752

@@ -7150,7 +7150,7 @@ TEXT ·matTVec(SB), NOSPLIT, $0-80
 	MOVQ  x_base+24(FP), SI
 	MOVQ  w_base+56(FP), DI
 
-columns1:
+groups1:
 	CMPQ   CX, $+4
 	JLT    rest2
 	MOVQ   SI, R8
@@ -7274,7 +7274,7 @@ skip9:
 	VMOVSD X0, 24(BX)
 	ADDQ   $+32, BX
 	SUBQ   $+4, CX
-	JMP    columns1
+	JMP    groups1
 
 rest2:
 	TESTQ  $+2, CX
@@ -7476,6 +7476,485 @@ fallback:
 unsupported:
 	JMP ·matTVecAVX2+0(SB)
 
+// func gatherSmall(dst []float64, at []int32, table []float64)
+// Requires: AVX, AVX512F
+TEXT ·gatherSmall(SB), NOSPLIT, $0-72
+	CMPB         ·active+0(SB), $const_avx512
+	JB           unsupported
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         table_len+56(FP), CX
+	CMPQ         CX, $+64
+	JGT          fallback
+	CMPQ         at_len+32(FP), AX
+	JLT          fallback
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         at_base+24(FP), BX
+	MOVQ         table_base+48(FP), SI
+	CMPQ         CX, $+16
+	JGT          larger2
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Z0
+	VMOVUPD      constants<>+712(SB), Z1
+	VPCMPGTQ     Z1, Z0, K1
+	VMOVUPD.Z    (SI), K1, Z1
+	VMOVUPD      constants<>+776(SB), Z2
+	VPCMPGTQ     Z2, Z0, K1
+	VMOVUPD.Z    64(SI), K1, Z0
+	XORL         CX, CX
+	CMPQ         AX, $+8
+	JLT          tail3
+	MOVQ         AX, SI
+	ANDQ         $-16, SI
+	JEQ          rest4
+
+loop5:
+	VPMOVZXDQ (BX)(CX*4), Z2
+	VMOVUPD   Z2, Z2
+	VPERMI2PD Z0, Z1, Z2
+	VMOVUPD   Z2, (DX)(CX*8)
+	VPMOVZXDQ 32(BX)(CX*4), Z2
+	VMOVUPD   Z2, Z2
+	VPERMI2PD Z0, Z1, Z2
+	VMOVUPD   Z2, 64(DX)(CX*8)
+	ADDQ      $+16, CX
+	CMPQ      CX, SI
+	JLT       loop5
+
+rest4:
+	TESTQ     $+8, AX
+	JEQ       skip6
+	VPMOVZXDQ (BX)(CX*4), Z2
+	VMOVUPD   Z2, Z2
+	VPERMI2PD Z0, Z1, Z2
+	VMOVUPD   Z2, (DX)(CX*8)
+	ADDQ      $+8, CX
+
+skip6:
+tail3:
+	JMP done1
+
+larger2:
+	CMPQ         CX, $+32
+	JGT          larger7
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Z0
+	VMOVUPD      constants<>+712(SB), Z1
+	VPCMPGTQ     Z1, Z0, K1
+	VMOVUPD.Z    (SI), K1, Z1
+	VMOVUPD      constants<>+776(SB), Z2
+	VPCMPGTQ     Z2, Z0, K1
+	VMOVUPD.Z    64(SI), K1, Z2
+	VMOVUPD      constants<>+840(SB), Z3
+	VPCMPGTQ     Z3, Z0, K1
+	VMOVUPD.Z    128(SI), K1, Z3
+	VMOVUPD      constants<>+904(SB), Z4
+	VPCMPGTQ     Z4, Z0, K1
+	VMOVUPD.Z    192(SI), K1, Z0
+	XORL         CX, CX
+	CMPQ         AX, $+8
+	JLT          tail8
+	MOVQ         AX, SI
+	ANDQ         $-16, SI
+	JEQ          rest9
+
+loop10:
+	VPMOVZXDQ     (BX)(CX*4), Z4
+	VMOVUPD       Z4, Z5
+	VPERMI2PD     Z2, Z1, Z5
+	VMOVUPD       Z4, Z6
+	VPERMI2PD     Z0, Z3, Z6
+	VPCMPGTQ.BCST constants<>+968(SB), Z4, K1
+	VBLENDMPD     Z6, Z5, K1, Z4
+	VMOVUPD       Z4, (DX)(CX*8)
+	VPMOVZXDQ     32(BX)(CX*4), Z4
+	VMOVUPD       Z4, Z5
+	VPERMI2PD     Z2, Z1, Z5
+	VMOVUPD       Z4, Z6
+	VPERMI2PD     Z0, Z3, Z6
+	VPCMPGTQ.BCST constants<>+968(SB), Z4, K1
+	VBLENDMPD     Z6, Z5, K1, Z4
+	VMOVUPD       Z4, 64(DX)(CX*8)
+	ADDQ          $+16, CX
+	CMPQ          CX, SI
+	JLT           loop10
+
+rest9:
+	TESTQ         $+8, AX
+	JEQ           skip11
+	VPMOVZXDQ     (BX)(CX*4), Z4
+	VMOVUPD       Z4, Z5
+	VPERMI2PD     Z2, Z1, Z5
+	VMOVUPD       Z4, Z1
+	VPERMI2PD     Z0, Z3, Z1
+	VPCMPGTQ.BCST constants<>+968(SB), Z4, K1
+	VBLENDMPD     Z1, Z5, K1, Z0
+	VMOVUPD       Z0, (DX)(CX*8)
+	ADDQ          $+8, CX
+
+skip11:
+tail8:
+	JMP done1
+
+larger7:
+	CMPQ         CX, $+64
+	JGT          larger12
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Z0
+	VMOVUPD      constants<>+712(SB), Z1
+	VPCMPGTQ     Z1, Z0, K1
+	VMOVUPD.Z    (SI), K1, Z1
+	VMOVUPD      constants<>+776(SB), Z2
+	VPCMPGTQ     Z2, Z0, K1
+	VMOVUPD.Z    64(SI), K1, Z2
+	VMOVUPD      constants<>+840(SB), Z3
+	VPCMPGTQ     Z3, Z0, K1
+	VMOVUPD.Z    128(SI), K1, Z3
+	VMOVUPD      constants<>+904(SB), Z4
+	VPCMPGTQ     Z4, Z0, K1
+	VMOVUPD.Z    192(SI), K1, Z4
+	VMOVUPD      constants<>+976(SB), Z5
+	VPCMPGTQ     Z5, Z0, K1
+	VMOVUPD.Z    256(SI), K1, Z5
+	VMOVUPD      constants<>+1040(SB), Z6
+	VPCMPGTQ     Z6, Z0, K1
+	VMOVUPD.Z    320(SI), K1, Z6
+	VMOVUPD      constants<>+1104(SB), Z7
+	VPCMPGTQ     Z7, Z0, K1
+	VMOVUPD.Z    384(SI), K1, Z7
+	VMOVUPD      constants<>+1168(SB), Z8
+	VPCMPGTQ     Z8, Z0, K1
+	VMOVUPD.Z    448(SI), K1, Z0
+	XORL         CX, CX
+	CMPQ         AX, $+8
+	JLT          tail13
+	MOVQ         AX, SI
+	ANDQ         $-16, SI
+	JEQ          rest14
+
+loop15:
+	VPMOVZXDQ     (BX)(CX*4), Z8
+	VMOVUPD       Z8, Z9
+	VPERMI2PD     Z2, Z1, Z9
+	VMOVUPD       Z8, Z10
+	VPERMI2PD     Z4, Z3, Z10
+	VPCMPGTQ.BCST constants<>+968(SB), Z8, K1
+	VBLENDMPD     Z10, Z9, K1, Z9
+	VMOVUPD       Z8, Z10
+	VPERMI2PD     Z6, Z5, Z10
+	VPCMPGTQ.BCST constants<>+1232(SB), Z8, K1
+	VBLENDMPD     Z10, Z9, K1, Z9
+	VMOVUPD       Z8, Z10
+	VPERMI2PD     Z0, Z7, Z10
+	VPCMPGTQ.BCST constants<>+1240(SB), Z8, K1
+	VBLENDMPD     Z10, Z9, K1, Z8
+	VMOVUPD       Z8, (DX)(CX*8)
+	VPMOVZXDQ     32(BX)(CX*4), Z8
+	VMOVUPD       Z8, Z9
+	VPERMI2PD     Z2, Z1, Z9
+	VMOVUPD       Z8, Z10
+	VPERMI2PD     Z4, Z3, Z10
+	VPCMPGTQ.BCST constants<>+968(SB), Z8, K1
+	VBLENDMPD     Z10, Z9, K1, Z9
+	VMOVUPD       Z8, Z10
+	VPERMI2PD     Z6, Z5, Z10
+	VPCMPGTQ.BCST constants<>+1232(SB), Z8, K1
+	VBLENDMPD     Z10, Z9, K1, Z9
+	VMOVUPD       Z8, Z10
+	VPERMI2PD     Z0, Z7, Z10
+	VPCMPGTQ.BCST constants<>+1240(SB), Z8, K1
+	VBLENDMPD     Z10, Z9, K1, Z8
+	VMOVUPD       Z8, 64(DX)(CX*8)
+	ADDQ          $+16, CX
+	CMPQ          CX, SI
+	JLT           loop15
+
+rest14:
+	TESTQ         $+8, AX
+	JEQ           skip16
+	VPMOVZXDQ     (BX)(CX*4), Z8
+	VMOVUPD       Z8, Z9
+	VPERMI2PD     Z2, Z1, Z9
+	VMOVUPD       Z8, Z1
+	VPERMI2PD     Z4, Z3, Z1
+	VPCMPGTQ.BCST constants<>+968(SB), Z8, K1
+	VBLENDMPD     Z1, Z9, K1, Z1
+	VMOVUPD       Z8, Z2
+	VPERMI2PD     Z6, Z5, Z2
+	VPCMPGTQ.BCST constants<>+1232(SB), Z8, K1
+	VBLENDMPD     Z2, Z1, K1, Z1
+	VMOVUPD       Z8, Z2
+	VPERMI2PD     Z0, Z7, Z2
+	VPCMPGTQ.BCST constants<>+1240(SB), Z8, K1
+	VBLENDMPD     Z2, Z1, K1, Z0
+	VMOVUPD       Z0, (DX)(CX*8)
+	ADDQ          $+8, CX
+
+skip16:
+tail13:
+	JMP done1
+
+larger12:
+done1:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·gatherSmallAVX2+0(SB)
+
+// func scatterSmall(x []float64, at []int32, table []float64)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL
+TEXT ·scatterSmall(SB), NOSPLIT, $0-72
+	CMPB   ·active+0(SB), $const_avx512
+	JB     unsupported
+	MOVQ   x_len+8(FP), AX
+	MOVQ   table_len+56(FP), CX
+	CMPQ   CX, $+10
+	JGT    fallback
+	CMPQ   at_len+32(FP), AX
+	JLT    fallback
+	MOVQ   x_base+0(FP), DX
+	MOVQ   at_base+24(FP), BX
+	MOVQ   table_base+48(FP), SI
+	VXORPD Z0, Z0, Z0
+
+groups1:
+	CMPQ        CX, $+4
+	JLT         rest2
+	VMOVUPD     Z0, Z1
+	VPADDQ.BCST constants<>+1248(SB), Z0, Z0
+	VMOVUPD     Z0, Z2
+	VPADDQ.BCST constants<>+1248(SB), Z0, Z0
+	VMOVUPD     Z0, Z3
+	VPADDQ.BCST constants<>+1248(SB), Z0, Z0
+	VMOVUPD     Z0, Z4
+	VPADDQ.BCST constants<>+1248(SB), Z0, Z0
+	VXORPD      Z5, Z5, Z5
+	VXORPD      Z6, Z6, Z6
+	VXORPD      Z7, Z7, Z7
+	VXORPD      Z8, Z8, Z8
+	VXORPD      Z9, Z9, Z9
+	VXORPD      Z10, Z10, Z10
+	VXORPD      Z11, Z11, Z11
+	VXORPD      Z12, Z12, Z12
+	XORL        DI, DI
+	CMPQ        AX, $+8
+	JLT         tail3
+	MOVQ        AX, R8
+	ANDQ        $-16, R8
+	JEQ         rest4
+
+loop5:
+	VPMOVZXDQ (BX)(DI*4), Z13
+	VMOVUPD   (DX)(DI*8), Z14
+	VPCMPEQQ  Z1, Z13, K1
+	VADDPD    Z14, Z5, K1, Z5
+	VPCMPEQQ  Z2, Z13, K1
+	VADDPD    Z14, Z6, K1, Z6
+	VPCMPEQQ  Z3, Z13, K1
+	VADDPD    Z14, Z7, K1, Z7
+	VPCMPEQQ  Z4, Z13, K1
+	VADDPD    Z14, Z8, K1, Z8
+	VPMOVZXDQ 32(BX)(DI*4), Z13
+	VMOVUPD   64(DX)(DI*8), Z14
+	VPCMPEQQ  Z1, Z13, K1
+	VADDPD    Z14, Z9, K1, Z9
+	VPCMPEQQ  Z2, Z13, K1
+	VADDPD    Z14, Z10, K1, Z10
+	VPCMPEQQ  Z3, Z13, K1
+	VADDPD    Z14, Z11, K1, Z11
+	VPCMPEQQ  Z4, Z13, K1
+	VADDPD    Z14, Z12, K1, Z12
+	ADDQ      $+16, DI
+	CMPQ      DI, R8
+	JLT       loop5
+	VADDPD    Z9, Z5, Z5
+	VADDPD    Z10, Z6, Z6
+	VADDPD    Z11, Z7, Z7
+	VADDPD    Z12, Z8, Z8
+
+rest4:
+	TESTQ     $+8, AX
+	JEQ       skip6
+	VPMOVZXDQ (BX)(DI*4), Z9
+	VMOVUPD   (DX)(DI*8), Z10
+	VPCMPEQQ  Z1, Z9, K1
+	VADDPD    Z10, Z5, K1, Z5
+	VPCMPEQQ  Z2, Z9, K1
+	VADDPD    Z10, Z6, K1, Z6
+	VPCMPEQQ  Z3, Z9, K1
+	VADDPD    Z10, Z7, K1, Z7
+	VPCMPEQQ  Z4, Z9, K1
+	VADDPD    Z10, Z8, K1, Z8
+	ADDQ      $+8, DI
+
+skip6:
+tail3:
+	VEXTRACTF64X4 $0x01, Z5, Y1
+	VEXTRACTF64X4 $0x01, Z6, Y2
+	VEXTRACTF64X4 $0x01, Z7, Y3
+	VEXTRACTF64X4 $0x01, Z8, Y4
+	VADDPD        Y1, Y5, Y5
+	VADDPD        Y2, Y6, Y6
+	VADDPD        Y3, Y7, Y7
+	VADDPD        Y4, Y8, Y8
+	VEXTRACTF64X2 $0x01, Y5, X1
+	VEXTRACTF64X2 $0x01, Y6, X2
+	VEXTRACTF64X2 $0x01, Y7, X3
+	VEXTRACTF64X2 $0x01, Y8, X4
+	VADDPD        X1, X5, X5
+	VADDPD        X2, X6, X6
+	VADDPD        X3, X7, X7
+	VADDPD        X4, X8, X8
+	VUNPCKHPD     X5, X5, X1
+	VUNPCKHPD     X6, X6, X2
+	VUNPCKHPD     X7, X7, X3
+	VUNPCKHPD     X8, X8, X4
+	VADDPD        X1, X5, X5
+	VADDPD        X2, X6, X6
+	VADDPD        X3, X7, X7
+	VADDPD        X4, X8, X8
+	VADDSD        (SI), X5, X1
+	VMOVSD        X1, (SI)
+	VADDSD        8(SI), X6, X1
+	VMOVSD        X1, 8(SI)
+	VADDSD        16(SI), X7, X1
+	VMOVSD        X1, 16(SI)
+	VADDSD        24(SI), X8, X1
+	VMOVSD        X1, 24(SI)
+	ADDQ          $+32, SI
+	SUBQ          $+4, CX
+	JMP           groups1
+
+rest2:
+	TESTQ       $+2, CX
+	JEQ         skip7
+	VMOVUPD     Z0, Z1
+	VPADDQ.BCST constants<>+1248(SB), Z0, Z0
+	VMOVUPD     Z0, Z2
+	VPADDQ.BCST constants<>+1248(SB), Z0, Z0
+	VXORPD      Z3, Z3, Z3
+	VXORPD      Z4, Z4, Z4
+	VXORPD      Z5, Z5, Z5
+	VXORPD      Z6, Z6, Z6
+	XORL        DI, DI
+	CMPQ        AX, $+8
+	JLT         tail8
+	MOVQ        AX, R8
+	ANDQ        $-16, R8
+	JEQ         rest9
+
+loop10:
+	VPMOVZXDQ (BX)(DI*4), Z7
+	VMOVUPD   (DX)(DI*8), Z8
+	VPCMPEQQ  Z1, Z7, K1
+	VADDPD    Z8, Z3, K1, Z3
+	VPCMPEQQ  Z2, Z7, K1
+	VADDPD    Z8, Z4, K1, Z4
+	VPMOVZXDQ 32(BX)(DI*4), Z7
+	VMOVUPD   64(DX)(DI*8), Z8
+	VPCMPEQQ  Z1, Z7, K1
+	VADDPD    Z8, Z5, K1, Z5
+	VPCMPEQQ  Z2, Z7, K1
+	VADDPD    Z8, Z6, K1, Z6
+	ADDQ      $+16, DI
+	CMPQ      DI, R8
+	JLT       loop10
+	VADDPD    Z5, Z3, Z3
+	VADDPD    Z6, Z4, Z4
+
+rest9:
+	TESTQ     $+8, AX
+	JEQ       skip11
+	VPMOVZXDQ (BX)(DI*4), Z5
+	VMOVUPD   (DX)(DI*8), Z6
+	VPCMPEQQ  Z1, Z5, K1
+	VADDPD    Z6, Z3, K1, Z3
+	VPCMPEQQ  Z2, Z5, K1
+	VADDPD    Z6, Z4, K1, Z4
+	ADDQ      $+8, DI
+
+skip11:
+tail8:
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VEXTRACTF64X4 $0x01, Z4, Y2
+	VADDPD        Y1, Y3, Y3
+	VADDPD        Y2, Y4, Y4
+	VEXTRACTF64X2 $0x01, Y3, X1
+	VEXTRACTF64X2 $0x01, Y4, X2
+	VADDPD        X1, X3, X3
+	VADDPD        X2, X4, X4
+	VUNPCKHPD     X3, X3, X1
+	VUNPCKHPD     X4, X4, X2
+	VADDPD        X1, X3, X3
+	VADDPD        X2, X4, X4
+	VADDSD        (SI), X3, X1
+	VMOVSD        X1, (SI)
+	VADDSD        8(SI), X4, X1
+	VMOVSD        X1, 8(SI)
+	ADDQ          $+16, SI
+
+skip7:
+	TESTQ       $+1, CX
+	JEQ         skip12
+	VMOVUPD     Z0, Z1
+	VPADDQ.BCST constants<>+1248(SB), Z0, Z0
+	VXORPD      Z0, Z0, Z0
+	VXORPD      Z2, Z2, Z2
+	XORL        CX, CX
+	CMPQ        AX, $+8
+	JLT         tail13
+	MOVQ        AX, DI
+	ANDQ        $-16, DI
+	JEQ         rest14
+
+loop15:
+	VPMOVZXDQ (BX)(CX*4), Z3
+	VMOVUPD   (DX)(CX*8), Z4
+	VPCMPEQQ  Z1, Z3, K1
+	VADDPD    Z4, Z0, K1, Z0
+	VPMOVZXDQ 32(BX)(CX*4), Z3
+	VMOVUPD   64(DX)(CX*8), Z4
+	VPCMPEQQ  Z1, Z3, K1
+	VADDPD    Z4, Z2, K1, Z2
+	ADDQ      $+16, CX
+	CMPQ      CX, DI
+	JLT       loop15
+	VADDPD    Z2, Z0, Z0
+
+rest14:
+	TESTQ     $+8, AX
+	JEQ       skip16
+	VPMOVZXDQ (BX)(CX*4), Z2
+	VMOVUPD   (DX)(CX*8), Z3
+	VPCMPEQQ  Z1, Z2, K1
+	VADDPD    Z3, Z0, K1, Z0
+	ADDQ      $+8, CX
+
+skip16:
+tail13:
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF64X2 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VADDSD        (SI), X0, X0
+	VMOVSD        X0, (SI)
+	ADDQ          $+8, SI
+
+skip12:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·scatterSmallAVX2+0(SB)
+
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x7fffffffffffffff
 DATA constants<>+16(SB)/8, $0x8000000000000000
@@ -7565,4 +8044,72 @@ DATA constants<>+680(SB)/8, $0x3f704103a16e2276
 DATA constants<>+688(SB)/8, $0xbf81111110fe3fbe
 DATA constants<>+696(SB)/8, $0x3fb5555555555533
 DATA constants<>+704(SB)/8, $0x7ff0000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $712
+DATA constants<>+712(SB)/8, $0x0000000000000000
+DATA constants<>+720(SB)/8, $0x0000000000000001
+DATA constants<>+728(SB)/8, $0x0000000000000002
+DATA constants<>+736(SB)/8, $0x0000000000000003
+DATA constants<>+744(SB)/8, $0x0000000000000004
+DATA constants<>+752(SB)/8, $0x0000000000000005
+DATA constants<>+760(SB)/8, $0x0000000000000006
+DATA constants<>+768(SB)/8, $0x0000000000000007
+DATA constants<>+776(SB)/8, $0x0000000000000008
+DATA constants<>+784(SB)/8, $0x0000000000000009
+DATA constants<>+792(SB)/8, $0x000000000000000a
+DATA constants<>+800(SB)/8, $0x000000000000000b
+DATA constants<>+808(SB)/8, $0x000000000000000c
+DATA constants<>+816(SB)/8, $0x000000000000000d
+DATA constants<>+824(SB)/8, $0x000000000000000e
+DATA constants<>+832(SB)/8, $0x000000000000000f
+DATA constants<>+840(SB)/8, $0x0000000000000010
+DATA constants<>+848(SB)/8, $0x0000000000000011
+DATA constants<>+856(SB)/8, $0x0000000000000012
+DATA constants<>+864(SB)/8, $0x0000000000000013
+DATA constants<>+872(SB)/8, $0x0000000000000014
+DATA constants<>+880(SB)/8, $0x0000000000000015
+DATA constants<>+888(SB)/8, $0x0000000000000016
+DATA constants<>+896(SB)/8, $0x0000000000000017
+DATA constants<>+904(SB)/8, $0x0000000000000018
+DATA constants<>+912(SB)/8, $0x0000000000000019
+DATA constants<>+920(SB)/8, $0x000000000000001a
+DATA constants<>+928(SB)/8, $0x000000000000001b
+DATA constants<>+936(SB)/8, $0x000000000000001c
+DATA constants<>+944(SB)/8, $0x000000000000001d
+DATA constants<>+952(SB)/8, $0x000000000000001e
+DATA constants<>+960(SB)/8, $0x000000000000001f
+DATA constants<>+968(SB)/8, $0x000000000000000f
+DATA constants<>+976(SB)/8, $0x0000000000000020
+DATA constants<>+984(SB)/8, $0x0000000000000021
+DATA constants<>+992(SB)/8, $0x0000000000000022
+DATA constants<>+1000(SB)/8, $0x0000000000000023
+DATA constants<>+1008(SB)/8, $0x0000000000000024
+DATA constants<>+1016(SB)/8, $0x0000000000000025
+DATA constants<>+1024(SB)/8, $0x0000000000000026
+DATA constants<>+1032(SB)/8, $0x0000000000000027
+DATA constants<>+1040(SB)/8, $0x0000000000000028
+DATA constants<>+1048(SB)/8, $0x0000000000000029
+DATA constants<>+1056(SB)/8, $0x000000000000002a
+DATA constants<>+1064(SB)/8, $0x000000000000002b
+DATA constants<>+1072(SB)/8, $0x000000000000002c
+DATA constants<>+1080(SB)/8, $0x000000000000002d
+DATA constants<>+1088(SB)/8, $0x000000000000002e
+DATA constants<>+1096(SB)/8, $0x000000000000002f
+DATA constants<>+1104(SB)/8, $0x0000000000000030
+DATA constants<>+1112(SB)/8, $0x0000000000000031
+DATA constants<>+1120(SB)/8, $0x0000000000000032
+DATA constants<>+1128(SB)/8, $0x0000000000000033
+DATA constants<>+1136(SB)/8, $0x0000000000000034
+DATA constants<>+1144(SB)/8, $0x0000000000000035
+DATA constants<>+1152(SB)/8, $0x0000000000000036
+DATA constants<>+1160(SB)/8, $0x0000000000000037
+DATA constants<>+1168(SB)/8, $0x0000000000000038
+DATA constants<>+1176(SB)/8, $0x0000000000000039
+DATA constants<>+1184(SB)/8, $0x000000000000003a
+DATA constants<>+1192(SB)/8, $0x000000000000003b
+DATA constants<>+1200(SB)/8, $0x000000000000003c
+DATA constants<>+1208(SB)/8, $0x000000000000003d
+DATA constants<>+1216(SB)/8, $0x000000000000003e
+DATA constants<>+1224(SB)/8, $0x000000000000003f
+DATA constants<>+1232(SB)/8, $0x000000000000001f
+DATA constants<>+1240(SB)/8, $0x000000000000002f
+DATA constants<>+1248(SB)/8, $0x0000000000000001
+GLOBL constants<>(SB), RODATA|NOPTR, $1256

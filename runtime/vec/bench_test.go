@@ -81,3 +81,51 @@ func BenchmarkReadMatrix(b *testing.B) {
 	b.ResetTimer()
 	perRow(b, n, func() { Sum(x) })
 }
+
+func BenchmarkIndex(b *testing.B) {
+	const n = 16 * Block
+	for _, p := range patterns {
+		for _, size := range []int{5, 50, 1000} {
+			ix, table, x := NewIndex(p.fill(newRand(), make([]int32, n), size), size), Make(size), Make(Block)
+			run := func(name string, block func(lo int)) {
+				b.Run(fmt.Sprint(name, "/", p.name, "/", size), func(b *testing.B) {
+					onEveryPath(b, func(b *testing.B) {
+						perRow(b, n, func() {
+							for lo := 0; lo < n; lo += Block {
+								block(lo)
+							}
+						})
+					})
+				})
+			}
+			run("Gather", func(lo int) { ix.Gather(x, table, lo) })
+			run("ScatterAdd", func(lo int) { ix.ScatterAdd(table, x, lo) })
+		}
+	}
+}
+
+// BenchmarkMultilevelRegression is the gradient of y ~ Normal(a[group] + b[group]·x, 1).
+func BenchmarkMultilevelRegression(b *testing.B) {
+	const n, groups = 12288, 400
+	x, y, intercept, slope := normals(n), normals(n), normals(groups), normals(groups)
+	dIntercept, dSlope, s, r := Make(groups), Make(groups), Make(Block), Make(Block)
+	for _, p := range []pattern{{"random", 0, 1}, {"sorted", 0, n / groups}} {
+		ix := NewIndex(p.fill(newRand(), make([]int32, n), groups), groups)
+		b.Run(p.name, func(b *testing.B) {
+			onEveryPath(b, func(b *testing.B) {
+				perRow(b, n, func() {
+					for lo := 0; lo < n; lo += Block {
+						ix.Gather(r, intercept, lo)
+						ix.Gather(s, slope, lo)
+						MulAdd(r, r, 1, s, x[lo:])
+						Sub(r, y[lo:], r)
+						Dot(r, r)
+						Mul(s, r, x[lo:])
+						ix.ScatterAdd(dIntercept, r, lo)
+						ix.ScatterAdd(dSlope, s, lo)
+					}
+				})
+			})
+		})
+	}
+}

@@ -57,6 +57,13 @@ func TestGuardPages(t *testing.T) {
 					checkMatrix(t, rng, n, columns, n, alloc)
 				}
 			}
+			for size := 1; size <= smallGather+1; size++ {
+				for _, p := range patterns {
+					for _, n := range []int{40, 47, Block} {
+						checkIndex(t, rng, p.fill(rng, fenced[int32](f, n), size), size, alloc)
+					}
+				}
+			}
 		})
 	}
 }

@@ -82,10 +82,15 @@ func sumSoftplusGo(logistic, x []float64) float64 {
 	for i, v := range x {
 		e := special.Exp(-math.Abs(v))
 		excess = excess*(1+e) + e
-		// The sign of x cannot be predicted, so it selects bits and does not branch.
-		negative := uint64(int64(math.Float64bits(v)) >> 63)
-		positive += math.Float64frombits(math.Float64bits(v) &^ negative)
-		logistic[i] = math.Float64frombits(math.Float64bits(e)&negative|math.Float64bits(1)&^negative) / (1 + e)
+		positive += bySign(v, 0, v)
+		logistic[i] = bySign(v, e, 1) / (1 + e)
 	}
 	return positive + special.Log1p(excess)
+}
+
+// bySign returns set if x has its sign bit, and unset otherwise.
+// It does not branch, since the signs of residuals cannot be predicted.
+func bySign(x, set, unset float64) float64 {
+	sign := uint64(int64(math.Float64bits(x)) >> 63)
+	return math.Float64frombits(math.Float64bits(set)&sign | math.Float64bits(unset)&^sign)
 }

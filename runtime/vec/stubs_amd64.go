@@ -143,6 +143,12 @@ func matVec(dst []float64, x []float64, stride int, coef []float64)
 func matTVec(acc []float64, x []float64, stride int, w []float64)
 
 //go:noescape
+func gatherSmall(dst []float64, at []int32, table []float64)
+
+//go:noescape
+func scatterSmall(x []float64, at []int32, table []float64)
+
+//go:noescape
 func fillAVX2(dst []float64, k float64)
 
 //go:noescape
@@ -279,3 +285,9 @@ func matVecAVX2(dst []float64, x []float64, stride int, coef []float64)
 
 //go:noescape
 func matTVecAVX2(acc []float64, x []float64, stride int, w []float64)
+
+//go:noescape
+func gatherSmallAVX2(dst []float64, at []int32, table []float64)
+
+//go:noescape
+func scatterSmallAVX2(x []float64, at []int32, table []float64)

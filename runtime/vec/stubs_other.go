@@ -101,3 +101,7 @@ func sumSoftplus(logistic, x []float64) float64 { return sumSoftplusGo(logistic,
 func matVec(dst, x []float64, stride int, coef []float64) { matVecGo(dst, x, stride, coef) }
 
 func matTVec(acc, x []float64, stride int, w []float64) { matTVecGo(acc, x, stride, w) }
+
+func gatherSmall(dst []float64, at []int32, table []float64) { gatherSmallGo(dst, at, table) }
+
+func scatterSmall(x []float64, at []int32, table []float64) { scatterSmallGo(x, at, table) }

@@ -48,6 +48,20 @@ func (g *gen) ifBit(n reg.Register, bit int, then func()) {
 	g.Label(string(skip))
 }
 
+// inGroups counts left down, taking four at a time, then two, then one.
+func (g *gen) inGroups(left reg.Register, take func(count int)) {
+	loop, rest := g.newLabel("groups"), g.newLabel("rest")
+	g.Label(string(loop))
+	g.CMPQ(left, imm(4))
+	g.JLT(rest)
+	take(4)
+	g.SUBQ(imm(4), left)
+	g.JMP(loop)
+	g.Label(string(rest))
+	g.ifBit(left, 2, func() { take(2) })
+	g.ifBit(left, 1, func() { take(1) })
+}
+
 // piece covers a power of two rows, if the length has that bit.
 func (g *gen) piece(rows int, step func()) {
 	g.ifBit(g.n, rows, func() {

@@ -53,29 +53,15 @@ func matVec(g *gen) {
 	})
 }
 
-// matTVec takes four columns at a time, then two, then one.
 func matTVec(g *gen) {
-	left, stride := g.matrix("w", "acc")
+	columns, stride := g.matrix("w", "acc")
 	acc, x, w := g.base("acc"), g.base("x"), g.base("w")
-	take := func(count int) {
-		columns := make([]reg.Register, count)
-		for k := range columns {
-			columns[k] = g.copyOf(x)
+	g.inGroups(columns, func(count int) {
+		group := make([]reg.Register, count)
+		for k := range group {
+			group[k] = g.copyOf(x)
 			g.ADDQ(stride, x)
 		}
-		for k, product := range g.dots(w, columns) {
-			g.addTo(operand.Mem{Base: acc, Disp: 8 * k}, product)
-		}
-		g.ADDQ(imm(8*count), acc)
-	}
-	loop, rest := g.newLabel("columns"), g.newLabel("rest")
-	g.Label(string(loop))
-	g.CMPQ(left, imm(4))
-	g.JLT(rest)
-	take(4)
-	g.SUBQ(imm(4), left)
-	g.JMP(loop)
-	g.Label(string(rest))
-	g.ifBit(left, 2, func() { take(2) })
-	g.ifBit(left, 1, func() { take(1) })
+		g.addToNext(acc, g.dots(w, group))
+	})
 }

@@ -186,9 +186,12 @@ func sumSoftplus(g *gen) {
 	g.returns(g.sumLanes(g.add(g.log1p(acc[0]), acc[1])))
 }
 
-// addTo adds the first lane of v to a float64 in memory.
-func (g *gen) addTo(m operand.Mem, v value) {
-	total := g.XMM()
-	g.VADDSD(m, resize(v, 1), total)
-	g.VMOVSD(total, m)
+// addToNext adds the first lane of each of vs to the float64s at p, and moves p past them.
+func (g *gen) addToNext(p reg.Register, vs []value) {
+	for k, v := range vs {
+		m, total := operand.Mem{Base: p, Disp: 8 * k}, g.XMM()
+		g.VADDSD(m, resize(v, 1), total)
+		g.VMOVSD(total, m)
+	}
+	g.ADDQ(imm(8*len(vs)), p)
 }

@@ -14,6 +14,7 @@ const WindowLimit = 1000
 type window struct {
 	positions, gradients [][]float64
 	spare                [][]float64 // of forgotten draws, for reuse
+	work                 []float64
 }
 
 func (w *window) len() int { return len(w.positions) }
@@ -56,4 +57,17 @@ func moments(rows [][]float64) (mean, variance []float64) {
 	vec.MulAdd(variance, variance, -1, mean, mean)
 	vec.Add(mean, mean, rows[0])
 	return mean, variance
+}
+
+// scratch returns two matrices of the window's size, valid until the next call.
+func (w *window) scratch(dim int) (a, b []float64) {
+	size := w.len() * dim
+	if len(w.work) < 2*size {
+		w.work = vec.Make(3 * size)
+	}
+	return w.work[:size], w.work[size:][:size]
+}
+
+func (w *window) differsFromLatest(position []float64) bool {
+	return w.len() == 0 || !slices.Equal(w.positions[w.len()-1], position)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime/debug"
 	"slices"
 
 	"github.com/mcgen-dev/mcgen/runtime/adapt"
@@ -38,12 +37,7 @@ type Chain struct {
 }
 
 // A PanicError is a panic in a model's code, caught so that it ends only the fit.
-type PanicError struct {
-	Value any    // what was passed to panic
-	Stack []byte // where
-}
-
-func (e *PanicError) Error() string { return fmt.Sprintf("the model panicked: %v", e.Value) }
+type PanicError = dynamics.PanicError
 
 // A runner advances one chain. It shares nothing with the other chains, so its
 // draws depend only on the model, the options and its id.
@@ -63,11 +57,7 @@ type runner struct {
 
 // runChain fills in record as it goes, so that a cancelled chain keeps its draws.
 func runChain(ctx context.Context, model target.Model, options Options, id int, record *Chain) (err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = &PanicError{Value: value, Stack: debug.Stack()}
-		}
-	}()
+	defer dynamics.CatchPanic(&err)
 	r := newRunner(ctx, model, options, id, record)
 	defer func() { record.Gradients = r.system.Evaluations }()
 	if err := r.tune(); err != nil {
@@ -106,6 +96,9 @@ func (r *runner) tune() error {
 			return err
 		}
 	}
+	if err := r.checkRunaway(roundingHorizon); err != nil {
+		return err
+	}
 	return fmt.Errorf("chain %d got stuck in warm-up %d times, last at %s: no step from there is accepted, however small. "+
 		"The density may be infinite or discontinuous there, or its gradient wrong; check the priors, or give other initial values",
 		r.id+1, attempts, r.describePoint())
@@ -125,7 +118,7 @@ func (r *runner) warmUp() error {
 	warmup := adapt.New(r.system, r.point, config, r.pace.StepSize)
 	for !warmup.Done() {
 		stats := r.kernel.Transition(r.point, warmup.Pace())
-		if err := errors.Join(r.ctx.Err(), r.checkRunaway()); err != nil {
+		if err := errors.Join(r.ctx.Err(), r.checkRunaway(horizon)); err != nil {
 			return err
 		}
 		r.record.Warmup++
@@ -157,7 +150,7 @@ func (r *runner) sample() error {
 		record.Rows, record.Stats = record.Rows[:used+rowLen], append(record.Stats, stats)
 		r.frame.toRow(record.Rows[used:], record.Tuning.Position)
 	}
-	return r.checkRunaway()
+	return r.checkRunaway(horizon)
 }
 
 // nextDraw makes Thin transitions. A divergence in any of them counts.
@@ -177,10 +170,14 @@ func (r *runner) nextDraw() (Stats, error) {
 	return draw, nil
 }
 
-// checkRunaway fails once the chain is further out than any proper posterior plausibly reaches.
-func (r *runner) checkRunaway() error {
-	const horizon = 1e30
-	i := slices.IndexFunc(r.point.Position, func(q float64) bool { return math.Abs(q) > horizon })
+const (
+	horizon         = 1e30 // further out than any proper posterior plausibly reaches
+	roundingHorizon = 1e13 // where rounding can halt a runaway chain before that
+)
+
+// checkRunaway fails if a coordinate is beyond the limit.
+func (r *runner) checkRunaway(limit float64) error {
+	i := slices.IndexFunc(r.point.Position, func(q float64) bool { return math.Abs(q) > limit })
 	if i < 0 {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/mcgen-dev/mcgen/runtime/adapt"
+	"github.com/mcgen-dev/mcgen/runtime/dynamics"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
@@ -36,7 +37,7 @@ type Options struct {
 	// Metric is AutoMetric by default.
 	Metric Metric
 	// TargetAccept is the mean acceptance statistic that warm-up aims at. Higher
-	// means smaller steps. The default is 0.8, or 0.3 for Metropolis.
+	// means smaller steps. The default is 0.8 for NUTS, 0.9 for HMC and 0.3 for Metropolis.
 	TargetAccept float64
 	// MaxDepth is the most times that NUTS doubles a trajectory; 10 by default.
 	MaxDepth int
@@ -51,16 +52,12 @@ const (
 	maxTreeDepth  = 20
 	maxSteps      = 1 << 20
 	maxDenseDim   = 5000
-	maxMemory     = 32 << 30 // bytes
 )
 
 func (o Options) withDefaults() Options {
 	o.Chains, o.Draws, o.Thin = cmp.Or(o.Chains, 4), cmp.Or(o.Draws, 1000), cmp.Or(o.Thin, 1)
 	o.MaxDepth, o.Steps = cmp.Or(o.MaxDepth, 10), cmp.Or(o.Steps, 10)
-	if o.Sampler == Metropolis {
-		o.TargetAccept = cmp.Or(o.TargetAccept, 0.3)
-	}
-	o.TargetAccept = cmp.Or(o.TargetAccept, 0.8)
+	o.TargetAccept = cmp.Or(o.TargetAccept, map[Sampler]float64{HMC: 0.9, Metropolis: 0.3}[o.Sampler], 0.8)
 	return o
 }
 
@@ -95,13 +92,9 @@ func (o Options) validate(model target.Model) error {
 }
 
 func (o Options) validateMemory(model target.Model) error {
-	const floatsPerStats, vectorsPerPoint, gibibyte = 7, 5, 1 << 30
+	const floatsPerStats, vectorsPerPoint = 7, 5
 	rowLen := target.RowLen(model.Variables())
-	vectors := 2*min(max(cmp.Or(o.Warmup, adapt.MaxAutomaticLength), 0), adapt.WindowLimit) + vectorsPerPoint*(2*o.MaxDepth+6)
+	vectors := 4*min(max(cmp.Or(o.Warmup, adapt.MaxAutomaticLength), 0), adapt.WindowLimit) + vectorsPerPoint*(2*o.MaxDepth+6)
 	floats := float64(o.Draws)*float64(rowLen+floatsPerStats) + float64(vectors)*float64(model.Dim())
-	if bytes := 8 * float64(o.Chains) * floats; bytes > maxMemory {
-		return fmt.Errorf("%d chains of %d draws of %d values need %.0f GiB of memory, and the limit is %d; keep fewer draws, and thin them to run as long",
-			o.Chains, o.Draws, rowLen, bytes/gibibyte, maxMemory/gibibyte)
-	}
-	return nil
+	return dynamics.CheckMemory(float64(o.Chains) * floats)
 }

@@ -8,6 +8,7 @@ import (
 	"math/bits"
 
 	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
@@ -150,11 +151,11 @@ func (k *Kernel) weigh(leaf *dynamics.Point) (weight, rescale float64) {
 	logWeight := k.baseEnergy - leaf.Energy
 	weight, rescale = 1, 1
 	if logWeight > largestLogWeight {
-		rescale = math.Exp(-logWeight)
+		rescale = special.Exp(-logWeight)
 		k.treeWeight *= rescale
 		k.baseEnergy = leaf.Energy
 	} else {
-		weight = math.Exp(logWeight)
+		weight = special.Exp(logWeight)
 	}
 	if k.baseEnergy == k.startEnergy {
 		k.acceptSum += min(1, weight)

@@ -1,0 +1,248 @@
+package adapt
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/mcgen-dev/mcgen/runtime/vec"
+)
+
+// This file finds the metric under which the posterior's score is closest to a
+// standard normal's (Seyboldt, Carlson and Carpenter, arXiv:2603.18845). With C
+// the covariance of the draws and F that of their gradients, it solves Σ·F·Σ = C.
+
+const (
+	scaleLimit    = 1e35 // on a coordinate's scale, and its inverse
+	varianceLimit = 1e9  // on a direction's variance, and its inverse
+	ridge         = 1e-5 // added to sums of squares, not to their means
+)
+
+// A cloud is the window, centred and in units of a diagonal metric.
+type cloud struct {
+	n, dim int
+	scale  []float64
+	x, g   []float64 // a row for each draw; g is nil without gradients
+}
+
+// A direction is an eigenvector of the metric, in units of its diagonal part.
+type direction struct {
+	vector   []float64
+	variance float64
+}
+
+func (d direction) strength() float64 { return math.Abs(math.Log(d.variance)) }
+
+// newCloud scales each coordinate by (Var x / Var g)^¼. Where the gradient is
+// constant or unknown it goes by x alone, and where x is too it keeps the old scale.
+func newCloud(w *window, oldScale []float64, gradients bool) *cloud {
+	c := &cloud{n: w.len(), dim: len(oldScale), scale: slices.Clone(oldScale)}
+	meanX, varX := moments(w.positions)
+	meanG, varG := moments(w.gradients)
+	for i := range c.scale {
+		variance := varX[i]
+		if gradients && varG[i] > 1e-24*meanG[i]*meanG[i] {
+			variance = math.Sqrt(varX[i] / varG[i])
+		}
+		if variance > 0 && finite(variance) {
+			c.scale[i] = min(max(math.Sqrt(variance), 1/scaleLimit), scaleLimit)
+		}
+	}
+	c.x, c.g = w.scratch(c.dim)
+	for i := range c.n {
+		vec.Sub(c.row(c.x, i), w.positions[i], meanX)
+		vec.Sub(c.row(c.g, i), w.gradients[i], meanG)
+	}
+	if !gradients {
+		c.g = nil
+	}
+	c.divide(c.scale)
+	return c
+}
+
+func (c *cloud) row(matrix []float64, i int) []float64 { return matrix[i*c.dim:][:c.dim] }
+
+// divide measures each coordinate in a unit so many times larger.
+func (c *cloud) divide(unit []float64) {
+	inverse := make([]float64, c.dim)
+	vec.Reciprocal(inverse, 1, unit)
+	for i := range c.n {
+		vec.Mul(c.row(c.x, i), c.row(c.x, i), inverse)
+		if c.g != nil {
+			vec.Mul(c.row(c.g, i), c.row(c.g, i), unit)
+		}
+	}
+}
+
+// rescale refits the diagonal to what the directions leave unexplained. A strong
+// direction inflates the plain scale of every coordinate that it touches.
+func (c *cloud) rescale(directions []direction) {
+	squaresX, squaresG, row := make([]float64, c.dim), make([]float64, c.dim), make([]float64, c.dim)
+	accumulate := func(squares, original []float64, power func(float64) float64) {
+		copy(row, original)
+		for _, d := range directions {
+			vec.AddScaled(row, row, (power(d.variance)-1)*vec.Dot(d.vector, original), d.vector)
+		}
+		vec.MulAdd(squares, squares, 1, row, row)
+	}
+	for i := range c.n {
+		accumulate(squaresX, c.row(c.x, i), func(v float64) float64 { return 1 / math.Sqrt(v) })
+		accumulate(squaresG, c.row(c.g, i), math.Sqrt)
+	}
+	for i := range row {
+		row[i] = math.Sqrt(math.Sqrt((squaresX[i] + ridge) / (squaresG[i] + ridge)))
+	}
+	c.divide(row)
+	vec.Mul(c.scale, c.scale, row)
+}
+
+// subspace returns up to rank orthonormal vectors that span the principal
+// components of x + g, by subspace iteration (Halko, Martinsson and Tropp 2011).
+//
+// For a normal posterior, x + g vanishes draw by draw wherever the diagonal
+// already fits. So it shows both too wide and too narrow directions, and shows
+// them with far fewer draws than dimensions.
+func (c *cloud) subspace(rank int, random *rand.Rand) [][]float64 {
+	const iterations = 2
+	basis := slices.Collect(slices.Chunk(vec.Make(rank*c.dim), c.dim))
+	if rank == c.dim {
+		for k, vector := range basis {
+			vector[k] = 1
+		}
+		return basis
+	}
+	if c.g != nil {
+		vec.Add(c.x, c.x, c.g)
+		defer vec.Sub(c.x, c.x, c.g)
+	}
+	weights := make([]float64, c.n)
+	for _, vector := range basis {
+		for i := range weights {
+			weights[i] = random.Float64() - 0.5
+		}
+		vec.MatVec(vector, c.x, c.dim, weights)
+	}
+	for range iterations {
+		basis = orthonormalise(basis)
+		for _, vector := range basis {
+			clear(weights)
+			vec.MatTVec(weights, c.x, c.dim, vector)
+			clear(vector)
+			vec.MatVec(vector, c.x, c.dim, weights)
+		}
+	}
+	return orthonormalise(basis)
+}
+
+// orthonormalise is Gram–Schmidt, twice over for accuracy. It drops dependent vectors.
+func orthonormalise(vectors [][]float64) [][]float64 {
+	kept := vectors[:0]
+	for _, vector := range vectors {
+		before := vec.Dot(vector, vector)
+		for range 2 {
+			for _, other := range kept {
+				vec.AddScaled(vector, vector, -vec.Dot(vector, other), other)
+			}
+		}
+		if after := vec.Dot(vector, vector); after > 1e-28*before && finite(after) {
+			vec.Scale(vector, 1/math.Sqrt(after), vector)
+			kept = append(kept, vector)
+		}
+	}
+	return kept
+}
+
+// scatter returns the sums of products of the matrix's rows in the basis, plus the ridge.
+func (c *cloud) scatter(matrix []float64, basis [][]float64) *mat.SymDense {
+	rank := len(basis)
+	projected, sums := make([]float64, rank*c.n), make([]float64, rank*rank)
+	for k, vector := range basis {
+		column := projected[k*c.n:][:c.n]
+		vec.MatTVec(column, matrix, c.dim, vector)
+		vec.MatTVec(sums[k*rank:][:k+1], projected, c.n, column)
+	}
+	for k := range rank {
+		// The relative part keeps the sum positive definite through rounding.
+		sums[k*rank+k] += ridge + 1e-13*sums[k*rank+k]
+		for j := range k {
+			sums[j*rank+k] = sums[k*rank+j]
+		}
+	}
+	return mat.NewSymDense(rank, sums)
+}
+
+// solve returns the metric's directions within the basis, strongest first. It
+// reports false if a factorisation fails.
+func (c *cloud) solve(basis [][]float64) ([]direction, bool) {
+	if len(basis) == 0 {
+		return nil, true
+	}
+	metric := c.scatter(c.x, basis)
+	if c.g == nil {
+		metric.ScaleSym(1/float64(c.n), metric)
+	} else if !solveRiccati(metric, c.scatter(c.g, basis)) {
+		return nil, false
+	}
+	var eigen mat.EigenSym
+	if !allFinite(metric.RawSymmetric().Data) || !eigen.Factorize(metric, true) {
+		return nil, false
+	}
+	directions, vectors := make([]direction, len(basis)), eigen.RawQ()
+	for k, variance := range eigen.RawValues() {
+		vector := make([]float64, c.dim)
+		for j, axis := range basis {
+			vec.AddScaled(vector, vector, vectors.At(j, k), axis)
+		}
+		directions[k] = direction{vector, min(max(variance, 1/varianceLimit), varianceLimit)}
+	}
+	slices.SortStableFunc(directions, func(a, b direction) int { return cmp.Compare(b.strength(), a.strength()) })
+	return directions, true
+}
+
+// solveRiccati overwrites c with the S for which S·f·S = c. With c = K·Kᵀ and
+// f = J·Jᵀ, and D and V the singular values and right vectors of JᵀK, it is
+// K·V·D⁻¹·Vᵀ·Kᵀ, which loses fewer digits than matrix square roots.
+func solveRiccati(c, f *mat.SymDense) bool {
+	var kt, jt mat.Cholesky
+	if !allFinite(c.RawSymmetric().Data) || !allFinite(f.RawSymmetric().Data) || !kt.Factorize(c) || !jt.Factorize(f) {
+		return false
+	}
+	var product, factor mat.Dense
+	var svd mat.SVD
+	product.Mul(jt.RawU(), kt.RawU().T())
+	if !svd.Factorize(&product, mat.SVDThinV) {
+		return false
+	}
+	svd.VTo(&product)
+	singular := svd.Values(nil)
+	product.Apply(func(_, j int, v float64) float64 { return v / math.Sqrt(singular[j]) }, &product)
+	factor.Mul(kt.RawU().T(), &product)
+	c.SymOuterK(1, &factor)
+	return true
+}
+
+// misfit is 1 − ρ², where ρ is the correlation of x and −g once both are whitened
+// along the directions. It is 0 for a normal posterior under its own covariance.
+func (c *cloud) misfit(directions []direction) float64 {
+	if c.g == nil {
+		return 1
+	}
+	squaresX, squaresG, cross := vec.Dot(c.x, c.x), vec.Dot(c.g, c.g), vec.Dot(c.x, c.g)
+	along := make([]float64, c.n)
+	squaresAlong := func(matrix, vector []float64) float64 {
+		clear(along)
+		vec.MatTVec(along, matrix, c.dim, vector)
+		return vec.Dot(along, along)
+	}
+	for _, d := range directions {
+		squaresX += (1/d.variance - 1) * squaresAlong(c.x, d.vector)
+		squaresG += (d.variance - 1) * squaresAlong(c.g, d.vector)
+	}
+	if misfit := 1 - cross*cross/(squaresX*squaresG); cross < 0 && finite(misfit) {
+		return min(max(misfit, 0), 1)
+	}
+	return 1
+}

@@ -1,0 +1,146 @@
+package adapt
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+)
+
+const (
+	lowRankSearch = 32  // directions that LowRank examines
+	lowRankCutoff = 2.0 // and the variance, or its inverse, beyond which it keeps one
+	leastSearch   = 4   // Auto always examines this many more directions than it has
+	mostSearch    = 100
+	// noiseFactor scales the spread of log variances that sampling noise alone gives.
+	noiseFactor = 1.5
+	// A direction stronger than this has distorted the diagonal.
+	distortion = 8.0
+	// searchShare is the most that looking for directions may add to the work of sampling.
+	searchShare = 0.5
+	rescalings  = 2
+)
+
+// A metricLearner fits metrics, choosing their rank by counted cost.
+type metricLearner struct {
+	Config
+	dim    int
+	random *rand.Rand
+}
+
+// stepCost counts the operations of a leapfrog step under a metric of the given rank.
+func (l metricLearner) stepCost(rank int) float64 {
+	const perStep, perDimension, mostAssumed = 300, 16, 1e12
+	gradient := l.GradientCost
+	if !(gradient >= 0 && gradient < mostAssumed) {
+		gradient = mostAssumed
+	}
+	return gradient + float64(perStep+perDimension*l.dim+dynamics.ProductCost(l.dim, rank))
+}
+
+// searchCost counts the operations of examining so many directions in n draws.
+func (l metricLearner) searchCost(rank, n int) float64 {
+	const passes, factorising = 10, 150
+	k := float64(rank)
+	return passes*k*float64(n*l.dim) + factorising*k*k*k
+}
+
+// searchRank is how many directions to examine in n draws, after the given
+// number of steps under a metric of the current rank.
+func (l metricLearner) searchRank(n, current int, steps int64) int {
+	most := min(l.dim, n/2)
+	if n > l.dim+2 {
+		most = l.dim
+	}
+	switch {
+	case l.Shape == Diagonal || l.dim == 1:
+		return 0
+	case l.Shape == Dense && most == l.dim:
+		return most
+	case l.Shape == Dense:
+		return min(most, mostSearch)
+	case l.Shape == LowRank:
+		return min(most, lowRankSearch)
+	}
+	most = min(most, mostSearch)
+	budget := searchShare * float64(steps) * l.stepCost(current)
+	rank := min(most, current+current/2+leastSearch)
+	for rank < most && rank < 4*(current+leastSearch) && l.searchCost(rank+1, n) <= budget {
+		rank++
+	}
+	if most == l.dim && (2*rank >= l.dim || l.searchCost(l.dim, n) <= budget) {
+		return l.dim
+	}
+	return rank
+}
+
+// learn returns the metric for the window, and its misfit. If the linear algebra
+// fails it returns the old metric.
+func (l metricLearner) learn(w *window, old dynamics.Metric, steps int64) (dynamics.Metric, float64) {
+	c := newCloud(w, old.Scale, !l.NoGradient)
+	rank := l.searchRank(c.n, old.Rank(), steps)
+	for round := 0; ; round++ {
+		found, ok := c.solve(c.subspace(rank, l.random))
+		if !ok {
+			return old, 1
+		}
+		misfit := min(1, c.misfit(found)*float64(c.n)/float64(c.n-len(found)))
+		strong := slices.DeleteFunc(slices.Clone(found), func(d direction) bool { return d.strength() < math.Log(distortion) })
+		if round < rescalings && rank < l.dim && c.g != nil && len(strong) > 0 {
+			c.rescale(strong)
+			continue
+		}
+		metric := dynamics.Metric{Scale: c.scale}
+		for _, d := range l.keep(found, misfit, c.n) {
+			metric.Directions, metric.Variances = append(metric.Directions, d.vector...), append(metric.Variances, d.variance)
+		}
+		return metric, misfit
+	}
+}
+
+// keep shrinks the directions by what noise would give, and returns those worth having.
+// By Marchenko and Pastur's law, noise spreads log variances in proportion to
+// √(dim/n); it cancels to the extent that gradients are linear in the draws.
+func (l metricLearner) keep(found []direction, misfit float64, n int) []direction {
+	if l.Shape == Dense && len(found) == l.dim && n > 2*l.dim {
+		return found
+	}
+	noise := noiseFactor * noiseFactor * misfit * float64(l.dim) / float64(n)
+	var real []direction
+	for _, d := range found {
+		logVariance := math.Log(d.variance)
+		if signal := logVariance*logVariance - noise; signal > 0 {
+			real = append(real, direction{d.vector, math.Exp(math.Copysign(math.Sqrt(signal), logVariance))})
+		}
+	}
+	switch l.Shape {
+	case LowRank:
+		return slices.DeleteFunc(real, func(d direction) bool { return d.strength() < math.Log(lowRankCutoff) })
+	case Auto:
+		return real[:l.bestRank(real, len(found))]
+	default:
+		return real
+	}
+}
+
+// bestRank minimises the cost of a step times the steps in a trajectory. Those
+// go as the widest sd that remains, over a step size of (Σ variance⁻²)^(−¼).
+func (l metricLearner) bestRank(directions []direction, examined int) int {
+	widest := 1.0
+	if examined < l.dim && len(directions) == examined && examined > 0 {
+		// The search ran out, so what it missed may be as wide as the last that it found.
+		widest = math.Exp(directions[examined-1].strength())
+	}
+	best, leastCost, stiffness := 0, math.Inf(1), float64(l.dim)
+	for rank := len(directions); rank >= 0; rank-- {
+		if cost := l.stepCost(rank) * math.Sqrt(widest*math.Sqrt(stiffness)); cost < leastCost {
+			best, leastCost = rank, cost
+		}
+		if rank > 0 {
+			variance := directions[rank-1].variance
+			widest, stiffness = max(widest, variance), stiffness+max(0, 1/(variance*variance)-1)
+		}
+	}
+	return best
+}

@@ -1,5 +1,7 @@
 package vec
 
+// Each kernel is inlined into a direct call of the best version that was built.
+
 // Fill sets every dst[i] to k.
 func Fill(dst []float64, k float64) { fill(dst, k) }
 
@@ -127,7 +129,10 @@ func Dot2(w, x, y []float64) (wx, wy float64) { return dot2(w, x, y) }
 func Dot3(w, x, y, z []float64) (wx, wy, wz float64) { return dot3(w, x, y, z) }
 
 // Dot4 returns w·x1 to w·x4 from one pass.
-func Dot4(w, x1, x2, x3, x4 []float64) (wx1, wx2, wx3, wx4 float64) { return dot4(w, x1, x2, x3, x4) }
+func Dot4(w, x1, x2, x3, x4 []float64) (wx1, wx2, wx3, wx4 float64) {
+	wx1, wx2, wx3, wx4 = dot4(w, x1, x2, x3, x4)
+	return // returning the call itself would be too costly to inline
+}
 
 // MaxOf returns the greatest element: NaN if any is NaN, and -Inf if there is none.
 func MaxOf(x []float64) float64 { return maxOf(x) }

@@ -291,3 +291,53 @@ func gatherSmallAVX2(dst []float64, at []int32, table []float64)
 
 //go:noescape
 func scatterSmallAVX2(x []float64, at []int32, table []float64)
+
+// The assembly jumps to these, so they must have its signatures.
+var _ func(dst []float64, k float64) = fillGo
+var _ func(dst, x, y []float64) = addGo
+var _ func(dst, x, y []float64) = subGo
+var _ func(dst, x, y []float64) = mulGo
+var _ func(dst, x, y []float64) = divGo
+var _ func(dst []float64, a float64, x []float64) = scaleGo
+var _ func(dst []float64, k, a float64, x []float64) = linear1Go
+var _ func(dst []float64, k, a float64, x []float64, b float64, y []float64) = linear2Go
+var _ func(dst []float64, k, a float64, x []float64, b float64, y []float64, c float64, z []float64) = linear3Go
+var _ func(dst []float64, k, a float64, x []float64, b float64, y []float64, c float64, z []float64, d float64, w []float64) = linear4Go
+var _ func(dst, x []float64, a float64, y []float64) = addScaledGo
+var _ func(dst []float64, a float64, x, y []float64) = mulScaledGo
+var _ func(dst, x []float64, a float64, y, z []float64) = mulAddGo
+var _ func(dst []float64, a float64, x []float64) = reciprocalGo
+var _ func(dst, x, y []float64) = weighGo
+var _ func(dst, x, y []float64) = weighDivGo
+var _ func(dst, x []float64) = sqrtGo
+var _ func(dst, x []float64) = absGo
+var _ func(dst, x []float64) = floorGo
+var _ func(dst, x, y []float64) = lesserGo
+var _ func(dst, x, y []float64) = greaterGo
+var _ func(dst, x, y []float64) = lessGo
+var _ func(dst, x, y []float64) = lessEqGo
+var _ func(dst, x, y []float64) = equalGo
+var _ func(dst, x, y []float64) = notEqualGo
+var _ func(dst, cond, x, y []float64) = whereGo
+var _ func(dst, x []float64) = expGo
+var _ func(dst, x []float64) = expm1Go
+var _ func(dst, x []float64) = logGo
+var _ func(dst, x []float64) = log1pGo
+var _ func(dst, x []float64) = logisticGo
+var _ func(dst, x []float64) = softplusGo
+var _ func(dst, x []float64) = tanhGo
+var _ func(softplus, logistic, x []float64) = softplusLogisticGo
+var _ func(dst, x []float64) = logGammaGo
+var _ func(dst, x []float64) = digammaGo
+var _ func(x []float64) float64 = sumGo
+var _ func(x, y []float64) float64 = dotGo
+var _ func(w, x, y []float64) (wx, wy float64) = dot2Go
+var _ func(w, x, y, z []float64) (wx, wy, wz float64) = dot3Go
+var _ func(w, x1, x2, x3, x4 []float64) (wx1, wx2, wx3, wx4 float64) = dot4Go
+var _ func(x []float64) float64 = maxOfGo
+var _ func(x []float64) float64 = sumLogGo
+var _ func(logistic, x []float64) float64 = sumSoftplusGo
+var _ func(dst, x []float64, stride int, coef []float64) = matVecGo
+var _ func(acc, x []float64, stride int, w []float64) = matTVecGo
+var _ func(dst []float64, at []int32, table []float64) = gatherSmallGo
+var _ func(x []float64, at []int32, table []float64) = scatterSmallGo

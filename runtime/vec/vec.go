@@ -3,6 +3,11 @@
 // A kernel's length is that of its first slice. It panics if another slice is shorter, and ignores
 // what lies beyond that length. An output may be the very same slice as an input, but must not
 // otherwise overlap one. Kernels need no alignment and never allocate.
+//
+// On amd64 the kernels are AVX-512 or AVX2 assembly, written by the program in the asm folder;
+// elsewhere, and with the build tag purego, they are plain Go. Results repeat exactly on one [Path],
+// but may differ between paths in the last places. Exponentials and logarithms are within 4 ulps.
+// Assembly cannot be preempted, so hand it long data a [Block] at a time.
 package vec
 
 import "unsafe"

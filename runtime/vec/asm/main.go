@@ -78,7 +78,7 @@ func writeFiles(dir string) error {
 		save(t.name+"_amd64.s", src, err)
 	}
 	src, err := printer.NewStubs(printerConfig).Print(stubs)
-	save("stubs_amd64.go", src, err)
+	save("stubs_amd64.go", append(src, fallbackChecks()...), err)
 	src, err = portableStubs()
 	save("stubs_other.go", src, err)
 	return errors.Join(errs...)
@@ -116,6 +116,15 @@ func (t target) verify(fn *ir.Function) error {
 		}
 	}
 	return nil
+}
+
+// fallbackChecks has the compiler confirm that each jump into Go finds the arguments it brings.
+func fallbackChecks() []byte {
+	src := []byte("\n// The assembly jumps to these, so they must have its signatures.\n")
+	for _, k := range kernels {
+		src = fmt.Appendf(src, "var _ func%s = %sGo\n", k.signature, k.name)
+	}
+	return src
 }
 
 // portableStubs binds each kernel to its Go version, for builds without assembly.

@@ -1,0 +1,150 @@
+package mc
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/mcgen-dev/mcgen/ir"
+)
+
+// numberLine returns the support of l, which a method needs to be a range of single numbers.
+func (l law) numberLine(method string) interval {
+	s, ok := l.support.(interval)
+	if !ok || len(l.event) > 0 {
+		fail("%s needs a distribution of single numbers on a range, and %s is not one here", method, l.name).
+			try("apply it to a univariate distribution, before Ordered")
+	}
+	return s
+}
+
+// Truncated is p given that its value is from lower to upper, both included.
+// An open end is math.Inf. The density is always renormalised.
+func (p Dist) Truncated(lower, upper any) Dist {
+	return p.modified("Truncated", func(l law, x []Expr) law {
+		s := l.numberLine("Truncated")
+		args := append(l.args, ends(x[0], x[1], s.integer)...)
+		if s.integer {
+			x = []Expr{Floor(x[0].Neg()).Neg(), Floor(x[1])}
+		}
+		narrow := s.narrowed(x[0], x[1])
+		if l.flat { // there is nothing to renormalise until both ends are closed
+			t := flat(narrow)
+			if !t.improper {
+				t = uniform(narrow.lower, narrow.upper)
+			}
+			t.name, t.args = l.name, args
+			return t
+		}
+		before := x[0]
+		if s.integer {
+			before = before.Sub(1)
+		}
+		logMass := l.logBetween(before, x[1])
+		t := law{
+			name: l.name, support: narrow, into: l.into, observed: l.observed,
+			args: append(args, argument{name: "kept range", value: logMass, needs: []requirement{{
+				holds: Gt(logMass, -inf), value: Exp(logMass), subject: "the probability within the bounds", want: "have some"}}}),
+			logProb: func(y Expr) Expr { return l.logProb(y).Sub(logMass) },
+			logCDF:  func(y Expr) Expr { return l.logBetween(before, y).Sub(logMass) },
+			logCCDF: func(y Expr) Expr { return l.logBetween(y, x[1]).Sub(logMass) },
+		}
+		t.draw = t.drawByBisection
+		return t
+	}, lower, upper)
+}
+
+// logBetween is log P(a < X ≤ b), from whichever tail keeps its digits.
+func (l law) logBetween(a, b Expr) Expr {
+	switch {
+	case a.is(-inf):
+		return l.logBelow(b)
+	case b.is(inf):
+		return l.logAbove(a)
+	}
+	return Where(Lt(l.logBelow(a), -math.Ln2), logDiffExp(l.logBelow(b), l.logBelow(a)), logDiffExp(l.logAbove(a), l.logAbove(b)))
+}
+
+// drawByBisection inverts the CDF, however far into a tail it lies. It searches
+// on the scale of asinh(x/ε), which spans every float64 in a few thousand units.
+func (l law) drawByBisection(r source) Expr {
+	const steps, reach, logEpsilon = 72, 1400.0, -700.0
+	s := l.numberLine("Truncated")
+	value := func(w Expr) Expr { return Exp(w.Add(logEpsilon)).Sub(Exp(Sub(logEpsilon, w))) }
+	target, start := Log(r.uniform()), Add(reach).spread(r.model, r.dims...)
+	high := scan(ir.Scan, r.repeats(steps), []any{start.Neg(), start}, func(ends []Expr) []Expr {
+		middle := ends[0].Add(ends[1]).Div(2)
+		reached := Ge(l.logBelow(value(middle)), target)
+		return []Expr{Where(reached, ends[0], middle), Where(reached, middle, ends[1])}
+	})[3]
+	x := value(high)
+	if s.integer {
+		x = Floor(x)
+	}
+	return Min(Max(x, s.lower), s.upper).asInteger(s.integer)
+}
+
+// Censored is p recorded as lower wherever it is at most that, and as upper
+// wherever it is at least that. An observation at a bound scores that tail's
+// mass. The bounds may differ by row, and an open end is math.Inf.
+func (p Dist) Censored(lower, upper any) Dist {
+	return p.modified("Censored", func(l law, x []Expr) law {
+		s, lower, upper := l.numberLine("Censored"), x[0], x[1]
+		c := law{
+			name: l.name, args: append(l.args, ends(lower, upper, false)...), support: s.narrowed(lower, upper),
+			noPrior: "a censored variable has lumps at its bounds; use Truncated, or clip the parameter with mc.Min and mc.Max",
+			logProb: func(y Expr) Expr {
+				logProb := l.logProb(y)
+				if !upper.is(inf) {
+					below := y
+					if s.integer {
+						below = y.Sub(1)
+					}
+					logProb = Where(Ge(y, upper), l.logAbove(below), logProb)
+				}
+				if !lower.is(-inf) {
+					logProb = Where(Le(y, lower), l.logBelow(y), logProb)
+				}
+				return logProb
+			},
+		}
+		if l.draw != nil {
+			c.draw = func(r source) Expr { return Min(Max(l.draw(r), lower), upper).asInteger(s.integer) }
+		}
+		return c
+	}, lower, upper)
+}
+
+// Ordered is a vector of independent draws from p, sorted to increase along d.
+// Its density is K! times theirs. Positive-ordered is p.Truncated(0, inf).Ordered(d).
+func (p Dist) Ordered(d Dim) Dist {
+	return Dist{define: func(at site) law {
+		l := p.at(at)
+		s := l.numberLine("Ordered")
+		if s.integer {
+			fail("Ordered needs a continuous distribution, and %s is discrete", l.name).try("order a continuous one")
+		}
+		for _, end := range []Expr{s.lower, s.upper} {
+			end.needNoDim("the bounds of an ordered vector", d)
+		}
+		o := law{
+			name: l.name, args: l.args, support: increasing{s, d}, event: []Dim{d}, improper: l.improper, noPrior: l.noPrior,
+			logProb: func(x Expr) Expr { return total(l.logProb(x), d).Add(logFactorial(d.Size())) },
+		}
+		alike := true
+		for _, a := range l.args {
+			alike = alike && !a.value.dims.Has(d.dim)
+		}
+		if l.draw != nil && alike {
+			o.draw = func(r source) Expr { return sorted(l.draw(r), d) }
+		}
+		return o
+	}}.wrapping(p, fmt.Sprintf("%s.Ordered(%s)", p, d), d)
+}
+
+// sorted moves each element of x to its rank along d.
+func sorted(x Expr, d Dim) Expr {
+	other := d.spare(x)
+	rival := x.rename(d, other)
+	rank := total(Or(Lt(rival, x), And(Eq(rival, x), Lt(other.Pos(), d.Pos()))), other)
+	return x.scatter(d, rank, d.dim)
+}

@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+)
+
+// Flags are a sampler's options. `mcgen run` parses them too, to find a wrong
+// call before it compiles anything.
+type Flags struct {
+	set          *pflag.FlagSet
+	data         []string
+	init, out    string
+	force, quiet bool
+	options      mcmc.Options
+}
+
+// AddFlags defines a sampler's flags in set.
+func AddFlags(set *pflag.FlagSet) *Flags {
+	f := &Flags{set: pflag.NewFlagSet("", pflag.ContinueOnError)}
+	own, o := f.set, &f.options
+	own.SortFlags = false
+	own.StringArrayVar(&f.data, "data", nil, "read the data from a JSON `FILE`; may be repeated")
+	own.StringVar(&f.out, "out", "", "write the draws to `DIR`/chain-1.csv, … as Stan CSV")
+	own.BoolVar(&f.force, "force", false, "replace the draws that --out already holds")
+	own.BoolVarP(&f.quiet, "quiet", "q", false, "print no progress and no summary")
+	own.Uint64Var(&o.Seed, "seed", 0, "seed the run with `N` (default: pick one and print it)")
+	own.IntVar(&o.Chains, "chains", 4, "run `N` chains")
+	own.IntVar(&o.Warmup, "warmup", 0, "tune for `N` iterations (default: until settled, at most 1000)")
+	own.IntVar(&o.Draws, "draws", 1000, "keep `N` draws of each chain")
+	own.IntVar(&o.Thin, "thin", 1, "take `N` iterations for each draw kept")
+	own.StringVar(&f.init, "init", "", "start from the parameter values in a JSON `FILE`")
+	own.Var(&o.Sampler, "sampler", "`NAME` of the algorithm: nuts, hmc or metropolis")
+	own.Var(&o.Metric, "metric", "`KIND` of metric: auto, diagonal, low-rank or dense")
+	own.Float64Var(&o.TargetAccept, "target-accept", 0, "tune the step size for acceptance `P` (default 0.8; metropolis 0.3)")
+	own.IntVar(&o.MaxDepth, "max-depth", 10, "double a NUTS trajectory at most `N` times")
+	own.IntVar(&o.Steps, "steps", 10, "take about `N` leapfrog steps in an HMC trajectory")
+	set.AddFlagSet(own)
+	return f
+}
+
+// Validate returns a UsageError for parsed flags that suit no model.
+func (f *Flags) Validate() error {
+	o := f.options
+	for _, bound := range []struct {
+		flag         string
+		value, least int
+	}{
+		{"chains", o.Chains, 1}, {"warmup", o.Warmup, 0}, {"draws", o.Draws, 1},
+		{"thin", o.Thin, 1}, {"max-depth", o.MaxDepth, 1}, {"steps", o.Steps, 1},
+	} {
+		if bound.value < bound.least {
+			return UsageError(fmt.Sprintf("--%s is %d, but must be at least %d", bound.flag, bound.value, bound.least))
+		}
+	}
+	switch given, inRange := f.set.Changed, o.TargetAccept > 0 && o.TargetAccept < 1; {
+	case given("target-accept") && !inRange:
+		return UsageError(fmt.Sprintf("--target-accept is %v, but must lie strictly between 0 and 1", o.TargetAccept))
+	case given("steps") && o.Sampler != mcmc.HMC:
+		return UsageError("--steps needs --sampler hmc")
+	case given("max-depth") && o.Sampler != mcmc.NUTS:
+		return UsageError("--max-depth needs --sampler nuts")
+	case given("out") && f.out == "", given("init") && f.init == "", slices.Contains(f.data, ""):
+		// Most likely an unset shell variable; for --out it would lose the draws.
+		return UsageError("the path given to --data, --init or --out is empty")
+	case f.force && f.out == "":
+		return UsageError("--force needs --out")
+	}
+	for i, file := range f.data {
+		if slices.Contains(f.data[:i], file) {
+			return UsageError(fmt.Sprintf("--data %s is given twice", file))
+		}
+	}
+	return nil
+}
+
+// Args returns arguments that give a sampler the same flags.
+func (f *Flags) Args() []string {
+	var args []string
+	f.set.VisitAll(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			if flag.Changed {
+				args = append(args, "--"+flag.Name+"="+value)
+			}
+		}
+	})
+	return args
+}

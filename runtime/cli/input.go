@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/mcgen-dev/mcgen/runtime/datafile"
+	"github.com/mcgen-dev/mcgen/runtime/target"
+)
+
+// readText returns a file as UTF-8, heeding a byte-order mark.
+func readText(path string) ([]byte, error) {
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return text, nil
+}
+
+// readData fills the generated struct that data points to.
+func readData(paths []string, data any) error {
+	decoder, err := datafile.NewDecoder(data)
+	if err != nil {
+		return err
+	}
+	for _, path := range paths {
+		text, err := readText(path)
+		if err != nil {
+			return err
+		}
+		if err := decoder.JSON(path, text); err != nil {
+			return err
+		}
+	}
+	return decoder.Finish()
+}
+
+// readInit reads a JSON object that gives some parameters each an array of its
+// own shape, or one number for all its elements.
+func readInit(path string, variables []target.Variable) (map[string][]float64, error) {
+	text, err := readText(path)
+	if err != nil {
+		return nil, err
+	}
+	var given map[string]json.RawMessage
+	if err := json.Unmarshal(text, &given); err != nil {
+		// The data reader knows the line and column.
+		if err := readData([]string{path}, &struct{}{}); err != nil {
+			return nil, err
+		}
+		return nil, fmt.Errorf("%s: initial values must be finite numbers: %w", path, err)
+	}
+	values := make(map[string][]float64, len(given))
+	for name := range given {
+		values[name] = nil // mcmc.Sample refuses those that are not parameters
+	}
+	for _, v := range variables {
+		raw, ok := given[v.Name]
+		if !ok {
+			continue
+		}
+		if values[v.Name], ok = flatten(raw, nil); ok {
+			continue
+		}
+		if values[v.Name], ok = flatten(raw, v.Axes); !ok {
+			return nil, fmt.Errorf("%s: the initial value of %s must be %s", path, v.Name, describeShape(v.Axes))
+		}
+	}
+	return values, nil
+}
+
+// flatten lists nested arrays last axis fastest, and reports whether they fit the axes.
+func flatten(raw json.RawMessage, axes []target.Axis) ([]float64, bool) {
+	if len(axes) == 0 {
+		var number *float64
+		if json.Unmarshal(raw, &number) != nil || number == nil {
+			return nil, false
+		}
+		return []float64{*number}, true
+	}
+	var elements []json.RawMessage
+	if json.Unmarshal(raw, &elements) != nil || len(elements) != axes[0].Size {
+		return nil, false
+	}
+	parts := make([][]float64, len(elements))
+	for i, element := range elements {
+		var ok bool
+		if parts[i], ok = flatten(element, axes[1:]); !ok {
+			return nil, false
+		}
+	}
+	return slices.Concat(parts...), true
+}
+
+func describeShape(axes []target.Axis) string {
+	if len(axes) == 0 {
+		return "a number"
+	}
+	text := "one number, or an array of "
+	for _, axis := range axes[:len(axes)-1] {
+		text += fmt.Sprintf("%d arrays of ", axis.Size)
+	}
+	return text + fmt.Sprintf("%d numbers", axes[len(axes)-1].Size)
+}

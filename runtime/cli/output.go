@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+)
+
+// An output is a folder for draws. They are written to a staging folder inside
+// it, and take the place of earlier ones only when all of them are there.
+type output struct {
+	dir, staging string
+	force        bool
+	created      bool // dir did not exist
+	keepStaging  bool
+}
+
+// openOutput fails now, rather than after sampling, if the draws could not be saved.
+func openOutput(dir string, force bool) (*output, error) {
+	earlier, err := chainFiles(dir)
+	o := &output{dir: dir, force: force, created: errors.Is(err, fs.ErrNotExist)}
+	if len(earlier) > 0 && !force {
+		return nil, fmt.Errorf("%s already holds draws; add --force to replace them, or choose another folder", dir)
+	}
+	if o.created {
+		err = os.MkdirAll(dir, 0o777)
+	}
+	if err == nil {
+		o.staging, err = os.MkdirTemp(dir, "partial-")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot write draws to %s: %w", dir, err)
+	}
+	return o, nil
+}
+
+// close removes whatever was made and holds no draws.
+func (o *output) close() {
+	if !o.keepStaging {
+		_ = os.RemoveAll(o.staging) // a leftover is untidy but harmless
+	}
+	if o.created {
+		_ = os.Remove(o.dir) // fails, as it should, unless the folder is empty
+	}
+}
+
+func chainFile(chain int) string { return "chain-" + strconv.Itoa(chain) + ".csv" }
+
+// chainFiles lists the files in dir that are named as chainFile names them.
+func chainFiles(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	var names []string
+	for _, entry := range entries {
+		chain, _ := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(entry.Name(), "chain-"), ".csv"))
+		if entry.Name() == chainFile(chain) && !entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}
+
+// save writes the chains that have draws, and returns the folder that holds them.
+// That is the staging folder if they may not replace what is there: the run was
+// cut short, or another has finished first.
+func (o *output) save(model string, trace *mcmc.Trace, complete bool) (string, error) {
+	failures := make([]error, len(trace.Chains()))
+	var group sync.WaitGroup
+	for i, chain := range trace.Chains() {
+		if len(chain.Stats) > 0 {
+			group.Go(func() { failures[i] = writeChain(filepath.Join(o.staging, chainFile(i+1)), model, trace, i) })
+		}
+	}
+	group.Wait()
+	for _, err := range failures {
+		if err != nil {
+			return "", fmt.Errorf("cannot write draws to %s: %w", o.dir, err)
+		}
+	}
+
+	o.keepStaging = true
+	earlier, err := chainFiles(o.dir)
+	if len(earlier) > 0 && (!o.force || !complete) {
+		return o.staging, nil
+	}
+	if err == nil {
+		err = o.replace(earlier)
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot move the draws from %s to %s: %w", o.staging, o.dir, err)
+	}
+	o.keepStaging = false
+	return o.dir, nil
+}
+
+// replace sets all the earlier files aside first, so the folder never mixes two runs.
+func (o *output) replace(earlier []string) error {
+	fresh, err := chainFiles(o.staging)
+	if err != nil {
+		return err
+	}
+	for _, name := range earlier {
+		if err := os.Rename(filepath.Join(o.dir, name), filepath.Join(o.staging, "earlier-"+name)); err != nil {
+			return err
+		}
+	}
+	for _, name := range fresh {
+		if err := os.Rename(filepath.Join(o.staging, name), filepath.Join(o.dir, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

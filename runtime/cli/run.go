@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+)
+
+const usage = `Draw from the posterior of one model, and print a summary.
+
+Usage:
+  %[1]s [flags]
+
+Examples:
+  %[1]s --data data.json
+  %[1]s --data data.json --seed 1 --out draws
+`
+
+// A command prints the summary on stdout, and everything else on stderr.
+type command struct {
+	stdout, stderr io.Writer
+	*Flags
+}
+
+func (c command) run(ctx context.Context, program string, args []string, bind binder) error {
+	set := pflag.NewFlagSet(program, pflag.ContinueOnError)
+	c.Flags = AddFlags(set)
+	if helped, err := Parse(set, args, fmt.Sprintf(usage, program), c.stdout); helped || err != nil {
+		return err
+	}
+	if set.NArg() > 0 {
+		return UsageError(fmt.Sprintf("unexpected argument %q; give data with --data FILE", set.Arg(0)))
+	}
+	if err := c.Validate(); err != nil {
+		return err
+	}
+
+	model, err := bind(c.data)
+	if err != nil {
+		if len(c.data) == 0 {
+			return fmt.Errorf("%w\ngive the data with --data FILE", err)
+		}
+		return err
+	}
+	options, err := c.optionsFor(model)
+	if err != nil {
+		return err
+	}
+	trace, err := c.sampleAndSave(ctx, model, options)
+	if err != nil {
+		return err
+	}
+	if !c.quiet {
+		if _, err := fmt.Fprintln(c.stdout, trace.Summary()); err != nil {
+			return err
+		}
+	}
+	for _, problem := range trace.Problems() {
+		fmt.Fprintln(c.stderr, "warning:", problem)
+	}
+	return nil
+}
+
+func (c command) optionsFor(model posterior) (options mcmc.Options, err error) {
+	options = c.options
+	if c.set.Changed("warmup") && options.Warmup == 0 {
+		options.Warmup = mcmc.NoWarmup
+	}
+	if !c.set.Changed("seed") {
+		options.Seed = uint64(rand.Int32()) // short enough to type again
+	}
+	if c.init != "" {
+		options.Init, err = readInit(c.init, model.Variables())
+	}
+	return options, err
+}
+
+// sampleAndSave holds off interrupts until the draws so far are safe. A second
+// one must not end it either, since `go tool` delivers each Ctrl-C twice.
+func (c command) sampleAndSave(ctx context.Context, model posterior, options mcmc.Options) (*mcmc.Trace, error) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	var out *output
+	if c.out != "" {
+		var err error
+		if out, err = openOutput(c.out, c.force); err != nil {
+			return nil, err
+		}
+		defer out.close()
+	}
+	if !c.quiet {
+		fmt.Fprintf(c.stderr, "Sampling %s: %d × %d draws, seed %d\n", model.Name(), options.Chains, options.Draws, options.Seed)
+	} else if !c.set.Changed("seed") {
+		fmt.Fprintf(c.stderr, "seed %d\n", options.Seed)
+	}
+
+	trace, err := model.sample(ctx, options)
+	if trace == nil {
+		return nil, err
+	}
+	kept := 0
+	for _, chain := range trace.Chains() {
+		kept += len(chain.Stats)
+	}
+	complete := kept == options.Chains*options.Draws
+	if kept == 0 {
+		return nil, errors.New("interrupted in warm-up, before any draw")
+	}
+	if !complete {
+		fmt.Fprintf(c.stderr, "warning: interrupted after %d of %d draws\n", kept, options.Chains*options.Draws)
+	}
+	if out == nil {
+		return trace, nil
+	}
+	dir, err := out.save(model.Name(), trace, complete)
+	switch {
+	case err != nil:
+		return nil, err
+	case dir != c.out:
+		fmt.Fprintf(c.stderr, "warning: the draws that %s already holds were left in place; this run's are in %s\n", c.out, dir)
+	case !c.quiet:
+		fmt.Fprintf(c.stderr, "Wrote the draws to %s\n", dir)
+	}
+	return trace, nil
+}

@@ -1,0 +1,90 @@
+package stancsv
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+)
+
+const flushSize = 64 << 10
+
+// A Writer streams one chain. Numbers have the fewest digits that read back exactly.
+type Writer struct {
+	out     io.Writer
+	buffer  []byte
+	columns []column
+	stats   []recentText
+	draws   int
+}
+
+// recentText saves formatting a statistic, such as the step size, that seldom changes.
+type recentText struct {
+	bits uint64
+	text []byte
+}
+
+// NewWriter starts a file. The caller must call Finish.
+func NewWriter(out io.Writer, h Header) (*Writer, error) {
+	columns, described := h.layout()
+	buffer, err := h.appendComments(make([]byte, 0, 2*flushSize), described)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range h.Stats {
+		buffer = append(append(buffer, name...), ',')
+	}
+	for _, c := range columns {
+		buffer = append(append(buffer, c.name...), ',')
+	}
+	buffer[len(buffer)-1] = '\n'
+	return &Writer{out: out, buffer: buffer, columns: columns, stats: make([]recentText, len(h.Stats))}, nil
+}
+
+// Draw writes one line, from the values of the header's Stats and a row of its Variables.
+func (w *Writer) Draw(stats, row []float64) error {
+	line := w.buffer
+	for i := range w.stats {
+		recent := &w.stats[i]
+		if bits := math.Float64bits(stats[i]); bits != recent.bits || recent.text == nil {
+			recent.bits, recent.text = bits, appendNumber(recent.text[:0], stats[i])
+		}
+		line = append(append(line, recent.text...), ',')
+	}
+	for _, c := range w.columns {
+		line = append(appendNumber(line, row[c.offset]), ',')
+	}
+	line[len(line)-1] = '\n'
+	w.buffer = line
+	w.draws++
+	if len(w.buffer) < flushSize {
+		return nil
+	}
+	return w.flush()
+}
+
+// Finish ends the file with the number of draws, so that a reader can tell a
+// whole file from a truncated one.
+func (w *Writer) Finish() error {
+	w.buffer = fmt.Appendf(w.buffer, "# mcgen_draws = %d\n", w.draws)
+	return w.flush()
+}
+
+func (w *Writer) flush() error {
+	_, err := w.out.Write(w.buffer)
+	w.buffer = w.buffer[:0]
+	return err
+}
+
+// appendNumber never gives a whole number an exponent, so counts read back as integers.
+func appendNumber(out []byte, x float64) []byte {
+	switch {
+	case x == math.Trunc(x) && math.Abs(x) < 1<<53 && x != 0:
+		return strconv.AppendInt(out, int64(x), 10)
+	case math.IsInf(x, 1):
+		return append(out, "inf"...)
+	case math.IsInf(x, -1):
+		return append(out, "-inf"...)
+	}
+	return strconv.AppendFloat(out, x, 'g', -1, 64)
+}

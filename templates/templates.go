@@ -1,0 +1,36 @@
+// Package templates holds the fixed programs that mcgen compiles around a model.
+package templates
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"text/template"
+)
+
+//go:embed *.tmpl
+var files embed.FS
+
+// Loader returns a main function for the package that declares the named
+// models. It runs them, and writes a JSON object with the fields Models and
+// Mistakes to the file named by the environment variable MCGEN_RESULT.
+func Loader(models []string) ([]byte, error) {
+	return render("loader.go.tmpl", models)
+}
+
+// Sampler returns a main function for the generated code of the named model.
+func Sampler(model string) ([]byte, error) {
+	return render("sampler.go.tmpl", model)
+}
+
+func render[T any](name string, data T) ([]byte, error) {
+	parsed, err := template.ParseFS(files, name)
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	if err := parsed.Execute(&out, data); err != nil {
+		return nil, fmt.Errorf("rendering %s: %w", name, err)
+	}
+	return out.Bytes(), nil
+}

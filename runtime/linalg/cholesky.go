@@ -1,0 +1,130 @@
+// Package linalg holds the dense linear algebra that generated models call.
+//
+// Matrices are row-major. An output must not overlap an input, and all of it is written.
+// Nothing allocates. Small problems take direct loops, and larger ones package vec's kernels.
+package linalg
+
+import (
+	"math"
+
+	"github.com/mcgen-dev/mcgen/runtime/vec"
+)
+
+// The least n at which kernels beat direct loops.
+const (
+	choleskyKernelsFrom = 16
+	pullbackKernelsFrom = 12
+)
+
+// Cholesky sets l to the lower factor of the n×n matrix (a + aᵀ)/2, with zeros above the diagonal.
+// If that matrix is not positive definite or not finite, all of l is NaN.
+func Cholesky(l, a []float64, n int) {
+	l, a = l[:n*n], a[:n*n]
+	var ok bool
+	if n < choleskyKernelsFrom {
+		ok = choleskyDirect(l, a, n)
+	} else {
+		ok = choleskyKernels(l, a, n)
+	}
+	if !ok {
+		vec.Fill(l, math.NaN())
+	}
+}
+
+// isPivot reports whether x can be the square of a diagonal entry.
+// An entry that is not finite always spoils the pivot of its row.
+func isPivot(x float64) bool { return x > 0 && x <= math.MaxFloat64 }
+
+func choleskyDirect(l, a []float64, n int) bool {
+	for j := range n {
+		known, pivot := l[j*n:][:j], a[j*n+j]
+		for _, v := range known {
+			pivot -= v * v
+		}
+		if !isPivot(pivot) {
+			return false
+		}
+		root := math.Sqrt(pivot)
+		l[j*n+j] = root
+		for i := j + 1; i < n; i++ {
+			rest := 0.5*a[i*n+j] + 0.5*a[j*n+i]
+			for k, v := range l[i*n:][:len(known)] {
+				rest -= v * known[k]
+			}
+			l[i*n+j], l[j*n+i] = rest/root, 0
+		}
+	}
+	return true
+}
+
+// choleskyKernels keeps Lᵀ above the diagonal while it works, so that
+// each new column is a combination of contiguous earlier ones.
+func choleskyKernels(l, a []float64, n int) bool {
+	for j := range n {
+		column := l[j*n+j : (j+1)*n]
+		for i, v := range a[j*n+j:][:len(column)] {
+			column[i] = -0.5*v - 0.5*a[(j+i)*n+j]
+		}
+		vec.MatVec(column, l[j:], n, l[j*n:][:j])
+		pivot := -column[0]
+		if !isPivot(pivot) {
+			return false
+		}
+		root := math.Sqrt(pivot)
+		scale := -1 / root
+		for i := 1; i < len(column); i++ {
+			column[i] *= scale
+			l[(j+i)*n+j] = column[i]
+		}
+		column[0] = root
+	}
+	for j := range n {
+		clear(l[j*n+j+1 : (j+1)*n])
+	}
+	return true
+}
+
+// CholeskyPullback sets da to the symmetric adjoint of [Cholesky]'s a, given the factor l
+// and its adjoint dl. It reads only their lower triangles.
+//
+// From A = L·Lᵀ, dl is the lower triangle of 2·da·L. That gives da a column
+// at a time, from the last, in n³/3 products.
+func CholeskyPullback(da, l, dl []float64, n int) {
+	da, l, dl = da[:n*n], l[:n*n], dl[:n*n]
+	for j := n - 1; j >= 0; j-- {
+		row := da[j*n+j+1 : (j+1)*n]
+		if len(row) >= pullbackKernelsFrom {
+			clear(row)
+			addRows(row, da[(j+1)*n+j+1:], n, l[(j+1)*n+j:], n, len(row))
+		} else {
+			for i := range row {
+				sum, at := 0.0, (j+1)*n+j
+				for _, v := range da[(j+1+i)*n+j+1:][:len(row)] {
+					sum += v * l[at]
+					at += n
+				}
+				row[i] = sum
+			}
+		}
+		scale, diagonal := 1/l[j*n+j], 0.5*dl[j*n+j]
+		for i, sum := range row {
+			at := (j+1+i)*n + j
+			v := (0.5*dl[at] - sum) * scale
+			row[i], da[at] = v, v
+			diagonal -= v * l[at]
+		}
+		da[j*n+j] = diagonal * scale
+	}
+}
+
+// addRows adds to dst the first count rows of x, weighted by coef[0], coef[step], ….
+func addRows(dst, x []float64, stride int, coef []float64, step, count int) {
+	var buffer [32]float64
+	for start := 0; start < count; start += len(buffer) {
+		packed := buffer[:min(len(buffer), count-start)]
+		for k := range packed {
+			packed[k] = coef[(start+k)*step]
+		}
+		vec.MatVec(dst, x[start*stride:], stride, packed)
+	}
+}

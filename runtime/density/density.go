@@ -5,9 +5,9 @@ package density
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
+	"github.com/mcgen-dev/mcgen/runtime/internal/central"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
@@ -103,16 +103,6 @@ func (e *evaluator) Grad(x, grad []float64) {
 		e.LogProbGrad(x, grad)
 		return
 	}
-	const relativeStep = 1e-6
-	shifted := e.scratch
-	copy(shifted, x)
-	for i, centre := range x {
-		h := relativeStep * max(1, math.Abs(centre))
-		shifted[i] = centre + h
-		above := e.f.LogProb(shifted)
-		shifted[i] = centre - h
-		below := e.f.LogProb(shifted)
-		shifted[i] = centre
-		grad[i] = (above - below) / ((centre + h) - (centre - h))
-	}
+	copy(e.scratch, x)
+	central.Gradient(grad, e.scratch, func() float64 { return e.f.LogProb(e.scratch) })
 }

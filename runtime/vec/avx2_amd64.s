@@ -5667,6 +5667,568 @@ fallback:
 unsupported:
 	JMP ·sumSoftplusGo+0(SB)
 
+// func bitsUnlikeOneAVX2(x []float64) float64
+// Requires: AVX
+TEXT ·bitsUnlikeOneAVX2(SB), NOSPLIT, $0-32
+	CMPB         ·active+0(SB), $const_avx2
+	JB           unsupported
+	MOVQ         x_len+8(FP), AX
+	MOVQ         x_base+0(FP), CX
+	VBROADCASTSD constants<>+96(SB), Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	XORL         DX, DX
+	CMPQ         AX, $+4
+	JLT          tail1
+	MOVQ         AX, BX
+	ANDQ         $-16, BX
+	JEQ          rest2
+
+loop3:
+	VXORPD (CX)(DX*8), Y0, Y5
+	VORPD  Y5, Y1, Y1
+	VXORPD 32(CX)(DX*8), Y0, Y5
+	VORPD  Y5, Y2, Y2
+	VXORPD 64(CX)(DX*8), Y0, Y5
+	VORPD  Y5, Y3, Y3
+	VXORPD 96(CX)(DX*8), Y0, Y5
+	VORPD  Y5, Y4, Y4
+	ADDQ   $+16, DX
+	CMPQ   DX, BX
+	JLT    loop3
+	VORPD  Y3, Y1, Y1
+	VORPD  Y4, Y2, Y2
+	VORPD  Y2, Y1, Y1
+
+rest2:
+	TESTQ  $+8, AX
+	JEQ    skip4
+	VXORPD (CX)(DX*8), Y0, Y2
+	VORPD  Y2, Y1, Y1
+	VXORPD 32(CX)(DX*8), Y0, Y2
+	VORPD  Y2, Y1, Y1
+	ADDQ   $+8, DX
+
+skip4:
+	TESTQ  $+4, AX
+	JEQ    skip5
+	VXORPD (CX)(DX*8), Y0, Y2
+	VORPD  Y2, Y1, Y1
+	ADDQ   $+4, DX
+
+skip5:
+tail1:
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPD        X2, X1, X1
+	TESTQ        $+2, AX
+	JEQ          skip6
+	VXORPD       (CX)(DX*8), X0, X2
+	VORPD        X2, X1, X1
+	ADDQ         $+2, DX
+
+skip6:
+	VUNPCKHPD X1, X1, X2
+	VORPD     X2, X1, X1
+	TESTQ     $+1, AX
+	JEQ       skip7
+	VMOVDDUP  (CX)(DX*8), X2
+	VXORPD    X2, X0, X0
+	VORPD     X0, X1, X1
+
+skip7:
+	VMOVSD X1, ret+24(FP)
+	VZEROUPPER
+	RET
+	VZEROUPPER
+
+unsupported:
+	JMP ·bitsUnlikeOneGo+0(SB)
+
+// func dotLogAVX2(w []float64, x []float64) float64
+// Requires: AVX, AVX2, FMA3
+TEXT ·dotLogAVX2(SB), NOSPLIT, $0-56
+	CMPB   ·active+0(SB), $const_avx2
+	JB     unsupported
+	MOVQ   w_len+8(FP), AX
+	MOVQ   w_base+0(FP), CX
+	CMPQ   x_len+32(FP), AX
+	JLT    fallback
+	MOVQ   x_base+24(FP), DX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	XORL   BX, BX
+	CMPQ   AX, $+4
+	JLT    tail1
+	MOVQ   AX, SI
+	ANDQ   $-8, SI
+	JEQ    rest2
+
+loop3:
+	VMOVUPD      (DX)(BX*8), Y2
+	VMOVUPD      32(DX)(BX*8), Y5
+	VCMPPD       $0x11, constants<>+928(SB), Y2, Y3
+	VCMPPD       $0x11, constants<>+928(SB), Y5, Y6
+	VMULPD       constants<>+960(SB), Y2, Y4
+	VMULPD       constants<>+960(SB), Y5, Y7
+	VBLENDVPD    Y3, Y4, Y2, Y4
+	VBLENDVPD    Y6, Y7, Y5, Y7
+	VPADDQ       constants<>+992(SB), Y4, Y4
+	VPADDQ       constants<>+992(SB), Y7, Y8
+	VANDPD       constants<>+1024(SB), Y4, Y7
+	VANDPD       constants<>+1024(SB), Y8, Y9
+	VPADDQ       constants<>+1056(SB), Y7, Y7
+	VPADDQ       constants<>+1056(SB), Y9, Y9
+	VPSRLQ       $0x34, Y4, Y4
+	VPSRLQ       $0x34, Y8, Y8
+	VORPD        constants<>+192(SB), Y4, Y4
+	VORPD        constants<>+192(SB), Y8, Y8
+	VSUBPD       constants<>+640(SB), Y4, Y4
+	VSUBPD       constants<>+640(SB), Y8, Y8
+	VANDPD       constants<>+1088(SB), Y3, Y3
+	VANDPD       constants<>+1088(SB), Y6, Y6
+	VADDPD       Y3, Y4, Y3
+	VADDPD       Y6, Y8, Y6
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y8
+	VANDPD       constants<>+1120(SB), Y4, Y4
+	VANDPD       constants<>+1120(SB), Y8, Y8
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y8, Y6, Y6
+	VCMPPD       $0x15, constants<>+1152(SB), Y2, Y4
+	VCMPPD       $0x15, constants<>+1152(SB), Y5, Y8
+	VANDPD       Y2, Y4, Y4
+	VANDPD       Y5, Y8, Y8
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y8, Y6, Y4
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y5
+	VORPD        Y2, Y3, Y2
+	VORPD        Y5, Y4, Y3
+	VSUBPD       constants<>+96(SB), Y7, Y4
+	VSUBPD       constants<>+96(SB), Y9, Y6
+	VADDPD       constants<>+1184(SB), Y4, Y5
+	VADDPD       constants<>+1184(SB), Y6, Y7
+	VDIVPD       Y5, Y4, Y5
+	VDIVPD       Y7, Y6, Y9
+	VMULPD       Y5, Y5, Y7
+	VMULPD       Y9, Y9, Y10
+	VBROADCASTSD constants<>+1216(SB), Y8
+	VBROADCASTSD constants<>+1216(SB), Y11
+	VFMADD213PD  constants<>+1248(SB), Y7, Y8
+	VFMADD213PD  constants<>+1248(SB), Y10, Y11
+	VFMADD213PD  constants<>+1280(SB), Y7, Y8
+	VFMADD213PD  constants<>+1280(SB), Y10, Y11
+	VFMADD213PD  constants<>+1312(SB), Y7, Y8
+	VFMADD213PD  constants<>+1312(SB), Y10, Y11
+	VFMADD213PD  constants<>+1344(SB), Y7, Y8
+	VFMADD213PD  constants<>+1344(SB), Y10, Y11
+	VFMADD213PD  constants<>+1376(SB), Y7, Y8
+	VFMADD213PD  constants<>+1376(SB), Y10, Y11
+	VFMADD213PD  constants<>+1408(SB), Y7, Y8
+	VFMADD213PD  constants<>+1408(SB), Y10, Y11
+	VFMADD213PD  constants<>+1440(SB), Y7, Y8
+	VFMADD213PD  constants<>+1440(SB), Y10, Y11
+	VFMSUB213PD  Y4, Y7, Y8
+	VFMSUB213PD  Y6, Y10, Y11
+	VFMADD213PD  Y4, Y5, Y8
+	VFMADD213PD  Y6, Y9, Y11
+	VFMADD231PD  constants<>+1472(SB), Y2, Y8
+	VFMADD231PD  constants<>+1472(SB), Y3, Y11
+	VMOVUPD      (CX)(BX*8), Y2
+	VMOVUPD      32(CX)(BX*8), Y4
+	VCMPPD       $0x04, constants<>+0(SB), Y2, Y3
+	VCMPPD       $0x04, constants<>+0(SB), Y4, Y5
+	VANDPD       Y8, Y3, Y3
+	VANDPD       Y11, Y5, Y5
+	VFMADD231PD  Y3, Y2, Y0
+	VFMADD231PD  Y5, Y4, Y1
+	ADDQ         $+8, BX
+	CMPQ         BX, SI
+	JLT          loop3
+	VADDPD       Y1, Y0, Y0
+
+rest2:
+	TESTQ        $+4, AX
+	JEQ          skip4
+	VMOVUPD      (DX)(BX*8), Y1
+	VCMPPD       $0x11, constants<>+928(SB), Y1, Y2
+	VMULPD       constants<>+960(SB), Y1, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y3
+	VPADDQ       constants<>+992(SB), Y3, Y3
+	VANDPD       constants<>+1024(SB), Y3, Y4
+	VPADDQ       constants<>+1056(SB), Y4, Y4
+	VPSRLQ       $0x34, Y3, Y3
+	VORPD        constants<>+192(SB), Y3, Y3
+	VSUBPD       constants<>+640(SB), Y3, Y3
+	VANDPD       constants<>+1088(SB), Y2, Y2
+	VADDPD       Y2, Y3, Y2
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VANDPD       constants<>+1120(SB), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VCMPPD       $0x15, constants<>+1152(SB), Y1, Y3
+	VANDPD       Y1, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VCMPPD       $0x11, constants<>+0(SB), Y1, Y1
+	VORPD        Y1, Y2, Y1
+	VSUBPD       constants<>+96(SB), Y4, Y2
+	VADDPD       constants<>+1184(SB), Y2, Y3
+	VDIVPD       Y3, Y2, Y3
+	VMULPD       Y3, Y3, Y4
+	VBROADCASTSD constants<>+1216(SB), Y5
+	VFMADD213PD  constants<>+1248(SB), Y4, Y5
+	VFMADD213PD  constants<>+1280(SB), Y4, Y5
+	VFMADD213PD  constants<>+1312(SB), Y4, Y5
+	VFMADD213PD  constants<>+1344(SB), Y4, Y5
+	VFMADD213PD  constants<>+1376(SB), Y4, Y5
+	VFMADD213PD  constants<>+1408(SB), Y4, Y5
+	VFMADD213PD  constants<>+1440(SB), Y4, Y5
+	VFMSUB213PD  Y2, Y4, Y5
+	VFMADD213PD  Y2, Y3, Y5
+	VFMADD231PD  constants<>+1472(SB), Y1, Y5
+	VMOVUPD      (CX)(BX*8), Y1
+	VCMPPD       $0x04, constants<>+0(SB), Y1, Y2
+	VANDPD       Y5, Y2, Y2
+	VFMADD231PD  Y2, Y1, Y0
+	ADDQ         $+4, BX
+
+skip4:
+tail1:
+	ANDQ         $+3, AX
+	JEQ          done5
+	MOVQ         AX, SI
+	LEAQ         constants<>+768(SB), AX
+	NEGQ         SI
+	VMOVUPD      (AX)(SI*8), Y1
+	VMASKMOVPD   (DX)(BX*8), Y1, Y2
+	VCMPPD       $0x11, constants<>+928(SB), Y2, Y3
+	VMULPD       constants<>+960(SB), Y2, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y4
+	VPADDQ       constants<>+992(SB), Y4, Y4
+	VANDPD       constants<>+1024(SB), Y4, Y5
+	VPADDQ       constants<>+1056(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y4
+	VORPD        constants<>+192(SB), Y4, Y4
+	VSUBPD       constants<>+640(SB), Y4, Y4
+	VANDPD       constants<>+1088(SB), Y3, Y3
+	VADDPD       Y3, Y4, Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VANDPD       constants<>+1120(SB), Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VCMPPD       $0x15, constants<>+1152(SB), Y2, Y4
+	VANDPD       Y2, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
+	VORPD        Y2, Y3, Y2
+	VSUBPD       constants<>+96(SB), Y5, Y3
+	VADDPD       constants<>+1184(SB), Y3, Y4
+	VDIVPD       Y4, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VBROADCASTSD constants<>+1216(SB), Y6
+	VFMADD213PD  constants<>+1248(SB), Y5, Y6
+	VFMADD213PD  constants<>+1280(SB), Y5, Y6
+	VFMADD213PD  constants<>+1312(SB), Y5, Y6
+	VFMADD213PD  constants<>+1344(SB), Y5, Y6
+	VFMADD213PD  constants<>+1376(SB), Y5, Y6
+	VFMADD213PD  constants<>+1408(SB), Y5, Y6
+	VFMADD213PD  constants<>+1440(SB), Y5, Y6
+	VFMSUB213PD  Y3, Y5, Y6
+	VFMADD213PD  Y3, Y4, Y6
+	VFMADD231PD  constants<>+1472(SB), Y2, Y6
+	VMASKMOVPD   (CX)(BX*8), Y1, Y1
+	VCMPPD       $0x04, constants<>+0(SB), Y1, Y2
+	VANDPD       Y6, Y2, Y2
+	VFMADD231PD  Y2, Y1, Y0
+
+done5:
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·dotLogGo+0(SB)
+
+// func dotSoftplusAVX2(logistic []float64, w []float64, x []float64) float64
+// Requires: AVX, AVX2, FMA3
+TEXT ·dotSoftplusAVX2(SB), NOSPLIT, $0-80
+	CMPB   ·active+0(SB), $const_avx2
+	JB     unsupported
+	MOVQ   logistic_len+8(FP), AX
+	MOVQ   logistic_base+0(FP), CX
+	CMPQ   w_len+32(FP), AX
+	JLT    fallback
+	MOVQ   w_base+24(FP), DX
+	CMPQ   x_len+56(FP), AX
+	JLT    fallback
+	MOVQ   x_base+48(FP), BX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	XORL   SI, SI
+	CMPQ   AX, $+4
+	JLT    tail1
+	MOVQ   AX, DI
+	ANDQ   $-8, DI
+	JEQ    rest2
+
+loop3:
+	VMOVUPD      (BX)(SI*8), Y2
+	VMOVUPD      32(BX)(SI*8), Y3
+	VORPD        constants<>+64(SB), Y2, Y2
+	VORPD        constants<>+64(SB), Y3, Y4
+	VBROADCASTSD constants<>+160(SB), Y3
+	VBROADCASTSD constants<>+160(SB), Y5
+	VMAXPD       Y2, Y3, Y2
+	VMAXPD       Y4, Y5, Y4
+	VBROADCASTSD constants<>+192(SB), Y3
+	VBROADCASTSD constants<>+192(SB), Y5
+	VFMADD231PD  constants<>+224(SB), Y2, Y3
+	VFMADD231PD  constants<>+224(SB), Y4, Y5
+	VSUBPD       constants<>+192(SB), Y3, Y3
+	VSUBPD       constants<>+192(SB), Y5, Y6
+	VFMADD231PD  constants<>+256(SB), Y3, Y2
+	VFMADD231PD  constants<>+256(SB), Y6, Y4
+	VFMADD231PD  constants<>+288(SB), Y3, Y2
+	VFMADD231PD  constants<>+288(SB), Y6, Y4
+	VBROADCASTSD constants<>+320(SB), Y5
+	VBROADCASTSD constants<>+320(SB), Y7
+	VFMADD213PD  constants<>+352(SB), Y2, Y5
+	VFMADD213PD  constants<>+352(SB), Y4, Y7
+	VFMADD213PD  constants<>+384(SB), Y2, Y5
+	VFMADD213PD  constants<>+384(SB), Y4, Y7
+	VFMADD213PD  constants<>+416(SB), Y2, Y5
+	VFMADD213PD  constants<>+416(SB), Y4, Y7
+	VFMADD213PD  constants<>+448(SB), Y2, Y5
+	VFMADD213PD  constants<>+448(SB), Y4, Y7
+	VFMADD213PD  constants<>+480(SB), Y2, Y5
+	VFMADD213PD  constants<>+480(SB), Y4, Y7
+	VFMADD213PD  constants<>+512(SB), Y2, Y5
+	VFMADD213PD  constants<>+512(SB), Y4, Y7
+	VFMADD213PD  constants<>+544(SB), Y2, Y5
+	VFMADD213PD  constants<>+544(SB), Y4, Y7
+	VFMADD213PD  constants<>+576(SB), Y2, Y5
+	VFMADD213PD  constants<>+576(SB), Y4, Y7
+	VFMADD213PD  constants<>+608(SB), Y2, Y5
+	VFMADD213PD  constants<>+608(SB), Y4, Y7
+	VFMADD213PD  constants<>+96(SB), Y2, Y5
+	VFMADD213PD  constants<>+96(SB), Y4, Y7
+	VFMADD213PD  constants<>+96(SB), Y2, Y5
+	VFMADD213PD  constants<>+96(SB), Y4, Y7
+	VADDPD       constants<>+864(SB), Y3, Y2
+	VADDPD       constants<>+864(SB), Y6, Y3
+	VPSLLQ       $0x34, Y2, Y2
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y2, Y5, Y2
+	VMULPD       Y3, Y7, Y3
+	VMULPD       constants<>+896(SB), Y2, Y2
+	VMULPD       constants<>+896(SB), Y3, Y5
+	VMOVUPD      (BX)(SI*8), Y3
+	VMOVUPD      32(BX)(SI*8), Y6
+	VADDPD       constants<>+1184(SB), Y2, Y4
+	VADDPD       constants<>+1184(SB), Y5, Y7
+	VDIVPD       Y4, Y2, Y4
+	VDIVPD       Y7, Y5, Y9
+	VMULPD       Y4, Y4, Y7
+	VMULPD       Y9, Y9, Y10
+	VBROADCASTSD constants<>+1504(SB), Y8
+	VBROADCASTSD constants<>+1504(SB), Y11
+	VFMADD213PD  constants<>+1536(SB), Y7, Y8
+	VFMADD213PD  constants<>+1536(SB), Y10, Y11
+	VFMADD213PD  constants<>+1568(SB), Y7, Y8
+	VFMADD213PD  constants<>+1568(SB), Y10, Y11
+	VFMADD213PD  constants<>+1600(SB), Y7, Y8
+	VFMADD213PD  constants<>+1600(SB), Y10, Y11
+	VFMADD213PD  constants<>+1632(SB), Y7, Y8
+	VFMADD213PD  constants<>+1632(SB), Y10, Y11
+	VFMADD213PD  constants<>+1664(SB), Y7, Y8
+	VFMADD213PD  constants<>+1664(SB), Y10, Y11
+	VFMADD213PD  constants<>+1696(SB), Y7, Y8
+	VFMADD213PD  constants<>+1696(SB), Y10, Y11
+	VFMADD213PD  constants<>+1728(SB), Y7, Y8
+	VFMADD213PD  constants<>+1728(SB), Y10, Y11
+	VFMADD213PD  constants<>+1760(SB), Y7, Y8
+	VFMADD213PD  constants<>+1760(SB), Y10, Y11
+	VFMADD213PD  constants<>+1792(SB), Y7, Y8
+	VFMADD213PD  constants<>+1792(SB), Y10, Y11
+	VFMSUB213PD  Y2, Y7, Y8
+	VFMSUB213PD  Y5, Y10, Y11
+	VFMADD213PD  Y2, Y4, Y8
+	VFMADD213PD  Y5, Y9, Y11
+	VMAXPD       constants<>+0(SB), Y3, Y3
+	VMAXPD       constants<>+0(SB), Y6, Y4
+	VADDPD       Y3, Y8, Y3
+	VADDPD       Y4, Y11, Y7
+	VMOVUPD      (BX)(SI*8), Y4
+	VMOVUPD      32(BX)(SI*8), Y8
+	VADDPD       constants<>+96(SB), Y2, Y6
+	VADDPD       constants<>+96(SB), Y5, Y9
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y4
+	VCMPPD       $0x11, constants<>+0(SB), Y8, Y10
+	VBROADCASTSD constants<>+96(SB), Y8
+	VBROADCASTSD constants<>+96(SB), Y11
+	VBLENDVPD    Y4, Y2, Y8, Y2
+	VBLENDVPD    Y10, Y5, Y11, Y4
+	VDIVPD       Y6, Y2, Y2
+	VDIVPD       Y9, Y4, Y5
+	VMOVUPD      (DX)(SI*8), Y4
+	VMOVUPD      32(DX)(SI*8), Y6
+	VMOVUPD      Y2, (CX)(SI*8)
+	VMOVUPD      Y5, 32(CX)(SI*8)
+	VCMPPD       $0x04, constants<>+0(SB), Y4, Y2
+	VCMPPD       $0x04, constants<>+0(SB), Y6, Y5
+	VANDPD       Y3, Y2, Y2
+	VANDPD       Y7, Y5, Y3
+	VFMADD231PD  Y2, Y4, Y0
+	VFMADD231PD  Y3, Y6, Y1
+	ADDQ         $+8, SI
+	CMPQ         SI, DI
+	JLT          loop3
+	VADDPD       Y1, Y0, Y0
+
+rest2:
+	TESTQ        $+4, AX
+	JEQ          skip4
+	VMOVUPD      (BX)(SI*8), Y1
+	VORPD        constants<>+64(SB), Y1, Y1
+	VBROADCASTSD constants<>+160(SB), Y2
+	VMAXPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+192(SB), Y2
+	VFMADD231PD  constants<>+224(SB), Y1, Y2
+	VSUBPD       constants<>+192(SB), Y2, Y2
+	VFMADD231PD  constants<>+256(SB), Y2, Y1
+	VFMADD231PD  constants<>+288(SB), Y2, Y1
+	VBROADCASTSD constants<>+320(SB), Y3
+	VFMADD213PD  constants<>+352(SB), Y1, Y3
+	VFMADD213PD  constants<>+384(SB), Y1, Y3
+	VFMADD213PD  constants<>+416(SB), Y1, Y3
+	VFMADD213PD  constants<>+448(SB), Y1, Y3
+	VFMADD213PD  constants<>+480(SB), Y1, Y3
+	VFMADD213PD  constants<>+512(SB), Y1, Y3
+	VFMADD213PD  constants<>+544(SB), Y1, Y3
+	VFMADD213PD  constants<>+576(SB), Y1, Y3
+	VFMADD213PD  constants<>+608(SB), Y1, Y3
+	VFMADD213PD  constants<>+96(SB), Y1, Y3
+	VFMADD213PD  constants<>+96(SB), Y1, Y3
+	VADDPD       constants<>+864(SB), Y2, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+896(SB), Y1, Y1
+	VMOVUPD      (BX)(SI*8), Y2
+	VADDPD       constants<>+1184(SB), Y1, Y3
+	VDIVPD       Y3, Y1, Y3
+	VMULPD       Y3, Y3, Y4
+	VBROADCASTSD constants<>+1504(SB), Y5
+	VFMADD213PD  constants<>+1536(SB), Y4, Y5
+	VFMADD213PD  constants<>+1568(SB), Y4, Y5
+	VFMADD213PD  constants<>+1600(SB), Y4, Y5
+	VFMADD213PD  constants<>+1632(SB), Y4, Y5
+	VFMADD213PD  constants<>+1664(SB), Y4, Y5
+	VFMADD213PD  constants<>+1696(SB), Y4, Y5
+	VFMADD213PD  constants<>+1728(SB), Y4, Y5
+	VFMADD213PD  constants<>+1760(SB), Y4, Y5
+	VFMADD213PD  constants<>+1792(SB), Y4, Y5
+	VFMSUB213PD  Y1, Y4, Y5
+	VFMADD213PD  Y1, Y3, Y5
+	VMAXPD       constants<>+0(SB), Y2, Y2
+	VADDPD       Y2, Y5, Y2
+	VMOVUPD      (BX)(SI*8), Y3
+	VADDPD       constants<>+96(SB), Y1, Y4
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y3
+	VBROADCASTSD constants<>+96(SB), Y5
+	VBLENDVPD    Y3, Y1, Y5, Y1
+	VDIVPD       Y4, Y1, Y1
+	VMOVUPD      (DX)(SI*8), Y3
+	VMOVUPD      Y1, (CX)(SI*8)
+	VCMPPD       $0x04, constants<>+0(SB), Y3, Y1
+	VANDPD       Y2, Y1, Y1
+	VFMADD231PD  Y1, Y3, Y0
+	ADDQ         $+4, SI
+
+skip4:
+tail1:
+	ANDQ         $+3, AX
+	JEQ          done5
+	MOVQ         AX, DI
+	LEAQ         constants<>+768(SB), AX
+	NEGQ         DI
+	VMOVUPD      (AX)(DI*8), Y1
+	VMASKMOVPD   (BX)(SI*8), Y1, Y2
+	VORPD        constants<>+64(SB), Y2, Y2
+	VBROADCASTSD constants<>+160(SB), Y3
+	VMAXPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+192(SB), Y3
+	VFMADD231PD  constants<>+224(SB), Y2, Y3
+	VSUBPD       constants<>+192(SB), Y3, Y3
+	VFMADD231PD  constants<>+256(SB), Y3, Y2
+	VFMADD231PD  constants<>+288(SB), Y3, Y2
+	VBROADCASTSD constants<>+320(SB), Y4
+	VFMADD213PD  constants<>+352(SB), Y2, Y4
+	VFMADD213PD  constants<>+384(SB), Y2, Y4
+	VFMADD213PD  constants<>+416(SB), Y2, Y4
+	VFMADD213PD  constants<>+448(SB), Y2, Y4
+	VFMADD213PD  constants<>+480(SB), Y2, Y4
+	VFMADD213PD  constants<>+512(SB), Y2, Y4
+	VFMADD213PD  constants<>+544(SB), Y2, Y4
+	VFMADD213PD  constants<>+576(SB), Y2, Y4
+	VFMADD213PD  constants<>+608(SB), Y2, Y4
+	VFMADD213PD  constants<>+96(SB), Y2, Y4
+	VFMADD213PD  constants<>+96(SB), Y2, Y4
+	VADDPD       constants<>+864(SB), Y3, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y4, Y2
+	VMULPD       constants<>+896(SB), Y2, Y2
+	VMASKMOVPD   (BX)(SI*8), Y1, Y3
+	VADDPD       constants<>+1184(SB), Y2, Y4
+	VDIVPD       Y4, Y2, Y4
+	VMULPD       Y4, Y4, Y5
+	VBROADCASTSD constants<>+1504(SB), Y6
+	VFMADD213PD  constants<>+1536(SB), Y5, Y6
+	VFMADD213PD  constants<>+1568(SB), Y5, Y6
+	VFMADD213PD  constants<>+1600(SB), Y5, Y6
+	VFMADD213PD  constants<>+1632(SB), Y5, Y6
+	VFMADD213PD  constants<>+1664(SB), Y5, Y6
+	VFMADD213PD  constants<>+1696(SB), Y5, Y6
+	VFMADD213PD  constants<>+1728(SB), Y5, Y6
+	VFMADD213PD  constants<>+1760(SB), Y5, Y6
+	VFMADD213PD  constants<>+1792(SB), Y5, Y6
+	VFMSUB213PD  Y2, Y5, Y6
+	VFMADD213PD  Y2, Y4, Y6
+	VMAXPD       constants<>+0(SB), Y3, Y3
+	VADDPD       Y3, Y6, Y3
+	VMASKMOVPD   (BX)(SI*8), Y1, Y4
+	VADDPD       constants<>+96(SB), Y2, Y5
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y4
+	VBROADCASTSD constants<>+96(SB), Y6
+	VBLENDVPD    Y4, Y2, Y6, Y2
+	VDIVPD       Y5, Y2, Y2
+	VMASKMOVPD   (DX)(SI*8), Y1, Y4
+	VMASKMOVPD   Y2, Y1, (CX)(SI*8)
+	VCMPPD       $0x04, constants<>+0(SB), Y4, Y1
+	VANDPD       Y3, Y1, Y1
+	VFMADD231PD  Y1, Y4, Y0
+
+done5:
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, ret+72(FP)
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·dotSoftplusGo+0(SB)
+
 // func matVecAVX2(dst []float64, x []float64, stride int, coef []float64)
 // Requires: AVX, FMA3
 TEXT ·matVecAVX2(SB), NOSPLIT, $0-80

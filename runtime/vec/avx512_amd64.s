@@ -6931,6 +6931,789 @@ fallback:
 unsupported:
 	JMP ·sumSoftplusAVX2+0(SB)
 
+// func bitsUnlikeOne(x []float64) float64
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL
+TEXT ·bitsUnlikeOne(SB), NOSPLIT, $0-32
+	CMPB         ·active+0(SB), $const_avx512
+	JB           unsupported
+	MOVQ         x_len+8(FP), AX
+	MOVQ         x_base+0(FP), CX
+	VBROADCASTSD constants<>+24(SB), Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VXORPD       Z4, Z4, Z4
+	XORL         DX, DX
+	CMPQ         AX, $+8
+	JLT          tail1
+	MOVQ         AX, BX
+	ANDQ         $-32, BX
+	JEQ          rest2
+
+loop3:
+	VXORPD (CX)(DX*8), Z0, Z5
+	VORPD  Z5, Z1, Z1
+	VXORPD 64(CX)(DX*8), Z0, Z5
+	VORPD  Z5, Z2, Z2
+	VXORPD 128(CX)(DX*8), Z0, Z5
+	VORPD  Z5, Z3, Z3
+	VXORPD 192(CX)(DX*8), Z0, Z5
+	VORPD  Z5, Z4, Z4
+	ADDQ   $+32, DX
+	CMPQ   DX, BX
+	JLT    loop3
+	VORPD  Z3, Z1, Z1
+	VORPD  Z4, Z2, Z2
+	VORPD  Z2, Z1, Z1
+
+rest2:
+	TESTQ  $+16, AX
+	JEQ    skip4
+	VXORPD (CX)(DX*8), Z0, Z2
+	VORPD  Z2, Z1, Z1
+	VXORPD 64(CX)(DX*8), Z0, Z2
+	VORPD  Z2, Z1, Z1
+	ADDQ   $+16, DX
+
+skip4:
+	TESTQ  $+8, AX
+	JEQ    skip5
+	VXORPD (CX)(DX*8), Z0, Z2
+	VORPD  Z2, Z1, Z1
+	ADDQ   $+8, DX
+
+skip5:
+tail1:
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VORPD         Y2, Y1, Y1
+	TESTQ         $+4, AX
+	JEQ           skip6
+	VXORPD        (CX)(DX*8), Y0, Y2
+	VORPD         Y2, Y1, Y1
+	ADDQ          $+4, DX
+
+skip6:
+	VEXTRACTF64X2 $0x01, Y1, X2
+	VORPD         X2, X1, X1
+	TESTQ         $+2, AX
+	JEQ           skip7
+	VXORPD        (CX)(DX*8), X0, X2
+	VORPD         X2, X1, X1
+	ADDQ          $+2, DX
+
+skip7:
+	VUNPCKHPD X1, X1, X2
+	VORPD     X2, X1, X1
+	TESTQ     $+1, AX
+	JEQ       skip8
+	VMOVDDUP  (CX)(DX*8), X2
+	VXORPD    X2, X0, X0
+	VORPD     X0, X1, X1
+
+skip8:
+	VMOVSD X1, ret+24(FP)
+	VZEROUPPER
+	RET
+	VZEROUPPER
+
+unsupported:
+	JMP ·bitsUnlikeOneAVX2+0(SB)
+
+// func dotLog(w []float64, x []float64) float64
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·dotLog(SB), NOSPLIT, $0-56
+	CMPB   ·active+0(SB), $const_avx512
+	JB     unsupported
+	MOVQ   w_len+8(FP), AX
+	MOVQ   w_base+0(FP), CX
+	CMPQ   x_len+32(FP), AX
+	JLT    fallback
+	MOVQ   x_base+24(FP), DX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	XORL   BX, BX
+	CMPQ   AX, $+8
+	JLT    tail1
+	MOVQ   AX, SI
+	ANDQ   $-32, SI
+	JEQ    rest2
+
+loop3:
+	VMOVUPD          (DX)(BX*8), Z4
+	VMOVUPD          64(DX)(BX*8), Z6
+	VMOVUPD          128(DX)(BX*8), Z8
+	VMOVUPD          192(DX)(BX*8), Z10
+	VGETMANTPD       $0x0f, Z4, Z5
+	VGETMANTPD       $0x0f, Z6, Z7
+	VGETMANTPD       $0x0f, Z8, Z9
+	VGETMANTPD       $0x0f, Z10, Z11
+	VGETEXPPD        Z4, Z4
+	VGETEXPPD        Z6, Z6
+	VGETEXPPD        Z8, Z8
+	VGETEXPPD        Z10, Z14
+	VGETEXPPD        Z5, Z10
+	VGETEXPPD        Z7, Z12
+	VGETEXPPD        Z9, Z13
+	VGETEXPPD        Z11, Z15
+	VSUBPD           Z10, Z4, Z4
+	VSUBPD           Z12, Z6, Z6
+	VSUBPD           Z13, Z8, Z8
+	VSUBPD           Z15, Z14, Z10
+	VSUBPD.BCST      constants<>+24(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+24(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+24(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+24(SB), Z11, Z14
+	VADDPD.BCST      constants<>+344(SB), Z5, Z11
+	VADDPD.BCST      constants<>+344(SB), Z7, Z12
+	VADDPD.BCST      constants<>+344(SB), Z9, Z13
+	VADDPD.BCST      constants<>+344(SB), Z14, Z15
+	VDIVPD           Z11, Z5, Z11
+	VDIVPD           Z12, Z7, Z12
+	VDIVPD           Z13, Z9, Z13
+	VDIVPD           Z15, Z14, Z21
+	VMULPD           Z11, Z11, Z15
+	VMULPD           Z12, Z12, Z17
+	VMULPD           Z13, Z13, Z19
+	VMULPD           Z21, Z21, Z22
+	VBROADCASTSD     constants<>+352(SB), Z16
+	VBROADCASTSD     constants<>+352(SB), Z18
+	VBROADCASTSD     constants<>+352(SB), Z20
+	VBROADCASTSD     constants<>+352(SB), Z23
+	VFMADD213PD.BCST constants<>+360(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+360(SB), Z17, Z18
+	VFMADD213PD.BCST constants<>+360(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+360(SB), Z22, Z23
+	VFMADD213PD.BCST constants<>+368(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+368(SB), Z17, Z18
+	VFMADD213PD.BCST constants<>+368(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+368(SB), Z22, Z23
+	VFMADD213PD.BCST constants<>+376(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+376(SB), Z17, Z18
+	VFMADD213PD.BCST constants<>+376(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+376(SB), Z22, Z23
+	VFMADD213PD.BCST constants<>+384(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z17, Z18
+	VFMADD213PD.BCST constants<>+384(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+384(SB), Z22, Z23
+	VFMADD213PD.BCST constants<>+392(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+392(SB), Z17, Z18
+	VFMADD213PD.BCST constants<>+392(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+392(SB), Z22, Z23
+	VFMADD213PD.BCST constants<>+400(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+400(SB), Z17, Z18
+	VFMADD213PD.BCST constants<>+400(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+400(SB), Z22, Z23
+	VFMADD213PD.BCST constants<>+408(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+408(SB), Z17, Z18
+	VFMADD213PD.BCST constants<>+408(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+408(SB), Z22, Z23
+	VFMSUB213PD      Z5, Z15, Z16
+	VFMSUB213PD      Z7, Z17, Z18
+	VFMSUB213PD      Z9, Z19, Z20
+	VFMSUB213PD      Z14, Z22, Z23
+	VFMADD213PD      Z5, Z11, Z16
+	VFMADD213PD      Z7, Z12, Z18
+	VFMADD213PD      Z9, Z13, Z20
+	VFMADD213PD      Z14, Z21, Z23
+	VFMADD231PD.BCST constants<>+416(SB), Z4, Z16
+	VFMADD231PD.BCST constants<>+416(SB), Z6, Z18
+	VFMADD231PD.BCST constants<>+416(SB), Z8, Z20
+	VFMADD231PD.BCST constants<>+416(SB), Z10, Z23
+	VMOVUPD          (CX)(BX*8), Z4
+	VMOVUPD          64(CX)(BX*8), Z5
+	VMOVUPD          128(CX)(BX*8), Z6
+	VMOVUPD          192(CX)(BX*8), Z7
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z4, K1
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z5, K2
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z6, K3
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z7, K4
+	VMOVAPD.Z        Z16, K1, Z8
+	VMOVAPD.Z        Z18, K2, Z9
+	VMOVAPD.Z        Z20, K3, Z10
+	VMOVAPD.Z        Z23, K4, Z11
+	VFMADD231PD      Z8, Z4, Z0
+	VFMADD231PD      Z9, Z5, Z1
+	VFMADD231PD      Z10, Z6, Z2
+	VFMADD231PD      Z11, Z7, Z3
+	ADDQ             $+32, BX
+	CMPQ             BX, SI
+	JLT              loop3
+	VADDPD           Z2, Z0, Z0
+	VADDPD           Z3, Z1, Z1
+	VADDPD           Z1, Z0, Z0
+
+rest2:
+	TESTQ            $+16, AX
+	JEQ              skip4
+	VMOVUPD          (DX)(BX*8), Z1
+	VGETMANTPD       $0x0f, Z1, Z2
+	VGETEXPPD        Z1, Z1
+	VGETEXPPD        Z2, Z3
+	VSUBPD           Z3, Z1, Z1
+	VSUBPD.BCST      constants<>+24(SB), Z2, Z2
+	VADDPD.BCST      constants<>+344(SB), Z2, Z3
+	VDIVPD           Z3, Z2, Z3
+	VMULPD           Z3, Z3, Z4
+	VBROADCASTSD     constants<>+352(SB), Z5
+	VFMADD213PD.BCST constants<>+360(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+368(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+376(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+392(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+400(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+408(SB), Z4, Z5
+	VFMSUB213PD      Z2, Z4, Z5
+	VFMADD213PD      Z2, Z3, Z5
+	VFMADD231PD.BCST constants<>+416(SB), Z1, Z5
+	VMOVUPD          (CX)(BX*8), Z1
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z1, K1
+	VMOVAPD.Z        Z5, K1, Z2
+	VFMADD231PD      Z2, Z1, Z0
+	VMOVUPD          64(DX)(BX*8), Z1
+	VGETMANTPD       $0x0f, Z1, Z2
+	VGETEXPPD        Z1, Z1
+	VGETEXPPD        Z2, Z3
+	VSUBPD           Z3, Z1, Z1
+	VSUBPD.BCST      constants<>+24(SB), Z2, Z2
+	VADDPD.BCST      constants<>+344(SB), Z2, Z3
+	VDIVPD           Z3, Z2, Z3
+	VMULPD           Z3, Z3, Z4
+	VBROADCASTSD     constants<>+352(SB), Z5
+	VFMADD213PD.BCST constants<>+360(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+368(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+376(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+392(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+400(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+408(SB), Z4, Z5
+	VFMSUB213PD      Z2, Z4, Z5
+	VFMADD213PD      Z2, Z3, Z5
+	VFMADD231PD.BCST constants<>+416(SB), Z1, Z5
+	VMOVUPD          64(CX)(BX*8), Z1
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z1, K1
+	VMOVAPD.Z        Z5, K1, Z2
+	VFMADD231PD      Z2, Z1, Z0
+	ADDQ             $+16, BX
+
+skip4:
+	TESTQ            $+8, AX
+	JEQ              skip5
+	VMOVUPD          (DX)(BX*8), Z1
+	VGETMANTPD       $0x0f, Z1, Z2
+	VGETEXPPD        Z1, Z1
+	VGETEXPPD        Z2, Z3
+	VSUBPD           Z3, Z1, Z1
+	VSUBPD.BCST      constants<>+24(SB), Z2, Z2
+	VADDPD.BCST      constants<>+344(SB), Z2, Z3
+	VDIVPD           Z3, Z2, Z3
+	VMULPD           Z3, Z3, Z4
+	VBROADCASTSD     constants<>+352(SB), Z5
+	VFMADD213PD.BCST constants<>+360(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+368(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+376(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+392(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+400(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+408(SB), Z4, Z5
+	VFMSUB213PD      Z2, Z4, Z5
+	VFMADD213PD      Z2, Z3, Z5
+	VFMADD231PD.BCST constants<>+416(SB), Z1, Z5
+	VMOVUPD          (CX)(BX*8), Z1
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z1, K1
+	VMOVAPD.Z        Z5, K1, Z2
+	VFMADD231PD      Z2, Z1, Z0
+	ADDQ             $+8, BX
+
+skip5:
+tail1:
+	ANDQ             $+7, AX
+	JEQ              done6
+	MOVQ             $0x000000ff, SI
+	BZHIQ            AX, SI, SI
+	KMOVQ            SI, K1
+	VMOVUPD.Z        (DX)(BX*8), K1, Z1
+	VGETMANTPD       $0x0f, Z1, Z2
+	VGETEXPPD        Z1, Z1
+	VGETEXPPD        Z2, Z3
+	VSUBPD           Z3, Z1, Z1
+	VSUBPD.BCST      constants<>+24(SB), Z2, Z2
+	VADDPD.BCST      constants<>+344(SB), Z2, Z3
+	VDIVPD           Z3, Z2, Z3
+	VMULPD           Z3, Z3, Z4
+	VBROADCASTSD     constants<>+352(SB), Z5
+	VFMADD213PD.BCST constants<>+360(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+368(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+376(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+392(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+400(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+408(SB), Z4, Z5
+	VFMSUB213PD      Z2, Z4, Z5
+	VFMADD213PD      Z2, Z3, Z5
+	VFMADD231PD.BCST constants<>+416(SB), Z1, Z5
+	VMOVUPD.Z        (CX)(BX*8), K1, Z1
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z1, K1
+	VMOVAPD.Z        Z5, K1, Z2
+	VFMADD231PD      Z2, Z1, Z0
+
+done6:
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF64X2 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·dotLogAVX2+0(SB)
+
+// func dotSoftplus(logistic []float64, w []float64, x []float64) float64
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·dotSoftplus(SB), NOSPLIT, $0-80
+	CMPB         ·active+0(SB), $const_avx512
+	JB           unsupported
+	VBROADCASTSD constants<>+40(SB), Z5
+	VMOVUPD      constants<>+80(SB), Z6
+	VMOVUPD      constants<>+144(SB), Z7
+	VBROADCASTSD constants<>+24(SB), Z8
+	MOVQ         logistic_len+8(FP), AX
+	MOVQ         logistic_base+0(FP), CX
+	CMPQ         w_len+32(FP), AX
+	JLT          fallback
+	MOVQ         w_base+24(FP), DX
+	CMPQ         x_len+56(FP), AX
+	JLT          fallback
+	MOVQ         x_base+48(FP), BX
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	XORL         SI, SI
+	CMPQ         AX, $+8
+	JLT          tail1
+	MOVQ         AX, DI
+	ANDQ         $-32, DI
+	JEQ          rest2
+
+loop3:
+	VMOVUPD          (BX)(SI*8), Z4
+	VMOVUPD          64(BX)(SI*8), Z9
+	VMOVUPD          128(BX)(SI*8), Z10
+	VMOVUPD          192(BX)(SI*8), Z11
+	VORPD.BCST       constants<>+16(SB), Z4, Z4
+	VORPD.BCST       constants<>+16(SB), Z9, Z9
+	VORPD.BCST       constants<>+16(SB), Z10, Z10
+	VORPD.BCST       constants<>+16(SB), Z11, Z11
+	VMAXPD           Z4, Z5, Z4
+	VMAXPD           Z9, Z5, Z9
+	VMAXPD           Z10, Z5, Z10
+	VMAXPD           Z11, Z5, Z20
+	VBROADCASTSD     constants<>+48(SB), Z11
+	VBROADCASTSD     constants<>+48(SB), Z14
+	VBROADCASTSD     constants<>+48(SB), Z17
+	VBROADCASTSD     constants<>+48(SB), Z21
+	VFMADD231PD.BCST constants<>+56(SB), Z4, Z11
+	VFMADD231PD.BCST constants<>+56(SB), Z9, Z14
+	VFMADD231PD.BCST constants<>+56(SB), Z10, Z17
+	VFMADD231PD.BCST constants<>+56(SB), Z20, Z21
+	VSUBPD.BCST      constants<>+48(SB), Z11, Z12
+	VSUBPD.BCST      constants<>+48(SB), Z14, Z15
+	VSUBPD.BCST      constants<>+48(SB), Z17, Z18
+	VSUBPD.BCST      constants<>+48(SB), Z21, Z22
+	VFMADD231PD.BCST constants<>+64(SB), Z12, Z4
+	VFMADD231PD.BCST constants<>+64(SB), Z15, Z9
+	VFMADD231PD.BCST constants<>+64(SB), Z18, Z10
+	VFMADD231PD.BCST constants<>+64(SB), Z22, Z20
+	VFMADD231PD.BCST constants<>+72(SB), Z12, Z4
+	VFMADD231PD.BCST constants<>+72(SB), Z15, Z9
+	VFMADD231PD.BCST constants<>+72(SB), Z18, Z10
+	VFMADD231PD.BCST constants<>+72(SB), Z22, Z20
+	VPERMI2PD        Z6, Z7, Z11
+	VPERMI2PD        Z6, Z7, Z14
+	VPERMI2PD        Z6, Z7, Z17
+	VPERMI2PD        Z6, Z7, Z21
+	VBROADCASTSD     constants<>+208(SB), Z13
+	VBROADCASTSD     constants<>+208(SB), Z16
+	VBROADCASTSD     constants<>+208(SB), Z19
+	VBROADCASTSD     constants<>+208(SB), Z23
+	VFMADD213PD.BCST constants<>+216(SB), Z4, Z13
+	VFMADD213PD.BCST constants<>+216(SB), Z9, Z16
+	VFMADD213PD.BCST constants<>+216(SB), Z10, Z19
+	VFMADD213PD.BCST constants<>+216(SB), Z20, Z23
+	VFMADD213PD.BCST constants<>+224(SB), Z4, Z13
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z16
+	VFMADD213PD.BCST constants<>+224(SB), Z10, Z19
+	VFMADD213PD.BCST constants<>+224(SB), Z20, Z23
+	VFMADD213PD.BCST constants<>+232(SB), Z4, Z13
+	VFMADD213PD.BCST constants<>+232(SB), Z9, Z16
+	VFMADD213PD.BCST constants<>+232(SB), Z10, Z19
+	VFMADD213PD.BCST constants<>+232(SB), Z20, Z23
+	VFMADD213PD.BCST constants<>+240(SB), Z4, Z13
+	VFMADD213PD.BCST constants<>+240(SB), Z9, Z16
+	VFMADD213PD.BCST constants<>+240(SB), Z10, Z19
+	VFMADD213PD.BCST constants<>+240(SB), Z20, Z23
+	VFMADD213PD.BCST constants<>+24(SB), Z4, Z13
+	VFMADD213PD.BCST constants<>+24(SB), Z9, Z16
+	VFMADD213PD.BCST constants<>+24(SB), Z10, Z19
+	VFMADD213PD.BCST constants<>+24(SB), Z20, Z23
+	VMULPD           Z4, Z13, Z4
+	VMULPD           Z9, Z16, Z9
+	VMULPD           Z10, Z19, Z10
+	VMULPD           Z20, Z23, Z13
+	VFMADD213PD      Z11, Z11, Z4
+	VFMADD213PD      Z14, Z14, Z9
+	VFMADD213PD      Z17, Z17, Z10
+	VFMADD213PD      Z21, Z21, Z13
+	VSCALEFPD        Z12, Z4, Z4
+	VSCALEFPD        Z15, Z9, Z9
+	VSCALEFPD        Z18, Z10, Z10
+	VSCALEFPD        Z22, Z13, Z17
+	VMOVUPD          (BX)(SI*8), Z11
+	VMOVUPD          64(BX)(SI*8), Z13
+	VMOVUPD          128(BX)(SI*8), Z15
+	VMOVUPD          192(BX)(SI*8), Z18
+	VADDPD.BCST      constants<>+344(SB), Z4, Z12
+	VADDPD.BCST      constants<>+344(SB), Z9, Z14
+	VADDPD.BCST      constants<>+344(SB), Z10, Z16
+	VADDPD.BCST      constants<>+344(SB), Z17, Z19
+	VDIVPD           Z12, Z4, Z12
+	VDIVPD           Z14, Z9, Z14
+	VDIVPD           Z16, Z10, Z16
+	VDIVPD           Z19, Z17, Z25
+	VMULPD           Z12, Z12, Z19
+	VMULPD           Z14, Z14, Z21
+	VMULPD           Z16, Z16, Z23
+	VMULPD           Z25, Z25, Z26
+	VBROADCASTSD     constants<>+424(SB), Z20
+	VBROADCASTSD     constants<>+424(SB), Z22
+	VBROADCASTSD     constants<>+424(SB), Z24
+	VBROADCASTSD     constants<>+424(SB), Z27
+	VFMADD213PD.BCST constants<>+432(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+432(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+432(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+432(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+440(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+440(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+440(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+440(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+448(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+448(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+448(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+448(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+456(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+456(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+456(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+456(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+464(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+464(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+464(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+464(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+472(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+472(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+472(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+472(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+480(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+480(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+480(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+480(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+488(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+488(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+488(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+488(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+496(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+496(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+496(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+496(SB), Z26, Z27
+	VFMSUB213PD      Z4, Z19, Z20
+	VFMSUB213PD      Z9, Z21, Z22
+	VFMSUB213PD      Z10, Z23, Z24
+	VFMSUB213PD      Z17, Z26, Z27
+	VFMADD213PD      Z4, Z12, Z20
+	VFMADD213PD      Z9, Z14, Z22
+	VFMADD213PD      Z10, Z16, Z24
+	VFMADD213PD      Z17, Z25, Z27
+	VMAXPD.BCST      constants<>+0(SB), Z11, Z11
+	VMAXPD.BCST      constants<>+0(SB), Z13, Z12
+	VMAXPD.BCST      constants<>+0(SB), Z15, Z13
+	VMAXPD.BCST      constants<>+0(SB), Z18, Z14
+	VADDPD           Z11, Z20, Z11
+	VADDPD           Z12, Z22, Z12
+	VADDPD           Z13, Z24, Z13
+	VADDPD           Z14, Z27, Z21
+	VMOVUPD          (BX)(SI*8), Z14
+	VMOVUPD          64(BX)(SI*8), Z16
+	VMOVUPD          128(BX)(SI*8), Z19
+	VMOVUPD          192(BX)(SI*8), Z22
+	VADDPD.BCST      constants<>+24(SB), Z4, Z15
+	VADDPD.BCST      constants<>+24(SB), Z9, Z18
+	VADDPD.BCST      constants<>+24(SB), Z10, Z20
+	VADDPD.BCST      constants<>+24(SB), Z17, Z23
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z14, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z16, K2
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z19, K3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z22, K4
+	VBLENDMPD        Z4, Z8, K1, Z4
+	VBLENDMPD        Z9, Z8, K2, Z9
+	VBLENDMPD        Z10, Z8, K3, Z10
+	VBLENDMPD        Z17, Z8, K4, Z14
+	VDIVPD           Z15, Z4, Z4
+	VDIVPD           Z18, Z9, Z9
+	VDIVPD           Z20, Z10, Z10
+	VDIVPD           Z23, Z14, Z17
+	VMOVUPD          (DX)(SI*8), Z14
+	VMOVUPD          64(DX)(SI*8), Z15
+	VMOVUPD          128(DX)(SI*8), Z16
+	VMOVUPD          192(DX)(SI*8), Z18
+	VMOVUPD          Z4, (CX)(SI*8)
+	VMOVUPD          Z9, 64(CX)(SI*8)
+	VMOVUPD          Z10, 128(CX)(SI*8)
+	VMOVUPD          Z17, 192(CX)(SI*8)
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z14, K1
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z15, K2
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z16, K3
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z18, K4
+	VMOVAPD.Z        Z11, K1, Z4
+	VMOVAPD.Z        Z12, K2, Z9
+	VMOVAPD.Z        Z13, K3, Z10
+	VMOVAPD.Z        Z21, K4, Z11
+	VFMADD231PD      Z4, Z14, Z0
+	VFMADD231PD      Z9, Z15, Z1
+	VFMADD231PD      Z10, Z16, Z2
+	VFMADD231PD      Z11, Z18, Z3
+	ADDQ             $+32, SI
+	CMPQ             SI, DI
+	JLT              loop3
+	VADDPD           Z2, Z0, Z0
+	VADDPD           Z3, Z1, Z1
+	VADDPD           Z1, Z0, Z0
+
+rest2:
+	TESTQ            $+16, AX
+	JEQ              skip4
+	VMOVUPD          (BX)(SI*8), Z1
+	VORPD.BCST       constants<>+16(SB), Z1, Z1
+	VMAXPD           Z1, Z5, Z1
+	VBROADCASTSD     constants<>+48(SB), Z2
+	VFMADD231PD.BCST constants<>+56(SB), Z1, Z2
+	VSUBPD.BCST      constants<>+48(SB), Z2, Z3
+	VFMADD231PD.BCST constants<>+64(SB), Z3, Z1
+	VFMADD231PD.BCST constants<>+72(SB), Z3, Z1
+	VPERMI2PD        Z6, Z7, Z2
+	VBROADCASTSD     constants<>+208(SB), Z4
+	VFMADD213PD.BCST constants<>+216(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+224(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+232(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+240(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+24(SB), Z1, Z4
+	VMULPD           Z1, Z4, Z1
+	VFMADD213PD      Z2, Z2, Z1
+	VSCALEFPD        Z3, Z1, Z1
+	VMOVUPD          (BX)(SI*8), Z2
+	VADDPD.BCST      constants<>+344(SB), Z1, Z3
+	VDIVPD           Z3, Z1, Z3
+	VMULPD           Z3, Z3, Z4
+	VBROADCASTSD     constants<>+424(SB), Z9
+	VFMADD213PD.BCST constants<>+432(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+440(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+448(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+456(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+464(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+472(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+480(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+488(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+496(SB), Z4, Z9
+	VFMSUB213PD      Z1, Z4, Z9
+	VFMADD213PD      Z1, Z3, Z9
+	VMAXPD.BCST      constants<>+0(SB), Z2, Z2
+	VADDPD           Z2, Z9, Z2
+	VMOVUPD          (BX)(SI*8), Z3
+	VADDPD.BCST      constants<>+24(SB), Z1, Z4
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VBLENDMPD        Z1, Z8, K1, Z1
+	VDIVPD           Z4, Z1, Z1
+	VMOVUPD          (DX)(SI*8), Z3
+	VMOVUPD          Z1, (CX)(SI*8)
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z3, K1
+	VMOVAPD.Z        Z2, K1, Z1
+	VFMADD231PD      Z1, Z3, Z0
+	VMOVUPD          64(BX)(SI*8), Z1
+	VORPD.BCST       constants<>+16(SB), Z1, Z1
+	VMAXPD           Z1, Z5, Z1
+	VBROADCASTSD     constants<>+48(SB), Z2
+	VFMADD231PD.BCST constants<>+56(SB), Z1, Z2
+	VSUBPD.BCST      constants<>+48(SB), Z2, Z3
+	VFMADD231PD.BCST constants<>+64(SB), Z3, Z1
+	VFMADD231PD.BCST constants<>+72(SB), Z3, Z1
+	VPERMI2PD        Z6, Z7, Z2
+	VBROADCASTSD     constants<>+208(SB), Z4
+	VFMADD213PD.BCST constants<>+216(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+224(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+232(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+240(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+24(SB), Z1, Z4
+	VMULPD           Z1, Z4, Z1
+	VFMADD213PD      Z2, Z2, Z1
+	VSCALEFPD        Z3, Z1, Z1
+	VMOVUPD          64(BX)(SI*8), Z2
+	VADDPD.BCST      constants<>+344(SB), Z1, Z3
+	VDIVPD           Z3, Z1, Z3
+	VMULPD           Z3, Z3, Z4
+	VBROADCASTSD     constants<>+424(SB), Z9
+	VFMADD213PD.BCST constants<>+432(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+440(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+448(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+456(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+464(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+472(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+480(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+488(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+496(SB), Z4, Z9
+	VFMSUB213PD      Z1, Z4, Z9
+	VFMADD213PD      Z1, Z3, Z9
+	VMAXPD.BCST      constants<>+0(SB), Z2, Z2
+	VADDPD           Z2, Z9, Z2
+	VMOVUPD          64(BX)(SI*8), Z3
+	VADDPD.BCST      constants<>+24(SB), Z1, Z4
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VBLENDMPD        Z1, Z8, K1, Z1
+	VDIVPD           Z4, Z1, Z1
+	VMOVUPD          64(DX)(SI*8), Z3
+	VMOVUPD          Z1, 64(CX)(SI*8)
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z3, K1
+	VMOVAPD.Z        Z2, K1, Z1
+	VFMADD231PD      Z1, Z3, Z0
+	ADDQ             $+16, SI
+
+skip4:
+	TESTQ            $+8, AX
+	JEQ              skip5
+	VMOVUPD          (BX)(SI*8), Z1
+	VORPD.BCST       constants<>+16(SB), Z1, Z1
+	VMAXPD           Z1, Z5, Z1
+	VBROADCASTSD     constants<>+48(SB), Z2
+	VFMADD231PD.BCST constants<>+56(SB), Z1, Z2
+	VSUBPD.BCST      constants<>+48(SB), Z2, Z3
+	VFMADD231PD.BCST constants<>+64(SB), Z3, Z1
+	VFMADD231PD.BCST constants<>+72(SB), Z3, Z1
+	VPERMI2PD        Z6, Z7, Z2
+	VBROADCASTSD     constants<>+208(SB), Z4
+	VFMADD213PD.BCST constants<>+216(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+224(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+232(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+240(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+24(SB), Z1, Z4
+	VMULPD           Z1, Z4, Z1
+	VFMADD213PD      Z2, Z2, Z1
+	VSCALEFPD        Z3, Z1, Z1
+	VMOVUPD          (BX)(SI*8), Z2
+	VADDPD.BCST      constants<>+344(SB), Z1, Z3
+	VDIVPD           Z3, Z1, Z3
+	VMULPD           Z3, Z3, Z4
+	VBROADCASTSD     constants<>+424(SB), Z9
+	VFMADD213PD.BCST constants<>+432(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+440(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+448(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+456(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+464(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+472(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+480(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+488(SB), Z4, Z9
+	VFMADD213PD.BCST constants<>+496(SB), Z4, Z9
+	VFMSUB213PD      Z1, Z4, Z9
+	VFMADD213PD      Z1, Z3, Z9
+	VMAXPD.BCST      constants<>+0(SB), Z2, Z2
+	VADDPD           Z2, Z9, Z2
+	VMOVUPD          (BX)(SI*8), Z3
+	VADDPD.BCST      constants<>+24(SB), Z1, Z4
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
+	VBLENDMPD        Z1, Z8, K1, Z1
+	VDIVPD           Z4, Z1, Z1
+	VMOVUPD          (DX)(SI*8), Z3
+	VMOVUPD          Z1, (CX)(SI*8)
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z3, K1
+	VMOVAPD.Z        Z2, K1, Z1
+	VFMADD231PD      Z1, Z3, Z0
+	ADDQ             $+8, SI
+
+skip5:
+tail1:
+	ANDQ             $+7, AX
+	JEQ              done6
+	MOVQ             $0x000000ff, DI
+	BZHIQ            AX, DI, DI
+	KMOVQ            DI, K1
+	VMOVUPD.Z        (BX)(SI*8), K1, Z1
+	VORPD.BCST       constants<>+16(SB), Z1, Z1
+	VMAXPD           Z1, Z5, Z1
+	VBROADCASTSD     constants<>+48(SB), Z2
+	VFMADD231PD.BCST constants<>+56(SB), Z1, Z2
+	VSUBPD.BCST      constants<>+48(SB), Z2, Z3
+	VFMADD231PD.BCST constants<>+64(SB), Z3, Z1
+	VFMADD231PD.BCST constants<>+72(SB), Z3, Z1
+	VPERMI2PD        Z6, Z7, Z2
+	VBROADCASTSD     constants<>+208(SB), Z4
+	VFMADD213PD.BCST constants<>+216(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+224(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+232(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+240(SB), Z1, Z4
+	VFMADD213PD.BCST constants<>+24(SB), Z1, Z4
+	VMULPD           Z1, Z4, Z1
+	VFMADD213PD      Z2, Z2, Z1
+	VSCALEFPD        Z3, Z1, Z1
+	VMOVUPD.Z        (BX)(SI*8), K1, Z2
+	VADDPD.BCST      constants<>+344(SB), Z1, Z3
+	VDIVPD           Z3, Z1, Z3
+	VMULPD           Z3, Z3, Z4
+	VBROADCASTSD     constants<>+424(SB), Z5
+	VFMADD213PD.BCST constants<>+432(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+440(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+448(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+456(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+464(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+472(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+480(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+488(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+496(SB), Z4, Z5
+	VFMSUB213PD      Z1, Z4, Z5
+	VFMADD213PD      Z1, Z3, Z5
+	VMAXPD.BCST      constants<>+0(SB), Z2, Z2
+	VADDPD           Z2, Z5, Z2
+	VMOVUPD.Z        (BX)(SI*8), K1, Z3
+	VADDPD.BCST      constants<>+24(SB), Z1, Z4
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K2
+	VBLENDMPD        Z1, Z8, K2, Z1
+	VDIVPD           Z4, Z1, Z1
+	VMOVUPD.Z        (DX)(SI*8), K1, Z3
+	VMOVUPD          Z1, K1, (CX)(SI*8)
+	VCMPPD.BCST      $0x04, constants<>+0(SB), Z3, K1
+	VMOVAPD.Z        Z2, K1, Z1
+	VFMADD231PD      Z1, Z3, Z0
+
+done6:
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF64X2 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, ret+72(FP)
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·dotSoftplusAVX2+0(SB)
+
 // func matVec(dst []float64, x []float64, stride int, coef []float64)
 // Requires: AVX, AVX512F, FMA3
 TEXT ·matVec(SB), NOSPLIT, $0-80

@@ -129,3 +129,16 @@ func BenchmarkMultilevelRegression(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkUnitWeights is the weighted sums' short cut, to set beside BenchmarkKernel's SumLog and SumSoftplus.
+func BenchmarkUnitWeights(b *testing.B) {
+	w, x, logistic := Make(Block), normals(Block), Make(Block)
+	Fill(w, 1)
+	Exp(x, x)
+	b.Run("DotLog", func(b *testing.B) {
+		onEveryPath(b, func(b *testing.B) { perRow(b, Block, func() { DotLog(w, x) }) })
+	})
+	b.Run("DotSoftplus", func(b *testing.B) {
+		onEveryPath(b, func(b *testing.B) { perRow(b, Block, func() { DotSoftplus(logistic, w, x) }) })
+	})
+}

@@ -154,6 +154,16 @@ var reductionCases = []kernelCase{
 		call: func(s [][]float64) results { return results{SumSoftplus(s[0], s[1])} },
 		row:  func(x []float64) []float64 { return []float64{plainLogistic(x[0]), plainSoftplus(x[0])} },
 	},
+	{
+		name: "DotLog", inputs: 2, results: 1, positive: true,
+		call: func(s [][]float64) results { return results{DotLog(s[0], s[1])} },
+		row:  func(x []float64) []float64 { return []float64{x[0] * math.Log(x[1])} },
+	},
+	{
+		name: "DotSoftplus", outputs: 1, inputs: 2, results: 1, positive: true, // so that the sum does not cancel
+		call: func(s [][]float64) results { return results{DotSoftplus(s[0], s[1], s[2])} },
+		row:  func(x []float64) []float64 { return []float64{plainLogistic(x[1]), x[0] * plainSoftplus(x[1])} },
+	},
 }
 
 var allCases = slices.Concat(arithmeticCases, mathCases, reductionCases)

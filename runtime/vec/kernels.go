@@ -1,5 +1,7 @@
 package vec
 
+import "math"
+
 // Each kernel is inlined into a direct call of the best version that was built.
 
 // Fill sets every dst[i] to k.
@@ -144,6 +146,26 @@ func SumLog(x []float64) float64 { return sumLog(x) }
 // SumSoftplus returns Σ log(1 + eˣ) and sets logistic = 1/(1 + e⁻ˣ).
 // The sum's error is about 1e-16 per element in absolute terms.
 func SumSoftplus(logistic, x []float64) float64 { return sumSoftplus(logistic, x) }
+
+// DotLog returns Σ w*log x, to which a zero weight adds nothing, whatever x is.
+// When all weights are 1 it is [SumLog].
+func DotLog(w, x []float64) float64 {
+	if allOnes(w) {
+		return sumLog(first(x, len(w)))
+	}
+	return dotLog(w, x)
+}
+
+// DotSoftplus returns Σ w*log(1 + eˣ), to which a zero weight adds nothing, whatever x is.
+// It sets logistic = 1/(1 + e⁻ˣ). When all weights are 1 it is [SumSoftplus].
+func DotSoftplus(logistic, w, x []float64) float64 {
+	if allOnes(first(w, len(logistic))) {
+		return sumSoftplus(logistic, x)
+	}
+	return dotSoftplus(logistic, w, x)
+}
+
+func allOnes(w []float64) bool { return math.Float64bits(bitsUnlikeOne(w)) == 0 }
 
 // MatVec adds a column-major matrix times coef to dst: dst[i] += Σₖ coef[k]*x[k*stride+i].
 // dst must not overlap x or coef.

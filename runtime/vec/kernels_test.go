@@ -116,6 +116,7 @@ func TestNoAllocationOrEscape(t *testing.T) {
 			var x, y [3]float64
 			Exp(x[:], y[:])
 			Linear2(x[:], 1, Sum(x[:]), x[:], SumSoftplus(y[:], x[:]), y[:])
+			Fill(x[:], DotSoftplus(x[:], y[:], x[:])+DotLog(x[:], y[:]))
 			MatVec(x[:], y[:], 0, y[:])
 			MatTVec(x[:], y[:], 0, y[:])
 			ix.Gather(x[:], y[:], 0)

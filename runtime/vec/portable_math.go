@@ -88,6 +88,27 @@ func sumSoftplusGo(logistic, x []float64) float64 {
 	return positive + special.Log1p(excess)
 }
 
+func dotLogGo(w, x []float64) (sum float64) {
+	for i, v := range first(x, len(w)) {
+		if w[i] != 0 {
+			sum += w[i] * special.Log(v)
+		}
+	}
+	return sum
+}
+
+func dotSoftplusGo(logistic, w, x []float64) (sum float64) {
+	w = first(w, len(logistic))
+	for i, v := range first(x, len(logistic)) {
+		weight, softplus := w[i], 0.0
+		softplus, logistic[i] = special.SoftplusLogistic(v)
+		if weight != 0 {
+			sum += weight * softplus
+		}
+	}
+	return sum
+}
+
 // bySign returns set if x has its sign bit, and unset otherwise.
 // It does not branch, since the signs of residuals cannot be predicted.
 func bySign(x, set, unset float64) float64 {

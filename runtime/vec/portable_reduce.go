@@ -69,6 +69,15 @@ func maxOfGo(x []float64) float64 {
 	return greatest
 }
 
+func bitsUnlikeOneGo(x []float64) float64 {
+	one := math.Float64bits(1)
+	var unlike uint64
+	for _, v := range x {
+		unlike |= math.Float64bits(v) ^ one
+	}
+	return math.Float64frombits(unlike)
+}
+
 func matVecGo(dst, x []float64, stride int, coef []float64) {
 	if len(dst) == 0 {
 		return

@@ -85,3 +85,55 @@ func TestSumsOfLogsKeepTheirDigits(t *testing.T) {
 		}
 	}
 }
+
+func TestWeightedSumsNoticeAnyWeightButOne(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) {
+		for n := range 70 {
+			x := normals(n)
+			positive, logistic := make([]float64, n), make([]float64, n)
+			Exp(positive, x)
+			for at := range n + 1 { // the last leaves the first n weights at 1
+				for _, weight := range []float64{0, -1, 2, 1.5} {
+					w := slices.Repeat([]float64{1}, n+1)
+					w[at] = weight
+					var logs, softpluses float64
+					for i, v := range x {
+						logs, softpluses = logs+w[i]*v, softpluses+w[i]*plainSoftplus(v)
+					}
+					if got := DotLog(w[:n], positive); !near(got, logs) {
+						t.Fatalf("DotLog with weights %v is %v, want %v", w[:n], got, logs)
+					}
+					if got := DotSoftplus(logistic, w, x); !near(got, softpluses) {
+						t.Fatalf("DotSoftplus with weights %v is %v, want %v", w[:n], got, softpluses)
+					}
+					if !slices.EqualFunc(logistic, x, func(got, v float64) bool { return near(got, plainLogistic(v)) }) {
+						t.Fatalf("DotSoftplus of %v sets logistic to %v", x, logistic)
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestOnlyAZeroWeightAnnihilates(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) {
+		for _, n := range []int{1, 7, 63} {
+			for at := range n {
+				for _, v := range []float64{0, -1, inf, -inf, nan} {
+					for _, weight := range []float64{0, negZero, 2} {
+						w, x := slices.Repeat([]float64{1}, n), slices.Repeat([]float64{2}, n)
+						w[at], x[at] = weight, v
+						check := func(name string, got float64, f func(float64) float64) {
+							want := float64(n-1)*f(2) + either(weight == 0, 0, weight*f(v))
+							if !identical(got, want) && (math.IsInf(want, 0) || !near(got, want)) {
+								t.Fatalf("%s of %d rows, one of them %v with weight %v, is %v, want %v", name, n, v, weight, got, want)
+							}
+						}
+						check("DotLog", DotLog(w, x), math.Log)
+						check("DotSoftplus", DotSoftplus(x, w, x), plainSoftplus)
+					}
+				}
+			}
+		}
+	})
+}

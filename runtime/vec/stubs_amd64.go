@@ -137,6 +137,15 @@ func sumLog(x []float64) float64
 func sumSoftplus(logistic []float64, x []float64) float64
 
 //go:noescape
+func bitsUnlikeOne(x []float64) float64
+
+//go:noescape
+func dotLog(w []float64, x []float64) float64
+
+//go:noescape
+func dotSoftplus(logistic []float64, w []float64, x []float64) float64
+
+//go:noescape
 func matVec(dst []float64, x []float64, stride int, coef []float64)
 
 //go:noescape
@@ -281,6 +290,15 @@ func sumLogAVX2(x []float64) float64
 func sumSoftplusAVX2(logistic []float64, x []float64) float64
 
 //go:noescape
+func bitsUnlikeOneAVX2(x []float64) float64
+
+//go:noescape
+func dotLogAVX2(w []float64, x []float64) float64
+
+//go:noescape
+func dotSoftplusAVX2(logistic []float64, w []float64, x []float64) float64
+
+//go:noescape
 func matVecAVX2(dst []float64, x []float64, stride int, coef []float64)
 
 //go:noescape
@@ -337,6 +355,9 @@ var _ func(w, x1, x2, x3, x4 []float64) (wx1, wx2, wx3, wx4 float64) = dot4Go
 var _ func(x []float64) float64 = maxOfGo
 var _ func(x []float64) float64 = sumLogGo
 var _ func(logistic, x []float64) float64 = sumSoftplusGo
+var _ func(x []float64) float64 = bitsUnlikeOneGo
+var _ func(w, x []float64) float64 = dotLogGo
+var _ func(logistic, w, x []float64) float64 = dotSoftplusGo
 var _ func(dst, x []float64, stride int, coef []float64) = matVecGo
 var _ func(acc, x []float64, stride int, w []float64) = matTVecGo
 var _ func(dst []float64, at []int32, table []float64) = gatherSmallGo

@@ -98,6 +98,12 @@ func sumLog(x []float64) float64 { return sumLogGo(x) }
 
 func sumSoftplus(logistic, x []float64) float64 { return sumSoftplusGo(logistic, x) }
 
+func bitsUnlikeOne(x []float64) float64 { return bitsUnlikeOneGo(x) }
+
+func dotLog(w, x []float64) float64 { return dotLogGo(w, x) }
+
+func dotSoftplus(logistic, w, x []float64) float64 { return dotSoftplusGo(logistic, w, x) }
+
 func matVec(dst, x []float64, stride int, coef []float64) { matVecGo(dst, x, stride, coef) }
 
 func matTVec(acc, x []float64, stride int, w []float64) { matTVecGo(acc, x, stride, w) }

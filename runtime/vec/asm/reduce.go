@@ -16,6 +16,9 @@ var reductionKernels = []kernel{
 	{"maxOf", "(x []float64) float64", maxOf},
 	{"sumLog", "(x []float64) float64", sumLog},
 	{"sumSoftplus", "(logistic, x []float64) float64", sumSoftplus},
+	{"bitsUnlikeOne", "(x []float64) float64", bitsUnlikeOne},
+	{"dotLog", "(w, x []float64) float64", dotLog},
+	{"dotSoftplus", "(logistic, w, x []float64) float64", dotSoftplus},
 }
 
 // A fold reduces the rows to several results. Each of unroll vectors has accumulators of its own.
@@ -184,6 +187,44 @@ func sumSoftplus(g *gen) {
 	}
 	acc := g.foldMasked(fold{unroll: g.streams(), start: zeros(2), step: step, combine: combine})
 	g.returns(g.sumLanes(g.add(g.log1p(acc[0]), acc[1])))
+}
+
+// bitsUnlikeOne sets each bit in which some element differs from 1.
+func bitsUnlikeOne(g *gen) {
+	s, _ := g.arguments()
+	one := g.copy(number(1))
+	combine := func(acc, other []value) { g.update(g.VORPD, acc[0], other[0]) }
+	step := func(acc []value) { combine(acc, []value{g.binary(g.VXORPD, one, g.at(s[0]))}) }
+	g.returns(g.foldInPieces(fold{unroll: 4, start: zeros(1), step: step, combine: combine})...)
+}
+
+// weightedSum adds up weight·v, to which a zero weight adds nothing. The lanes past a tail have such weights.
+func (g *gen) weightedSum(term func() (weight, v value)) value {
+	step := func(acc []value) {
+		weight, v := term()
+		g.addProduct(acc[0], weight, g.unlessZero(weight, v))
+	}
+	return g.sumLanes(g.foldMasked(fold{unroll: g.streams(), start: zeros(1), step: step, combine: g.addEach})[0])
+}
+
+func dotLog(g *gen) {
+	s, _ := g.arguments()
+	g.returns(g.weightedSum(func() (weight, v value) {
+		v = g.log(g.load(s[1]))
+		return g.load(s[0]), v
+	}))
+}
+
+func dotSoftplus(g *gen) {
+	s, _ := g.arguments()
+	g.returns(g.weightedSum(func() (weight, v value) {
+		e := g.expNegAbs(g.load(s[2]))
+		v = g.softplusFrom(g.load(s[2]), e) // keeping x would cost a register
+		logistic := g.logisticFrom(g.load(s[2]), e, g.add(e, number(1)))
+		weight = g.load(s[1])
+		g.store(s[0], logistic)
+		return weight, v
+	}))
 }
 
 // addToNext adds the first lane of each of vs to the float64s at p, and moves p past them.

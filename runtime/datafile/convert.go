@@ -2,8 +2,10 @@ package datafile
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -72,7 +74,27 @@ func isGap(t token) bool {
 	return t.kind == nullToken || t.kind == stringToken && (string(t.text) == `"NA"` || string(t.text) == `""`)
 }
 
-func toLabel(t token) (string, error) {
+// toLabel refuses labels that differ only in outer spaces: they may be a slip,
+// which would quietly make two groups of one. Equal labels share their memory.
+func (f *field) toLabel(t token) (string, error) {
+	label, err := toText(t)
+	if err != nil {
+		return "", err
+	}
+	trimmed := strings.TrimSpace(label)
+	switch earlier, seen := f.labels[trimmed]; {
+	case seen && earlier != label:
+		return "", fmt.Errorf("an earlier label is %q; remove the spaces around them, or rename one", earlier)
+	case seen:
+		return earlier, nil
+	case f.labels == nil:
+		f.labels = make(map[string]string)
+	}
+	f.labels[trimmed] = label
+	return label, nil
+}
+
+func toText(t token) (string, error) {
 	switch {
 	case t.kind == numberToken || t.kind == boolToken:
 		return string(t.text), nil

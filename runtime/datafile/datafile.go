@@ -40,8 +40,9 @@ type field struct {
 	size     bool // tagged mcgen:"size": a dim's size, which may be left out
 	gaps     bool // tagged mcgen:"gaps": a missing value reads as NaN
 	given    bool
-	file     string // where it was given
-	nearMiss string // an unused key that differs only in case
+	file     string            // where it was given
+	nearMiss string            // an unused key that differs only in case
+	labels   map[string]string // each one read so far, by its text without outer spaces
 }
 
 // NewDecoder returns a decoder into the generated struct that data points to.

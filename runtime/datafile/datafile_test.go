@@ -71,13 +71,14 @@ func TestRefused(t *testing.T) {
 		{`{"X": [1, 2]}`, `X[0] is 1, but must be an array`},
 		{`{"group": ["a", null]}`, `group[1] is null, but must be a label: a string or a number`},
 		{"{\"group\": [\"\xe9\"]}", "group[0] is \"\xe9\", but that is not UTF-8; save the file as UTF-8"},
+		{`{"group": ["a", "b", "a "]}`, `group[2] is "a ", but an earlier label is "a"; remove the spaces around them, or rename one`},
 		{`{"N": -1}`, `N is -1, but a size cannot be negative`},
 		{`{"N": 1.5}`, `N is 1.5, but must be an integer`},
 		{`{"N": [1, 2]}`, `N is an array, but must be an integer`},
 		{`{"y": [1], "y": [2]}`, `"y" is given twice; keep one`},
 		{`{"Y": [1]}`, `"y" is missing from the data, which has "Y"; names are case-sensitive`},
 		{``, `line 1, column 1: expected a JSON object such as {"y": [1.5, 2]}, but the file ends here`},
-		{"{\n\"é\": [1,]}", `line 2, column 9: expected a value, found ']'`},
+		{"{\n\"é\": [1,]}", `line 2, column 8: JSON allows no comma before ']'; remove it`},
 		{`{"y": [1 2]}`, `line 1, column 10: expected ',' or ']', found '2'`},
 		{`{"y": [1, NA]}`, `line 1, column 11: expected a value, found the unquoted word NA`},
 		{`{"y": [1`, `line 1, column 9: expected ',' or ']', but the file ends here`},
@@ -141,7 +142,7 @@ func randomArrays(rng *rand.Rand, rows int) (arrays, []byte) {
 	for range rows {
 		data.Y = append(data.Y, rng.NormFloat64()*math.Pow(10, float64(rng.IntN(60)-30)))
 		data.Count = append(data.Count, rng.IntN(2000)-1000)
-		data.Group = append(data.Group, string([]rune{rng.Int32N(0x3000), rng.Int32N(128)}))
+		data.Group = append(data.Group, string([]rune{'(', rng.Int32N(0x3000), rng.Int32N(128), ')'}))
 		data.X = append(data.X, []float64{rng.Float64(), rng.Float64(), rng.Float64()})
 	}
 	src, err := json.Marshal(data)

@@ -85,13 +85,13 @@ func (r *jsonReader) value(into reflect.Value) error {
 	case *int:
 		return readScalar(r, into, r.field.toInteger)
 	case *string:
-		return readScalar(r, into, toLabel)
+		return readScalar(r, into, r.field.toLabel)
 	case *[]float64:
 		return readVector(r, into, r.field.toReal)
 	case *[]int:
 		return readVector(r, into, r.field.toInteger)
 	case *[]string:
-		return readVector(r, into, toLabel)
+		return readVector(r, into, r.field.toLabel)
 	}
 	if err := r.openArray(); err != nil {
 		return err

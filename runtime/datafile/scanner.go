@@ -93,10 +93,16 @@ func (s *scanner) more(i int, closing byte) (bool, error) {
 	switch {
 	case s.accept(closing):
 		return false, nil
-	case i == 0 || s.accept(','):
+	case i == 0:
 		return true, nil
+	case !s.accept(','):
+		return false, s.expected(fmt.Sprintf("',' or %q", closing))
 	}
-	return false, s.expected(fmt.Sprintf("',' or %q", closing))
+	comma := s.pos - 1
+	if s.skipSpace(); s.accept(closing) {
+		return false, &syntaxError{comma, fmt.Sprintf("JSON allows no comma before %q; remove it", closing)}
+	}
+	return true, nil
 }
 
 func (s *scanner) next() (token, error) {

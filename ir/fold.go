@@ -115,6 +115,8 @@ func foldLogic(op Op, x, y *Node) *Node {
 		x, y = y, x
 	}
 	switch {
+	case x == y && x.Boolean():
+		return x
 	case x.Op != Const:
 		return nil
 	case x.Is(0) == (op == And):

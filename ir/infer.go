@@ -83,9 +83,12 @@ func (n *Node) inferStructure() {
 	case Carry:
 		n.Dims, n.Open, n.Range = SetOf(n.Axes...), []int{n.Binder}, Finite
 	default:
-		if n.Op.Draws() {
+		switch {
+		case n.Op.Draws():
 			n.inferDraw()
-		} else {
+		case n.Op.Shrinks():
+			n.inferShrink()
+		default:
 			n.inferTuple()
 		}
 	}

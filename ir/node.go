@@ -50,9 +50,10 @@ const (
 	Real  Type = iota
 	Int        // a whole number, with no derivative
 	Tuple      // several arrays, read with Select
+	Table      // a way to shrink the rows of the data
 )
 
-func (t Type) String() string { return [...]string{"real", "int", "tuple"}[t] }
+func (t Type) String() string { return [...]string{"real", "int", "tuple", "table"}[t] }
 
 // A Stage tells how often a node's value changes, and so where it is computed.
 type Stage uint8

@@ -82,6 +82,12 @@ func (f Form) wellShaped() bool {
 }
 
 func (n *Node) verify() error {
+	if n.Op.Shrinks() {
+		if slices.ContainsFunc(n.Args, func(a *Node) bool { return !a.Static() }) {
+			return errors.New("only data can be shrunk")
+		}
+		return nil
+	}
 	if err := n.Form.verify(); err != nil {
 		return err
 	}

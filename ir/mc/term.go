@@ -156,6 +156,9 @@ func (m *Model) term(v variable, l law, x Expr, text string) ir.Term {
 	faults := m.requireAll(v.cond, l.needs(fmt.Sprintf(" in %q", v.name)))
 	logProb := Where(v.cond, l.logProb(x), 0)
 	m.checkFits(v, "its log density", logProb, nil)
+	if l.family != nil {
+		m.hint(x.Sub(l.family.location), v.name+"_residual")
+	}
 	term := ir.Term{Name: v.name, Pos: here(), Text: text, LogProb: logProb.in(m), Over: ir.Dims(x.axes()).Without(axesOf(l.event)...)}
 	term.Faults = faults.Add(m.picksOutOfRange(term.LogProb)).in(m)
 	if l.draw != nil {

@@ -1,0 +1,182 @@
+package emit
+
+import (
+	"maps"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/mcgen-dev/mcgen/gen/lower"
+	"github.com/mcgen-dev/mcgen/ir"
+)
+
+// An expr is a Go expression, with how tightly it binds.
+type expr struct {
+	code     jen.Code
+	level    int
+	constant bool
+	value    float64
+	seen     *bool // for a loop's counter, set once it is printed
+}
+
+func levelOf(op ir.Op) int {
+	level, _ := op.Precedence()
+	return level
+}
+
+func atom(code jen.Code) expr { return expr{code: code, level: levelOf(ir.Read)} }
+
+func literal(v float64) expr {
+	x := atom(jen.Op(strconv.FormatFloat(v, 'g', -1, 64)))
+	switch {
+	case math.IsNaN(v):
+		return atom(jen.Qual("math", "NaN").Call())
+	case math.IsInf(v, 0):
+		return atom(jen.Qual("math", "Inf").Call(jen.Lit(int(math.Copysign(1, v)))))
+	case v == math.Trunc(v) && math.Abs(v) < 1<<31:
+		x.code = jen.Lit(int(v))
+	}
+	if x.constant, x.value = true, v; v < 0 {
+		x.level = levelOf(ir.Neg)
+	}
+	return x
+}
+
+func (x expr) is(v float64) bool { return x.constant && x.value == v }
+
+// within brackets x unless it binds at least as tightly as level.
+func (x expr) within(level int) jen.Code {
+	if x.level < level {
+		return jen.Parens(x.code)
+	}
+	return x.code
+}
+
+func infix(x expr, op ir.Op, y expr) expr {
+	level := levelOf(op)
+	return expr{code: jen.Add(x.within(level)).Op(op.Rule().Go).Add(y.within(level + 1)), level: level}
+}
+
+// plus and times build positions and sizes, and leave out what does nothing.
+func (x expr) plus(y expr) expr {
+	switch {
+	case x.constant && y.constant:
+		return literal(x.value + y.value)
+	case x.is(0):
+		return y
+	case y.is(0):
+		return x
+	}
+	return infix(x, ir.Add, y)
+}
+
+func (x expr) times(y expr) expr {
+	switch {
+	case x.constant && y.constant:
+		return literal(x.value * y.value)
+	case x.is(0) || y.is(1):
+		return x
+	case y.is(0) || x.is(1):
+		return y
+	}
+	return infix(x, ir.Mul, y)
+}
+
+// A scope is a step at some position, in which expressions can be spelled.
+type scope struct {
+	*function
+	reads map[*ir.Node]*lower.Array
+	at    map[*ir.Dim]expr
+
+	blocked *ir.Dim // the dim of the blocked loop that it is in, if any
+	lane    expr    // the position within the current block
+}
+
+// moved is s with another position along d.
+func (s scope) moved(d *ir.Dim, position expr) scope {
+	at := map[*ir.Dim]expr{}
+	maps.Copy(at, s.at)
+	at[d], s.at = position, at
+	return s
+}
+
+// position is the current position along d.
+func (s scope) position(d *ir.Dim) expr {
+	position := s.at[d]
+	if position.seen != nil {
+		*position.seen = true
+	}
+	return position
+}
+
+// number spells n as a float64.
+func (s scope) number(n *ir.Node) expr {
+	if a := s.reads[n]; a != nil {
+		s.used[a] = true
+		return atom(s.element(a))
+	}
+	switch {
+	case n.Op == ir.Const:
+		return literal(n.Value)
+	case n.Op == ir.Length, n.Op == ir.Position:
+		return atom(jen.Float64().Call(s.integer(n).code))
+	case n.Op == ir.Gather:
+		return s.moved(n.Axes[0], s.integer(n.Args[1])).number(n.Args[0])
+	case n.Boolean():
+		return atom(jen.Qual(specialPath, "Bool").Call(s.condition(n).code))
+	case n.Op == ir.Neg:
+		return expr{code: jen.Op("-").Add(s.number(n.Args[0]).within(levelOf(ir.Neg) + 1)), level: levelOf(ir.Neg)}
+	}
+	if _, operator := n.Op.Precedence(); operator {
+		return infix(s.number(n.Args[0]), n.Op, s.number(n.Args[1]))
+	}
+	pkg, name, _ := strings.Cut(n.Op.Rule().Go, ".")
+	if pkg == "special" {
+		pkg = specialPath
+	}
+	return atom(jen.Qual(pkg, name).Call(s.numbers(n.Args)...))
+}
+
+func (s scope) numbers(nodes []*ir.Node) []jen.Code {
+	codes := make([]jen.Code, len(nodes))
+	for i, n := range nodes {
+		codes[i] = s.number(n).code
+	}
+	return codes
+}
+
+// integer spells n as an int.
+func (s scope) integer(n *ir.Node) expr {
+	switch n.Op {
+	case ir.Const:
+		return literal(n.Value)
+	case ir.Length:
+		return s.size(n.Axes[0])
+	case ir.Position:
+		return s.position(n.Axes[0])
+	}
+	return atom(jen.Int().Call(s.number(n).code))
+}
+
+// condition spells "n is not 0" as a bool.
+func (s scope) condition(n *ir.Node) expr {
+	if !s.spellsTest(n) {
+		return infix(s.number(n), ir.Ne, literal(0))
+	}
+	x, y := n.Args[0], n.Args[1]
+	switch {
+	case n.Op == ir.And, n.Op == ir.Or:
+		return infix(s.condition(x), n.Op, s.condition(y))
+	case n.Op == ir.Eq && y.Is(0) && s.spellsTest(x):
+		return not(s.condition(x))
+	}
+	return infix(s.number(x), n.Op, s.number(y))
+}
+
+func (s scope) spellsTest(n *ir.Node) bool { return n.Boolean() && s.reads[n] == nil }
+
+func not(x expr) expr {
+	return expr{code: jen.Op("!").Add(x.within(levelOf(ir.Neg) + 1)), level: levelOf(ir.Neg)}
+}

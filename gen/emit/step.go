@@ -1,0 +1,161 @@
+package emit
+
+import (
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/mcgen-dev/mcgen/gen/lower"
+	"github.com/mcgen-dev/mcgen/gen/plan"
+	"github.com/mcgen-dev/mcgen/ir"
+)
+
+func (s scope) step(step *lower.Step) []jen.Code {
+	switch step.Kind {
+	case lower.Kernel:
+		return s.kernel(step)
+	case lower.Term:
+		return []jen.Code{s.term(step)}
+	case lower.Check:
+		return []jen.Code{s.check(step.Check)}
+	case lower.Recurrence:
+		if step.Node.Op == ir.ODE {
+			return s.ode(step)
+		}
+		return s.scan(step)
+	case lower.Call:
+		return s.call(step)
+	case lower.Shrink:
+		return []jen.Code{s.shrink(step)}
+	}
+	if s.blocked == nil {
+		return []jen.Code{s.store(step)}
+	}
+	s.lane = atom(jen.Id("i"))
+	s = s.moved(s.blocked, s.position(s.blocked).plus(s.lane))
+	return []jen.Code{jen.For(jen.Id("i").Op(":=").Range().Add(blockLength())).Block(s.store(step))}
+}
+
+// store prints an Assign or a Fold.
+func (s scope) store(step *lower.Step) jen.Code {
+	value, a := s.number(step.Node), step.Dest.Array
+	switch {
+	case step.Kind == lower.Fold:
+		return s.to(step.Dest).fold(a, value.code)
+	case a.Place == lower.Local && value.constant:
+		return jen.Id(s.name(a)).Op(":=").Float64().Call(value.code)
+	case a.Place == lower.Local:
+		return jen.Id(s.name(a)).Op(":=").Add(value.code)
+	case a.Place == lower.InSlot && len(a.Axes) == 0:
+		return s.slot(a.Slot).Op("=").Add(value.code)
+	}
+	return s.to(step.Dest).element(a).Op("=").Add(value.code)
+}
+
+func (s scope) fold(a *lower.Array, value jen.Code) jen.Code {
+	if a.Fold == ir.Sum {
+		return s.element(a).Op("+=").Add(value)
+	}
+	return s.element(a).Op("=").Qual(specialPath, "Max").Call(s.element(a), value)
+}
+
+func (s scope) allArguments(args []lower.Arg) []jen.Code {
+	var codes []jen.Code
+	for _, arg := range args {
+		codes = append(codes, s.arguments(arg)...)
+	}
+	return codes
+}
+
+func (s scope) kernel(step *lower.Step) []jen.Code {
+	args := s.allArguments(step.Args)
+	if step.Index != nil {
+		return []jen.Code{jen.Id("m").Dot(s.indexes[step.Index]).Dot(step.Name).Call(append(args, jen.Id("lo"))...)}
+	}
+	call := jen.Qual(vecPath, step.Name).Call(args...)
+	switch len(step.Returns) {
+	case 0:
+		return []jen.Code{call}
+	case 1:
+		return []jen.Code{s.fold(step.Returns[0], call)}
+	}
+	var parts, folds []jen.Code
+	for _, a := range step.Returns {
+		part := jen.Id(s.namer.fresh("dot"))
+		parts, folds = append(parts, part), append(folds, s.fold(a, part))
+	}
+	return append([]jen.Code{jen.List(parts...).Op(":=").Add(call)}, folds...)
+}
+
+func (s scope) term(step *lower.Step) jen.Code {
+	value := s.number(step.Node).code
+	if s.routine.Kind == plan.LogProb {
+		return jen.Id("e").Dot("terms").Index(jen.Lit(step.TermIndex)).Op("=").Qual(specialPath, "RejectNaN").Call(value)
+	}
+	return jen.Id("logp").Op("+=").Add(value)
+}
+
+func (s scope) check(check *ir.Check) jen.Code {
+	at := jen.Nil()
+	if len(check.Axes) > 0 {
+		at = jen.Index().Int().ValuesFunc(func(g *jen.Group) {
+			for _, d := range check.Axes {
+				g.Add(s.position(d).code)
+			}
+		})
+	}
+	args := []jen.Code{jen.Lit(check.Pos.String()), jen.Lit(check.Subject), at, s.number(check.Value).code, jen.Lit(check.Want)}
+	return jen.If(not(s.condition(check.Holds)).code).Block(
+		jen.Return(jen.Qual(bindPath, "Refuse").Call(append(args, s.numbers(check.Bounds)...)...)))
+}
+
+// goName is the exported Go name of an op: "solve_lower" is SolveLower.
+func goName(op ir.Op) string { return strings.TrimPrefix(joined("x_"+string(op)), "x") }
+
+func (s scope) call(step *lower.Step) []jen.Code {
+	n := step.Node
+	if n.Op == ir.External || n.Op == ir.ExternalGradient {
+		caller := s.tool("caller", externalPath, "Caller", jen.Qual(externalPath, "NewCaller").Call(jen.Id("m").Dot(s.funcs[n.Slot])))
+		method := map[ir.Op]string{ir.External: "Value", ir.ExternalGradient: "Gradient"}[n.Op]
+		return []jen.Code{jen.Add(caller).Dot(method).Call(s.allArguments(step.Args)...)}
+	}
+	return s.over(step.Body.Batch, func(s scope) []jen.Code {
+		return []jen.Code{jen.Qual(linalgPath, goName(n.Op)).Call(append(s.allArguments(step.Args), s.size(n.Shapes[0][0]).code)...)}
+	})
+}
+
+func (s scope) shrink(step *lower.Step) jen.Code {
+	n := step.Node
+	args := make([]jen.Code, len(step.Args))
+	for i, arg := range step.Args {
+		args[i] = s.variable(arg.Array)
+	}
+	table := func(method string, args ...jen.Code) *jen.Statement {
+		return s.variable(step.Args[0].Array).Dot(method).Call(args...)
+	}
+	var value jen.Code
+	switch n.Op {
+	case ir.MergeRows:
+		value = jen.Qual(shrinkPath, "Merge").Call(append([]jen.Code{s.size(n.Axes[0]).code}, args...)...)
+	case ir.CollapseRows:
+		var weights jen.Code = jen.Nil()
+		if n.Binder > 0 {
+			weights = args[n.Slot]
+		}
+		list := func(columns []jen.Code) jen.Code { return jen.Index().Add(floats()).Values(columns...) }
+		value = jen.Qual(shrinkPath, "Collapse").Call(s.size(n.Axes[0]).code, weights, list(args[:n.Slot]), list(args[n.Slot+n.Binder:]))
+	case ir.RowCount:
+		value = jen.Float64().Call(table("Len"))
+	case ir.TakeRows:
+		value = table("Take", args[1])
+	case ir.AddRows:
+		value = table("Add", args[1])
+	case ir.CountRows:
+		value = table("Counts")
+	case ir.CollapsedOnes:
+		value = table("Intercept")
+	default:
+		value = table("Column", jen.Lit(n.Slot))
+	}
+	return s.variable(step.Dest.Array).Op("=").Add(value)
+}

@@ -1,0 +1,115 @@
+package lower
+
+import (
+	"github.com/mcgen-dev/mcgen/gen/plan"
+	"github.com/mcgen-dev/mcgen/ir"
+)
+
+// A Model is a plan as loops.
+type Model struct {
+	Routines []*Routine
+	Binding  []Stage
+	Fields   []*Array // what the model holds, in the order in which it is bound
+	Kept     map[*Array]bool
+	Indexes  []*Index
+}
+
+// A Routine is a program as loops. A long one comes in parts, since the Go
+// compiler takes more than linear time over a function.
+type Routine struct {
+	*plan.Program
+	Parts         [][]*Item
+	Temps, Spills int
+}
+
+// Lower lowers every program of p, and then the work that they leave to binding.
+func Lower(p *plan.Plan) *Model {
+	c := &common{order: p.Order, fields: map[*ir.Node]*Array{}, indexes: map[indexKey]*Index{}, model: &Model{Kept: map[*Array]bool{}}}
+	for _, program := range p.Programs {
+		c.model.Routines = append(c.model.Routines, c.routine(program))
+	}
+	for _, field := range c.wanted {
+		c.model.Kept[field] = true
+	}
+	for _, index := range c.model.Indexes {
+		index.Positions = c.field(index.Node)
+	}
+	c.bind(p.Model)
+	return c.model
+}
+
+// common is what the programs of a model share.
+type common struct {
+	order   *plan.Order
+	model   *Model
+	fields  map[*ir.Node]*Array
+	wanted  []*Array // the fields that something reads, in order
+	indexes map[indexKey]*Index
+}
+
+type indexKey struct {
+	positions *ir.Node
+	into      *ir.Dim
+}
+
+// field returns the place in the model of a node that depends only on data.
+func (c *common) field(n *ir.Node) *Array {
+	if c.fields[n] == nil {
+		c.fields[n] = c.newField(n)
+		c.wanted = append(c.wanted, c.fields[n])
+	}
+	return c.fields[n]
+}
+
+func (c *common) newField(n *ir.Node) *Array {
+	return &Array{Name: n.Name, Node: n, Place: Field, Axes: c.order.Layout(n.Dims), dims: n.Dims, pinned: true}
+}
+
+func (c *common) index(positions *ir.Node, into *ir.Dim) *Index {
+	key := indexKey{positions, into.Root()}
+	if c.indexes[key] == nil {
+		c.indexes[key] = &Index{Node: positions, Into: key.into}
+		c.model.Indexes = append(c.model.Indexes, c.indexes[key])
+	}
+	return c.indexes[key]
+}
+
+func (c *common) routine(p *plan.Program) *Routine {
+	terms := make([]*ir.Node, len(p.Terms))
+	for i, t := range p.Terms {
+		terms[i] = ir.Apply(ir.Where, t.Faults, t.Node.Num(ir.Anything.Lo), t.Node)
+	}
+	roots := terms
+	for _, out := range p.Outputs {
+		roots = append(roots, out.Node)
+	}
+	l := c.newLowerer(roots)
+	// The two programs that are not run at every draw are left as plain loops, which read best.
+	l.inputs, l.blocked = p.Inputs, p.Kind != plan.LogDensity && p.Kind != plan.FromRow
+
+	slots := make([]*Array, len(p.Outputs))
+	for i, out := range p.Outputs {
+		slots[i] = slotArray(out.Slot.Vector+"_"+out.Slot.Variable, out.Slot)
+		l.offer(out.Node, slots[i])
+	}
+	for i, t := range p.Terms {
+		l.label = t.Label
+		step := l.newStep(Term, nil)
+		step.Node, step.TermIndex = terms[i], i
+		l.scalar(step, terms[i])
+		l.add(step)
+	}
+	for i, out := range p.Outputs {
+		l.label = out.Label
+		l.deliver(out.Node, slots[i])
+	}
+	r := &Routine{Program: p}
+	items := l.finish()
+	r.Temps = assignTemps(items)
+	r.Parts, r.Spills = split(items)
+	return r
+}
+
+func slotArray(name string, slot plan.Slot) *Array {
+	return &Array{Name: name, Place: InSlot, Slot: slot, Axes: slot.Axes, dims: ir.SetOf(slot.Axes...), pinned: true}
+}

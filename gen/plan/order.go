@@ -1,0 +1,97 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mcgen-dev/mcgen/ir"
+)
+
+// An Order guesses which dims are the longest, since sizes are not known until
+// data is bound. Of the dims of any array or loop nest, the first in the order is
+// the lead: it is contiguous in memory, and the vector kernels run along it.
+// A wrong guess costs time, never correctness.
+type Order struct {
+	roles map[*ir.Dim]*role
+}
+
+// A role is what a model does with a dim.
+type role struct {
+	rows   bool // observations or an index run over it
+	data   bool
+	params int
+	place  int // among an observation's axes
+}
+
+// MaxShort is the largest fixed size that is too small for vector kernels.
+const MaxShort = 8
+
+func newOrder(m *ir.Model) *Order {
+	o := &Order{roles: map[*ir.Dim]*role{}}
+	for _, in := range m.Data {
+		for _, d := range in.Axes {
+			r := o.role(d)
+			r.data, r.rows = true, r.rows || in.Into != nil
+		}
+	}
+	for _, t := range m.Terms {
+		for i, d := range t.Over {
+			if r := o.role(d); t.Observed != nil {
+				r.rows, r.place = true, i
+			}
+		}
+	}
+	for _, p := range m.Params {
+		for _, d := range p.Value.Axes {
+			o.role(d).params++
+		}
+	}
+	return o
+}
+
+func (o *Order) role(d *ir.Dim) *role {
+	if o.roles[d.Root()] == nil {
+		o.roles[d.Root()] = &role{}
+	}
+	return o.roles[d.Root()]
+}
+
+// Replace gives a new dim the standing of the one that it stands in for.
+func (o *Order) Replace(old, replacement *ir.Dim) { o.roles[replacement] = o.role(old) }
+
+// Short reports whether d is known to be too small for vector kernels.
+func Short(d *ir.Dim) bool {
+	size, fixed := d.Fixed()
+	return fixed && size <= MaxShort
+}
+
+// score is higher for a dim that is likely to be longer. Rows outnumber groups,
+// and a modeller affords more parameters to each position of a short dim.
+func (o *Order) score(d *ir.Dim) []int {
+	one := func(b bool) int {
+		if b {
+			return 1
+		}
+		return 0
+	}
+	r := o.role(d)
+	return []int{one(!Short(d)), one(r.rows), one(r.data && r.params == 0), one(r.params > 0 || r.rows), -r.params, -r.place}
+}
+
+// Compare is negative if a comes before b. A twin precedes its root, which makes matrices row-major.
+func (o *Order) Compare(a, b *ir.Dim) int {
+	return cmp.Or(slices.Compare(o.score(b), o.score(a)), a.Root().ID-b.Root().ID, b.ID-a.ID)
+}
+
+// Lead is the first of dims, or nil if there are none.
+func (o *Order) Lead(dims ir.Dims) *ir.Dim {
+	if len(dims) == 0 {
+		return nil
+	}
+	return slices.MinFunc(dims, o.Compare)
+}
+
+// Layout orders dims as the axes of an array, with the lead last and so fastest.
+func (o *Order) Layout(dims ir.Dims) []*ir.Dim {
+	return slices.SortedFunc(slices.Values(dims), func(a, b *ir.Dim) int { return o.Compare(b, a) })
+}

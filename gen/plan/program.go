@@ -1,0 +1,142 @@
+// Package plan turns a model into the programs that its generated code runs:
+// for each method, what it reads, and which expressions it must work out.
+package plan
+
+import (
+	"fmt"
+
+	"github.com/mcgen-dev/mcgen/ir"
+)
+
+// A Plan is a model on its way through the passes.
+type Plan struct {
+	Model    *ir.Model
+	Order    *Order
+	Programs []*Program
+}
+
+// A Kind says which method of the evaluator a program is, and is its name.
+type Kind string
+
+// The kinds of program. Package target describes each.
+const (
+	LogDensity    Kind = "LogDensity" // on the natural scale
+	LogProb       Kind = "LogProb"
+	LogProbGrad   Kind = "LogProbGrad"
+	Grad          Kind = "Grad"
+	ToRow         Kind = "ToRow"
+	FromRow       Kind = "FromRow"
+	LogProbGradIn Kind = "LogProbGradIn"
+	Recentre      Kind = "Recentre"
+	RecentreGrad  Kind = "RecentreGrad"
+)
+
+// A Program adds up some terms and writes some outputs.
+type Program struct {
+	Kind    Kind
+	Inputs  map[*ir.Input]Input
+	Terms   []Term
+	Outputs []Output
+	// Wrt holds inputs, each with the place for the terms' derivative in it,
+	// until differentiation turns them into outputs.
+	Wrt []Output
+}
+
+// An Input is where a program finds one of its inputs, and what it calls it.
+type Input struct {
+	Name string
+	Slot Slot
+}
+
+// A Term is a scalar part of a program's result.
+type Term struct {
+	Label  string
+	Node   *ir.Node
+	Faults *ir.Node // the term is −Inf unless this is 0
+}
+
+// An Output is an expression and where it goes.
+type Output struct {
+	Label string
+	Node  *ir.Node
+	Slot  Slot
+}
+
+// A Slot is one variable's part of a flat vector that a method is given.
+type Slot struct {
+	Vector   string // the method's parameter, as Go
+	Variable string
+	Row      bool // the vector is a row, not an unconstrained vector
+	Axes     []*ir.Dim
+}
+
+// New lays out the programs of a model, which it takes over.
+func New(m *ir.Model) *Plan {
+	p := &Plan{Model: m, Order: newOrder(m)}
+	p.Programs = []*Program{naturalDensity(m), density(m, LogProbGrad), toRow(m), fromRow(m)}
+	if p.Tunable() {
+		p.Programs = append(p.Programs, density(m, LogProbGradIn), recentre(m), recentreGrad(m))
+	}
+	return p
+}
+
+// Tunable reports whether warm-up chooses the centring of any parameter.
+func (p *Plan) Tunable() bool {
+	for _, param := range p.Model.Params {
+		if param.Family != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// Roots lists the program's expressions: terms, faults and outputs.
+func (p *Program) Roots() []*ir.Node {
+	var roots []*ir.Node
+	for _, field := range p.fields() {
+		roots = append(roots, *field)
+	}
+	return roots
+}
+
+// Rewrite replaces the program's Roots by what pass makes of them.
+func (p *Program) Rewrite(pass func(roots []*ir.Node) []*ir.Node) {
+	results := pass(p.Roots())
+	for i, field := range p.fields() {
+		*field = results[i]
+	}
+}
+
+func (p *Program) fields() []**ir.Node {
+	var fields []**ir.Node
+	for i := range p.Terms {
+		fields = append(fields, &p.Terms[i].Node, &p.Terms[i].Faults)
+	}
+	for i := range p.Outputs {
+		fields = append(fields, &p.Outputs[i].Node)
+	}
+	return fields
+}
+
+// String lists the program's IR.
+func (p *Program) String() string {
+	var roots []ir.Root
+	for _, t := range p.Terms {
+		roots = append(roots, ir.Root{Label: "term " + t.Label, Node: t.Node})
+		if !t.Faults.Is(0) {
+			roots = append(roots, ir.Root{Label: "its faults", Node: t.Faults})
+		}
+	}
+	for _, out := range p.Outputs {
+		roots = append(roots, ir.Root{Label: fmt.Sprintf("%s[%s]", out.Slot.Vector, out.Slot.Variable), Node: out.Node})
+	}
+	return fmt.Sprintf("== %s\n%s", p.Kind, ir.Listing(roots...))
+}
+
+func freeSlot(vector string, p *ir.Param) Slot { return Slot{vector, p.Name, false, p.Free.Axes} }
+
+func rowSlot(vector string, p *ir.Param) Slot { return Slot{vector, p.Name, true, p.Value.Axes} }
+
+func label(t *ir.Term) string { return fmt.Sprintf("%s: %s", t.Pos, t.Text) }
+
+func gradientLabel(p *ir.Param) string { return "Gradient in " + p.Name + "." }

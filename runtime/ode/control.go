@@ -37,25 +37,23 @@ func inverseFifthRoot(x float64) float64 {
 
 // firstStep guesses a step from the sizes of the state and its first two derivatives (Hairer et al., II.4).
 func (s *Solver) firstStep(rates func(t float64, z, dz []float64), t, span float64) float64 {
-	size, speed := s.inTolerances(s.z), s.inTolerances(s.k1)
+	z, slope, work := s.Start, s.stage(0), s.work[:len(s.Start)]
+	size, speed := s.inTolerances(z), s.inTolerances(slope)
 	probe := 1e-6 * span
 	if size > 1e-5 && speed > 1e-5 {
 		probe = min(span, 0.01*size/speed)
 	}
-	vec.AddScaled(s.work, s.z, probe, s.k1)
-	rates(t+probe, s.work, s.k2)
-	vec.Sub(s.work, s.k2, s.k1)
-	h := min(100*probe, inverseFifthRoot(100*max(speed, s.inTolerances(s.work)/probe)))
+	vec.AddScaled(work, z, probe, slope)
+	rates(t+probe, work, s.stage(1))
+	vec.Sub(work, s.stage(1), slope)
+	h := min(100*probe, inverseFifthRoot(100*max(speed, s.inTolerances(work)/probe)))
 	if least := max(1e-12*span, 16*leastStep(t)); !(h > least) {
 		return least
 	}
 	return h
 }
 
-// inTolerances returns the greatest ratio of an entry of x to the state's tolerance.
-func (s *Solver) inTolerances(x []float64) (greatest float64) {
-	for i, z := range s.z {
-		greatest = max(greatest, math.Abs(x[i])/(s.absTol+s.relTol*math.Abs(z)))
-	}
-	return greatest
+// inTolerances returns the greatest ratio of an entry of x to the tolerance at the start.
+func (s *Solver) inTolerances(x []float64) float64 {
+	return vec.MaxRelativeError(x, s.Start, s.Start, s.absTol, s.relTol)
 }

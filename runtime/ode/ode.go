@@ -17,21 +17,28 @@ type Solver struct {
 	relTol, absTol float64
 	maxSteps       int
 
-	z, next                    []float64 // the state at either end of the step
-	k1, k2, k3, k4, k5, k6, k7 []float64 // the rates at its stages
-	work                       []float64
+	// These are padded with zeros to whole vectors.
+	z, next    []float64 // the state at either end of the step
+	k          []float64 // the rates at each of its stages, end to end
+	work, zero []float64
 }
 
 // New returns a solver for states of size entries. Each step keeps the estimated error of every
-// entry z under absTol + relTol·|z|. At most maxSteps steps are tried between two outputs.
+// entry z under absTol + relTol·(|z| + |Δz|). At most maxSteps steps are tried between two outputs.
 func New(size int, relTol, absTol float64, maxSteps int) *Solver {
 	const leastNormal = 0x1p-1022 // an entry that stays 0 must not give 0/0
-	s := &Solver{relTol: relTol, absTol: max(absTol, leastNormal), maxSteps: maxSteps}
-	for _, v := range []*[]float64{&s.Start, &s.z, &s.next, &s.k1, &s.k2, &s.k3, &s.k4, &s.k5, &s.k6, &s.k7, &s.work} {
-		*v = vec.Make(size)
+	padded := (size + 7) &^ 7
+	if size <= 4 {
+		padded = 4
 	}
-	return s
+	return &Solver{
+		Start: make([]float64, size), relTol: relTol, absTol: max(absTol, leastNormal), maxSteps: maxSteps,
+		z: vec.Make(padded), next: vec.Make(padded), k: vec.Make(stages * padded), work: vec.Make(padded), zero: vec.Make(padded),
+	}
 }
+
+// stage returns the rates at a stage of the step.
+func (s *Solver) stage(i int) []float64 { return s.k[i*len(s.z):][:len(s.Start)] }
 
 // Solve follows z′ = rates(t, z) from Start at t0. The function rates overwrites all of dz and leaves z alone.
 // The outs, end to end, receive a size × len(times) matrix with time fastest; each holds whole rows.
@@ -58,8 +65,8 @@ func (s *Solver) integrate(rates func(t float64, z, dz []float64), t float64, ti
 		return true
 	}
 	copy(s.z, s.Start)
-	rates(t, s.z, s.k1)
-	if !allFinite(s.k1) {
+	rates(t, s.z[:len(s.Start)], s.stage(0))
+	if !allFinite(s.stage(0)) {
 		return false
 	}
 	h, growth := s.firstStep(rates, t, last-t), maxGrowth
@@ -81,7 +88,8 @@ func (s *Solver) integrate(rates func(t float64, z, dz []float64), t float64, ti
 				return true
 			}
 		}
-		s.z, s.next, s.k1, s.k7 = s.next, s.z, s.k7, s.k1
+		s.z, s.next = s.next, s.z
+		copy(s.stage(0), s.stage(stages-1))
 		t, h, growth = end, h*stepFactor(excess, growth), maxGrowth
 	}
 	return false

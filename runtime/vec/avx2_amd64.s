@@ -5247,6 +5247,156 @@ skip7:
 unsupported:
 	JMP ·maxOfGo+0(SB)
 
+// func maxRelativeErrorAVX2(e []float64, x []float64, y []float64, floor float64, rate float64) float64
+// Requires: AVX, FMA3
+TEXT ·maxRelativeErrorAVX2(SB), NOSPLIT, $0-96
+	CMPB         ·active+0(SB), $const_avx2
+	JB           unsupported
+	MOVQ         e_len+8(FP), AX
+	MOVQ         e_base+0(FP), CX
+	CMPQ         x_len+32(FP), AX
+	JLT          fallback
+	MOVQ         x_base+24(FP), DX
+	CMPQ         y_len+56(FP), AX
+	JLT          fallback
+	MOVQ         y_base+48(FP), BX
+	VBROADCASTSD floor+72(FP), Y0
+	VBROADCASTSD rate+80(FP), Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	XORL         SI, SI
+	CMPQ         AX, $+4
+	JLT          tail1
+	MOVQ         AX, DI
+	ANDQ         $-8, DI
+	JEQ          rest2
+
+loop3:
+	VMOVUPD     (DX)(SI*8), Y4
+	VMOVUPD     (BX)(SI*8), Y5
+	VANDPD      constants<>+32(SB), Y4, Y6
+	VSUBPD      Y4, Y5, Y4
+	VANDPD      constants<>+32(SB), Y4, Y4
+	VADDPD      Y4, Y6, Y4
+	VFMADD213PD Y0, Y1, Y4
+	VMOVUPD     (CX)(SI*8), Y6
+	VXORPD      Y7, Y7, Y7
+	VFMADD231PD Y7, Y5, Y6
+	VDIVPD      Y4, Y6, Y4
+	VORPD       constants<>+64(SB), Y4, Y4
+	VMINPD      Y4, Y2, Y5
+	VMINPD      Y2, Y4, Y2
+	VORPD       Y2, Y5, Y2
+	VMOVAPD     Y2, Y2
+	VMOVUPD     32(DX)(SI*8), Y4
+	VMOVUPD     32(BX)(SI*8), Y5
+	VANDPD      constants<>+32(SB), Y4, Y6
+	VSUBPD      Y4, Y5, Y4
+	VANDPD      constants<>+32(SB), Y4, Y4
+	VADDPD      Y4, Y6, Y4
+	VFMADD213PD Y0, Y1, Y4
+	VMOVUPD     32(CX)(SI*8), Y6
+	VXORPD      Y7, Y7, Y7
+	VFMADD231PD Y7, Y5, Y6
+	VDIVPD      Y4, Y6, Y4
+	VORPD       constants<>+64(SB), Y4, Y4
+	VMINPD      Y4, Y3, Y5
+	VMINPD      Y3, Y4, Y3
+	VORPD       Y3, Y5, Y3
+	VMOVAPD     Y3, Y3
+	ADDQ        $+8, SI
+	CMPQ        SI, DI
+	JLT         loop3
+	VMINPD      Y3, Y2, Y4
+	VMINPD      Y2, Y3, Y2
+	VORPD       Y2, Y4, Y2
+	VMOVAPD     Y2, Y2
+
+rest2:
+	TESTQ       $+4, AX
+	JEQ         skip4
+	VMOVUPD     (DX)(SI*8), Y3
+	VMOVUPD     (BX)(SI*8), Y4
+	VANDPD      constants<>+32(SB), Y3, Y5
+	VSUBPD      Y3, Y4, Y3
+	VANDPD      constants<>+32(SB), Y3, Y3
+	VADDPD      Y3, Y5, Y3
+	VFMADD213PD Y0, Y1, Y3
+	VMOVUPD     (CX)(SI*8), Y5
+	VXORPD      Y6, Y6, Y6
+	VFMADD231PD Y6, Y4, Y5
+	VDIVPD      Y3, Y5, Y3
+	VORPD       constants<>+64(SB), Y3, Y3
+	VMINPD      Y3, Y2, Y4
+	VMINPD      Y2, Y3, Y2
+	VORPD       Y2, Y4, Y2
+	VMOVAPD     Y2, Y2
+	ADDQ        $+4, SI
+
+skip4:
+tail1:
+	VEXTRACTF128 $0x01, Y2, X3
+	VMINPD       X3, X2, X4
+	VMINPD       X2, X3, X2
+	VORPD        X2, X4, X2
+	VMOVAPD      X2, X2
+	TESTQ        $+2, AX
+	JEQ          skip5
+	VMOVUPD      (DX)(SI*8), X3
+	VMOVUPD      (BX)(SI*8), X4
+	VANDPD       constants<>+32(SB), X3, X5
+	VSUBPD       X3, X4, X3
+	VANDPD       constants<>+32(SB), X3, X3
+	VADDPD       X3, X5, X3
+	VFMADD213PD  X0, X1, X3
+	VMOVUPD      (CX)(SI*8), X5
+	VXORPD       X6, X6, X6
+	VFMADD231PD  X6, X4, X5
+	VDIVPD       X3, X5, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMINPD       X3, X2, X4
+	VMINPD       X2, X3, X2
+	VORPD        X2, X4, X2
+	VMOVAPD      X2, X2
+	ADDQ         $+2, SI
+
+skip5:
+	VUNPCKHPD   X2, X2, X3
+	VMINPD      X3, X2, X4
+	VMINPD      X2, X3, X2
+	VORPD       X2, X4, X2
+	VMOVAPD     X2, X2
+	TESTQ       $+1, AX
+	JEQ         skip6
+	VMOVDDUP    (DX)(SI*8), X3
+	VMOVDDUP    (BX)(SI*8), X4
+	VANDPD      constants<>+32(SB), X3, X5
+	VSUBPD      X3, X4, X3
+	VANDPD      constants<>+32(SB), X3, X3
+	VADDPD      X3, X5, X3
+	VFMADD213PD X0, X1, X3
+	VMOVDDUP    (CX)(SI*8), X0
+	VXORPD      X1, X1, X1
+	VFMADD231PD X1, X4, X0
+	VDIVPD      X3, X0, X0
+	VORPD       constants<>+64(SB), X0, X0
+	VMINPD      X0, X2, X1
+	VMINPD      X2, X0, X0
+	VORPD       X0, X1, X0
+	VMOVAPD     X0, X2
+
+skip6:
+	VANDPD constants<>+32(SB), X2, X0
+	VMOVSD X0, ret+88(FP)
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·maxRelativeErrorGo+0(SB)
+
 // func sumLogAVX2(x []float64) float64
 // Requires: AVX, AVX2, FMA3
 TEXT ·sumLogAVX2(SB), NOSPLIT, $0-32
@@ -6405,6 +6555,205 @@ fallback:
 
 unsupported:
 	JMP ·matVecGo+0(SB)
+
+// func addScaledMatVecAVX2(dst []float64, base []float64, a float64, x []float64, stride int, coef []float64)
+// Requires: AVX, FMA3
+TEXT ·addScaledMatVecAVX2(SB), NOSPLIT, $0-112
+	CMPB         ·active+0(SB), $const_avx2
+	JB           unsupported
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         coef_len+96(FP), CX
+	MOVQ         stride+80(FP), DX
+	TESTQ        AX, AX
+	JEQ          fallback
+	TESTQ        DX, DX
+	JLT          fallback
+	MOVQ         CX, BX
+	DECQ         BX
+	JLT          fallback
+	IMULQ        DX, BX
+	JO           fallback
+	ADDQ         AX, BX
+	CMPQ         BX, x_len+64(FP)
+	JHI          fallback
+	SHLQ         $0x03, DX
+	CMPQ         base_len+32(FP), AX
+	JLT          fallback
+	MOVQ         dst_base+0(FP), BX
+	MOVQ         base_base+24(FP), SI
+	MOVQ         x_base+56(FP), DI
+	MOVQ         coef_base+88(FP), R8
+	VBROADCASTSD a+48(FP), Y0
+	XORL         R9, R9
+	CMPQ         AX, $+4
+	JLT          tail1
+	MOVQ         AX, R10
+	ANDQ         $-32, R10
+	JEQ          rest2
+
+loop3:
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	XORL   R12, R12
+	LEAQ   (DI)(R9*8), R11
+
+column4:
+	VBROADCASTSD (R8)(R12*8), Y9
+	VFMADD231PD  (R11), Y9, Y1
+	VFMADD231PD  32(R11), Y9, Y2
+	VFMADD231PD  64(R11), Y9, Y3
+	VFMADD231PD  96(R11), Y9, Y4
+	VFMADD231PD  128(R11), Y9, Y5
+	VFMADD231PD  160(R11), Y9, Y6
+	VFMADD231PD  192(R11), Y9, Y7
+	VFMADD231PD  224(R11), Y9, Y8
+	ADDQ         DX, R11
+	INCQ         R12
+	CMPQ         R12, CX
+	JLT          column4
+	VFMADD213PD  (SI)(R9*8), Y0, Y1
+	VMOVUPD      Y1, (BX)(R9*8)
+	VFMADD213PD  32(SI)(R9*8), Y0, Y2
+	VMOVUPD      Y2, 32(BX)(R9*8)
+	VFMADD213PD  64(SI)(R9*8), Y0, Y3
+	VMOVUPD      Y3, 64(BX)(R9*8)
+	VFMADD213PD  96(SI)(R9*8), Y0, Y4
+	VMOVUPD      Y4, 96(BX)(R9*8)
+	VFMADD213PD  128(SI)(R9*8), Y0, Y5
+	VMOVUPD      Y5, 128(BX)(R9*8)
+	VFMADD213PD  160(SI)(R9*8), Y0, Y6
+	VMOVUPD      Y6, 160(BX)(R9*8)
+	VFMADD213PD  192(SI)(R9*8), Y0, Y7
+	VMOVUPD      Y7, 192(BX)(R9*8)
+	VFMADD213PD  224(SI)(R9*8), Y0, Y8
+	VMOVUPD      Y8, 224(BX)(R9*8)
+	ADDQ         $+32, R9
+	CMPQ         R9, R10
+	JLT          loop3
+
+rest2:
+	TESTQ  $+16, AX
+	JEQ    skip5
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	XORL   R11, R11
+	LEAQ   (DI)(R9*8), R10
+
+column6:
+	VBROADCASTSD (R8)(R11*8), Y5
+	VFMADD231PD  (R10), Y5, Y1
+	VFMADD231PD  32(R10), Y5, Y2
+	VFMADD231PD  64(R10), Y5, Y3
+	VFMADD231PD  96(R10), Y5, Y4
+	ADDQ         DX, R10
+	INCQ         R11
+	CMPQ         R11, CX
+	JLT          column6
+	VFMADD213PD  (SI)(R9*8), Y0, Y1
+	VMOVUPD      Y1, (BX)(R9*8)
+	VFMADD213PD  32(SI)(R9*8), Y0, Y2
+	VMOVUPD      Y2, 32(BX)(R9*8)
+	VFMADD213PD  64(SI)(R9*8), Y0, Y3
+	VMOVUPD      Y3, 64(BX)(R9*8)
+	VFMADD213PD  96(SI)(R9*8), Y0, Y4
+	VMOVUPD      Y4, 96(BX)(R9*8)
+	ADDQ         $+16, R9
+
+skip5:
+	TESTQ  $+8, AX
+	JEQ    skip7
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	XORL   R11, R11
+	LEAQ   (DI)(R9*8), R10
+
+column8:
+	VBROADCASTSD (R8)(R11*8), Y3
+	VFMADD231PD  (R10), Y3, Y1
+	VFMADD231PD  32(R10), Y3, Y2
+	ADDQ         DX, R10
+	INCQ         R11
+	CMPQ         R11, CX
+	JLT          column8
+	VFMADD213PD  (SI)(R9*8), Y0, Y1
+	VMOVUPD      Y1, (BX)(R9*8)
+	VFMADD213PD  32(SI)(R9*8), Y0, Y2
+	VMOVUPD      Y2, 32(BX)(R9*8)
+	ADDQ         $+8, R9
+
+skip7:
+	TESTQ  $+4, AX
+	JEQ    skip9
+	VXORPD Y1, Y1, Y1
+	XORL   R11, R11
+	LEAQ   (DI)(R9*8), R10
+
+column10:
+	VBROADCASTSD (R8)(R11*8), Y2
+	VFMADD231PD  (R10), Y2, Y1
+	ADDQ         DX, R10
+	INCQ         R11
+	CMPQ         R11, CX
+	JLT          column10
+	VFMADD213PD  (SI)(R9*8), Y0, Y1
+	VMOVUPD      Y1, (BX)(R9*8)
+	ADDQ         $+4, R9
+
+skip9:
+tail1:
+	TESTQ  $+2, AX
+	JEQ    skip11
+	VXORPD X1, X1, X1
+	XORL   R11, R11
+	LEAQ   (DI)(R9*8), R10
+
+column12:
+	VMOVDDUP    (R8)(R11*8), X2
+	VFMADD231PD (R10), X2, X1
+	ADDQ        DX, R10
+	INCQ        R11
+	CMPQ        R11, CX
+	JLT         column12
+	VFMADD213PD (SI)(R9*8), X0, X1
+	VMOVUPD     X1, (BX)(R9*8)
+	ADDQ        $+2, R9
+
+skip11:
+	TESTQ  $+1, AX
+	JEQ    skip13
+	VXORPD X1, X1, X1
+	XORL   AX, AX
+	LEAQ   (DI)(R9*8), DI
+
+column14:
+	VMOVDDUP    (R8)(AX*8), X2
+	VMOVDDUP    (DI), X3
+	VFMADD231PD X3, X2, X1
+	ADDQ        DX, DI
+	INCQ        AX
+	CMPQ        AX, CX
+	JLT         column14
+	VMOVDDUP    (SI)(R9*8), X2
+	VFMADD213PD X2, X0, X1
+	VMOVSD      X1, (BX)(R9*8)
+
+skip13:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·addScaledMatVecGo+0(SB)
 
 // func matTVecAVX2(acc []float64, x []float64, stride int, w []float64)
 // Requires: AVX, FMA3

@@ -6449,6 +6449,182 @@ skip8:
 unsupported:
 	JMP ·maxOfAVX2+0(SB)
 
+// func maxRelativeError(e []float64, x []float64, y []float64, floor float64, rate float64) float64
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, FMA3
+TEXT ·maxRelativeError(SB), NOSPLIT, $0-96
+	CMPB         ·active+0(SB), $const_avx512
+	JB           unsupported
+	MOVQ         e_len+8(FP), AX
+	MOVQ         e_base+0(FP), CX
+	CMPQ         x_len+32(FP), AX
+	JLT          fallback
+	MOVQ         x_base+24(FP), DX
+	CMPQ         y_len+56(FP), AX
+	JLT          fallback
+	MOVQ         y_base+48(FP), BX
+	VBROADCASTSD floor+72(FP), Z0
+	VBROADCASTSD rate+80(FP), Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	XORL         SI, SI
+	CMPQ         AX, $+8
+	JLT          tail1
+	MOVQ         AX, DI
+	ANDQ         $-16, DI
+	JEQ          rest2
+
+loop3:
+	VMOVUPD     (DX)(SI*8), Z4
+	VMOVUPD     (BX)(SI*8), Z5
+	VANDPD.BCST constants<>+8(SB), Z4, Z6
+	VSUBPD      Z4, Z5, Z4
+	VANDPD.BCST constants<>+8(SB), Z4, Z4
+	VADDPD      Z4, Z6, Z4
+	VFMADD213PD Z0, Z1, Z4
+	VMOVUPD     (CX)(SI*8), Z6
+	VXORPD      Z7, Z7, Z7
+	VFMADD231PD Z7, Z5, Z6
+	VDIVPD      Z4, Z6, Z4
+	VORPD.BCST  constants<>+16(SB), Z4, Z4
+	VMINPD      Z4, Z2, Z5
+	VMINPD      Z2, Z4, Z2
+	VORPD       Z2, Z5, Z2
+	VMOVAPD     Z2, Z2
+	VMOVUPD     64(DX)(SI*8), Z4
+	VMOVUPD     64(BX)(SI*8), Z5
+	VANDPD.BCST constants<>+8(SB), Z4, Z6
+	VSUBPD      Z4, Z5, Z4
+	VANDPD.BCST constants<>+8(SB), Z4, Z4
+	VADDPD      Z4, Z6, Z4
+	VFMADD213PD Z0, Z1, Z4
+	VMOVUPD     64(CX)(SI*8), Z6
+	VXORPD      Z7, Z7, Z7
+	VFMADD231PD Z7, Z5, Z6
+	VDIVPD      Z4, Z6, Z4
+	VORPD.BCST  constants<>+16(SB), Z4, Z4
+	VMINPD      Z4, Z3, Z5
+	VMINPD      Z3, Z4, Z3
+	VORPD       Z3, Z5, Z3
+	VMOVAPD     Z3, Z3
+	ADDQ        $+16, SI
+	CMPQ        SI, DI
+	JLT         loop3
+	VMINPD      Z3, Z2, Z4
+	VMINPD      Z2, Z3, Z2
+	VORPD       Z2, Z4, Z2
+	VMOVAPD     Z2, Z2
+
+rest2:
+	TESTQ       $+8, AX
+	JEQ         skip4
+	VMOVUPD     (DX)(SI*8), Z3
+	VMOVUPD     (BX)(SI*8), Z4
+	VANDPD.BCST constants<>+8(SB), Z3, Z5
+	VSUBPD      Z3, Z4, Z3
+	VANDPD.BCST constants<>+8(SB), Z3, Z3
+	VADDPD      Z3, Z5, Z3
+	VFMADD213PD Z0, Z1, Z3
+	VMOVUPD     (CX)(SI*8), Z5
+	VXORPD      Z6, Z6, Z6
+	VFMADD231PD Z6, Z4, Z5
+	VDIVPD      Z3, Z5, Z3
+	VORPD.BCST  constants<>+16(SB), Z3, Z3
+	VMINPD      Z3, Z2, Z4
+	VMINPD      Z2, Z3, Z2
+	VORPD       Z2, Z4, Z2
+	VMOVAPD     Z2, Z2
+	ADDQ        $+8, SI
+
+skip4:
+tail1:
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VMINPD        Y3, Y2, Y4
+	VMINPD        Y2, Y3, Y2
+	VORPD         Y2, Y4, Y2
+	VMOVAPD       Y2, Y2
+	TESTQ         $+4, AX
+	JEQ           skip5
+	VMOVUPD       (DX)(SI*8), Y3
+	VMOVUPD       (BX)(SI*8), Y4
+	VANDPD.BCST   constants<>+8(SB), Y3, Y5
+	VSUBPD        Y3, Y4, Y3
+	VANDPD.BCST   constants<>+8(SB), Y3, Y3
+	VADDPD        Y3, Y5, Y3
+	VFMADD213PD   Y0, Y1, Y3
+	VMOVUPD       (CX)(SI*8), Y5
+	VXORPD        Y6, Y6, Y6
+	VFMADD231PD   Y6, Y4, Y5
+	VDIVPD        Y3, Y5, Y3
+	VORPD.BCST    constants<>+16(SB), Y3, Y3
+	VMINPD        Y3, Y2, Y4
+	VMINPD        Y2, Y3, Y2
+	VORPD         Y2, Y4, Y2
+	VMOVAPD       Y2, Y2
+	ADDQ          $+4, SI
+
+skip5:
+	VEXTRACTF64X2 $0x01, Y2, X3
+	VMINPD        X3, X2, X4
+	VMINPD        X2, X3, X2
+	VORPD         X2, X4, X2
+	VMOVAPD       X2, X2
+	TESTQ         $+2, AX
+	JEQ           skip6
+	VMOVUPD       (DX)(SI*8), X3
+	VMOVUPD       (BX)(SI*8), X4
+	VANDPD.BCST   constants<>+8(SB), X3, X5
+	VSUBPD        X3, X4, X3
+	VANDPD.BCST   constants<>+8(SB), X3, X3
+	VADDPD        X3, X5, X3
+	VFMADD213PD   X0, X1, X3
+	VMOVUPD       (CX)(SI*8), X5
+	VXORPD        X6, X6, X6
+	VFMADD231PD   X6, X4, X5
+	VDIVPD        X3, X5, X3
+	VORPD.BCST    constants<>+16(SB), X3, X3
+	VMINPD        X3, X2, X4
+	VMINPD        X2, X3, X2
+	VORPD         X2, X4, X2
+	VMOVAPD       X2, X2
+	ADDQ          $+2, SI
+
+skip6:
+	VUNPCKHPD   X2, X2, X3
+	VMINPD      X3, X2, X4
+	VMINPD      X2, X3, X2
+	VORPD       X2, X4, X2
+	VMOVAPD     X2, X2
+	TESTQ       $+1, AX
+	JEQ         skip7
+	VMOVDDUP    (DX)(SI*8), X3
+	VMOVDDUP    (BX)(SI*8), X4
+	VANDPD.BCST constants<>+8(SB), X3, X5
+	VSUBPD      X3, X4, X3
+	VANDPD.BCST constants<>+8(SB), X3, X3
+	VADDPD      X3, X5, X3
+	VFMADD213PD X0, X1, X3
+	VMOVDDUP    (CX)(SI*8), X0
+	VXORPD      X1, X1, X1
+	VFMADD231PD X1, X4, X0
+	VDIVPD      X3, X0, X0
+	VORPD.BCST  constants<>+16(SB), X0, X0
+	VMINPD      X0, X2, X1
+	VMINPD      X2, X0, X0
+	VORPD       X0, X1, X0
+	VMOVAPD     X0, X2
+
+skip7:
+	VANDPD.BCST constants<>+8(SB), X2, X0
+	VMOVSD      X0, ret+88(FP)
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·maxRelativeErrorAVX2+0(SB)
+
 // func sumLog(x []float64) float64
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
 TEXT ·sumLog(SB), NOSPLIT, $0-32
@@ -7907,6 +8083,223 @@ fallback:
 
 unsupported:
 	JMP ·matVecAVX2+0(SB)
+
+// func addScaledMatVec(dst []float64, base []float64, a float64, x []float64, stride int, coef []float64)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·addScaledMatVec(SB), NOSPLIT, $0-112
+	CMPB         ·active+0(SB), $const_avx512
+	JB           unsupported
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         coef_len+96(FP), CX
+	MOVQ         stride+80(FP), DX
+	TESTQ        AX, AX
+	JEQ          fallback
+	TESTQ        DX, DX
+	JLT          fallback
+	MOVQ         CX, BX
+	DECQ         BX
+	JLT          fallback
+	IMULQ        DX, BX
+	JO           fallback
+	ADDQ         AX, BX
+	CMPQ         BX, x_len+64(FP)
+	JHI          fallback
+	SHLQ         $0x03, DX
+	CMPQ         base_len+32(FP), AX
+	JLT          fallback
+	MOVQ         dst_base+0(FP), BX
+	MOVQ         base_base+24(FP), SI
+	MOVQ         x_base+56(FP), DI
+	MOVQ         coef_base+88(FP), R8
+	VBROADCASTSD a+48(FP), Z0
+	XORL         R9, R9
+	CMPQ         AX, $+8
+	JLT          tail1
+	MOVQ         AX, R10
+	ANDQ         $-64, R10
+	JEQ          rest2
+
+loop3:
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	VXORPD Z8, Z8, Z8
+	XORL   R12, R12
+	LEAQ   (DI)(R9*8), R11
+
+column4:
+	VBROADCASTSD (R8)(R12*8), Z9
+	VFMADD231PD  (R11), Z9, Z1
+	VFMADD231PD  64(R11), Z9, Z2
+	VFMADD231PD  128(R11), Z9, Z3
+	VFMADD231PD  192(R11), Z9, Z4
+	VFMADD231PD  256(R11), Z9, Z5
+	VFMADD231PD  320(R11), Z9, Z6
+	VFMADD231PD  384(R11), Z9, Z7
+	VFMADD231PD  448(R11), Z9, Z8
+	ADDQ         DX, R11
+	INCQ         R12
+	CMPQ         R12, CX
+	JLT          column4
+	VFMADD213PD  (SI)(R9*8), Z0, Z1
+	VMOVUPD      Z1, (BX)(R9*8)
+	VFMADD213PD  64(SI)(R9*8), Z0, Z2
+	VMOVUPD      Z2, 64(BX)(R9*8)
+	VFMADD213PD  128(SI)(R9*8), Z0, Z3
+	VMOVUPD      Z3, 128(BX)(R9*8)
+	VFMADD213PD  192(SI)(R9*8), Z0, Z4
+	VMOVUPD      Z4, 192(BX)(R9*8)
+	VFMADD213PD  256(SI)(R9*8), Z0, Z5
+	VMOVUPD      Z5, 256(BX)(R9*8)
+	VFMADD213PD  320(SI)(R9*8), Z0, Z6
+	VMOVUPD      Z6, 320(BX)(R9*8)
+	VFMADD213PD  384(SI)(R9*8), Z0, Z7
+	VMOVUPD      Z7, 384(BX)(R9*8)
+	VFMADD213PD  448(SI)(R9*8), Z0, Z8
+	VMOVUPD      Z8, 448(BX)(R9*8)
+	ADDQ         $+64, R9
+	CMPQ         R9, R10
+	JLT          loop3
+
+rest2:
+	TESTQ  $+32, AX
+	JEQ    skip5
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	XORL   R11, R11
+	LEAQ   (DI)(R9*8), R10
+
+column6:
+	VBROADCASTSD (R8)(R11*8), Z5
+	VFMADD231PD  (R10), Z5, Z1
+	VFMADD231PD  64(R10), Z5, Z2
+	VFMADD231PD  128(R10), Z5, Z3
+	VFMADD231PD  192(R10), Z5, Z4
+	ADDQ         DX, R10
+	INCQ         R11
+	CMPQ         R11, CX
+	JLT          column6
+	VFMADD213PD  (SI)(R9*8), Z0, Z1
+	VMOVUPD      Z1, (BX)(R9*8)
+	VFMADD213PD  64(SI)(R9*8), Z0, Z2
+	VMOVUPD      Z2, 64(BX)(R9*8)
+	VFMADD213PD  128(SI)(R9*8), Z0, Z3
+	VMOVUPD      Z3, 128(BX)(R9*8)
+	VFMADD213PD  192(SI)(R9*8), Z0, Z4
+	VMOVUPD      Z4, 192(BX)(R9*8)
+	ADDQ         $+32, R9
+
+skip5:
+	TESTQ  $+16, AX
+	JEQ    skip7
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	XORL   R11, R11
+	LEAQ   (DI)(R9*8), R10
+
+column8:
+	VBROADCASTSD (R8)(R11*8), Z3
+	VFMADD231PD  (R10), Z3, Z1
+	VFMADD231PD  64(R10), Z3, Z2
+	ADDQ         DX, R10
+	INCQ         R11
+	CMPQ         R11, CX
+	JLT          column8
+	VFMADD213PD  (SI)(R9*8), Z0, Z1
+	VMOVUPD      Z1, (BX)(R9*8)
+	VFMADD213PD  64(SI)(R9*8), Z0, Z2
+	VMOVUPD      Z2, 64(BX)(R9*8)
+	ADDQ         $+16, R9
+
+skip7:
+	TESTQ  $+8, AX
+	JEQ    skip9
+	VXORPD Z1, Z1, Z1
+	XORL   R11, R11
+	LEAQ   (DI)(R9*8), R10
+
+column10:
+	VBROADCASTSD (R8)(R11*8), Z2
+	VFMADD231PD  (R10), Z2, Z1
+	ADDQ         DX, R10
+	INCQ         R11
+	CMPQ         R11, CX
+	JLT          column10
+	VFMADD213PD  (SI)(R9*8), Z0, Z1
+	VMOVUPD      Z1, (BX)(R9*8)
+	ADDQ         $+8, R9
+
+skip9:
+tail1:
+	TESTQ  $+4, AX
+	JEQ    skip11
+	VXORPD Y1, Y1, Y1
+	XORL   R11, R11
+	LEAQ   (DI)(R9*8), R10
+
+column12:
+	VBROADCASTSD (R8)(R11*8), Y2
+	VFMADD231PD  (R10), Y2, Y1
+	ADDQ         DX, R10
+	INCQ         R11
+	CMPQ         R11, CX
+	JLT          column12
+	VFMADD213PD  (SI)(R9*8), Y0, Y1
+	VMOVUPD      Y1, (BX)(R9*8)
+	ADDQ         $+4, R9
+
+skip11:
+	TESTQ  $+2, AX
+	JEQ    skip13
+	VXORPD X1, X1, X1
+	XORL   R11, R11
+	LEAQ   (DI)(R9*8), R10
+
+column14:
+	VMOVDDUP    (R8)(R11*8), X2
+	VFMADD231PD (R10), X2, X1
+	ADDQ        DX, R10
+	INCQ        R11
+	CMPQ        R11, CX
+	JLT         column14
+	VFMADD213PD (SI)(R9*8), X0, X1
+	VMOVUPD     X1, (BX)(R9*8)
+	ADDQ        $+2, R9
+
+skip13:
+	TESTQ  $+1, AX
+	JEQ    skip15
+	VXORPD X1, X1, X1
+	XORL   AX, AX
+	LEAQ   (DI)(R9*8), DI
+
+column16:
+	VMOVDDUP    (R8)(AX*8), X2
+	VMOVDDUP    (DI), X3
+	VFMADD231PD X3, X2, X1
+	ADDQ        DX, DI
+	INCQ        AX
+	CMPQ        AX, CX
+	JLT         column16
+	VMOVDDUP    (SI)(R9*8), X2
+	VFMADD213PD X2, X0, X1
+	VMOVSD      X1, (BX)(R9*8)
+
+skip15:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·addScaledMatVecAVX2+0(SB)
 
 // func matTVec(acc []float64, x []float64, stride int, w []float64)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, FMA3

@@ -144,6 +144,11 @@ var reductionCases = []kernelCase{
 		call: func(s [][]float64) results { return results{MaxOf(s[0])} },
 		row:  func([]float64) []float64 { return nil },
 	},
+	{ // TestMaxRelativeError checks its result.
+		name: "MaxRelativeError", inputs: 3,
+		call: func(s [][]float64) results { return results{MaxRelativeError(s[0], s[1], s[2], 1, 2)} },
+		row:  func([]float64) []float64 { return nil },
+	},
 	{
 		name: "SumLog", inputs: 1, results: 1, positive: true,
 		call: func(s [][]float64) results { return results{SumLog(s[0])} },

@@ -139,6 +139,12 @@ func Dot4(w, x1, x2, x3, x4 []float64) (wx1, wx2, wx3, wx4 float64) {
 // MaxOf returns the greatest element: NaN if any is NaN, and -Inf if there is none.
 func MaxOf(x []float64) float64 { return maxOf(x) }
 
+// MaxRelativeError returns the greatest |e|/(floor + rate*(|x| + |y - x|)), which measures the error e of
+// a step from x to y. It is NaN if any ratio is NaN or any y is not finite, and 0 if there are none.
+func MaxRelativeError(e, x, y []float64, floor, rate float64) float64 {
+	return maxRelativeError(e, x, y, floor, rate)
+}
+
 // SumLog returns Σ log x, taking one logarithm of a product that cannot overflow or underflow.
 // The error is about 1e-16 per element in absolute terms.
 func SumLog(x []float64) float64 { return sumLog(x) }
@@ -170,6 +176,12 @@ func allOnes(w []float64) bool { return math.Float64bits(bitsUnlikeOne(w)) == 0 
 // MatVec adds a column-major matrix times coef to dst: dst[i] += Σₖ coef[k]*x[k*stride+i].
 // dst must not overlap x or coef.
 func MatVec(dst, x []float64, stride int, coef []float64) { matVec(dst, x, stride, coef) }
+
+// AddScaledMatVec sets dst[i] = base[i] + a*Σₖ coef[k]*x[k*stride+i], which is a stage of a Runge-Kutta step.
+// dst may be base, but must not overlap x or coef.
+func AddScaledMatVec(dst, base []float64, a float64, x []float64, stride int, coef []float64) {
+	addScaledMatVec(dst, base, a, x, stride, coef)
+}
 
 // MatTVec adds each column's product with w to acc: acc[k] += Σᵢ x[k*stride+i]*w[i].
 // acc must not overlap x or w.

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// checkMatrix tries both products on slices from alloc. The sums are exact.
+// checkMatrix tries every product on slices from alloc. The sums are exact.
 func checkMatrix(t *testing.T, rng *rand.Rand, rows, columns, stride int, alloc func(n int) []float64) {
 	t.Helper()
 	x := fillQuarters(rng, alloc(max(0, (columns-1)*stride+rows)))
@@ -19,6 +19,14 @@ func checkMatrix(t *testing.T, rng *rand.Rand, rows, columns, stride int, alloc 
 		}
 		for k := range columns {
 			wantColumns[k] += wantRows[i] * x[k*stride+i]
+		}
+	}
+	doubled, base := alloc(rows), slices.Clone(byRow)
+	AddScaledMatVec(doubled, byRow, 2, x, stride, byColumn)
+	AddScaledMatVec(base, base, 2, x, stride, byColumn)
+	for i, got := range doubled {
+		if want := 2*wantRows[i] - byRow[i]; got != want || base[i] != want {
+			t.Fatalf("AddScaledMatVec of %d×%d, stride %d: row %d is %v, or %v in place, want %v", rows, columns, stride, i, got, base[i], want)
 		}
 	}
 	if MatVec(byRow, x, stride, byColumn); !slices.Equal(byRow, wantRows) {
@@ -46,7 +54,8 @@ func TestMatrixOutsideItsSlicePanics(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		x, byRow, byColumn := Make(100)[:49], Make(10), Make(5)
 		for _, stride := range []int{10, -1, math.MaxInt, math.MaxInt/2 + 1, math.MaxInt / 4, math.MinInt} {
-			if !panics(func() { MatVec(byRow, x, stride, byColumn) }) || !panics(func() { MatTVec(byColumn, x, stride, byRow) }) {
+			if !panics(func() { MatVec(byRow, x, stride, byColumn) }) || !panics(func() { MatTVec(byColumn, x, stride, byRow) }) ||
+				!panics(func() { AddScaledMatVec(byRow, byRow, 1, x, stride, byColumn) }) {
 				t.Errorf("stride %d is accepted", stride)
 			}
 		}

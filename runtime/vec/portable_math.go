@@ -100,11 +100,11 @@ func dotLogGo(w, x []float64) (sum float64) {
 func dotSoftplusGo(logistic, w, x []float64) (sum float64) {
 	w = first(w, len(logistic))
 	for i, v := range first(x, len(logistic)) {
-		weight, softplus := w[i], 0.0
-		softplus, logistic[i] = special.SoftplusLogistic(v)
-		if weight != 0 {
-			sum += weight * softplus
+		e := special.Exp(-math.Abs(v))
+		if w[i] != 0 {
+			sum += w[i] * (bySign(v, 0, v) + special.Log1p(e))
 		}
+		logistic[i] = bySign(v, e, 1) / (1 + e)
 	}
 	return sum
 }

@@ -69,6 +69,16 @@ func maxOfGo(x []float64) float64 {
 	return greatest
 }
 
+func maxRelativeErrorGo(e, x, y []float64, floor, rate float64) float64 {
+	x, y = first(x, len(e)), first(y, len(e))
+	var greatest uint64 // without its sign, a NaN has greater bits than any number
+	for i, v := range e {
+		ratio := (v + 0*y[i]) / (floor + rate*(math.Abs(x[i])+math.Abs(y[i]-x[i])))
+		greatest = max(greatest, math.Float64bits(ratio)<<1)
+	}
+	return math.Float64frombits(greatest >> 1)
+}
+
 func bitsUnlikeOneGo(x []float64) float64 {
 	one := math.Float64bits(1)
 	var unlike uint64
@@ -93,6 +103,29 @@ func matVecGo(dst, x []float64, stride int, coef []float64) {
 	}
 	for ; k < len(coef); k++ {
 		addScaledGo(dst, dst, coef[k], column(k))
+	}
+}
+
+func addScaledMatVecGo(dst, base []float64, a float64, x []float64, stride int, coef []float64) {
+	base, x = first(base, len(dst)), first(x, len(x))
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		var s0, s1, s2, s3 float64
+		at := i
+		for _, c := range coef {
+			v := x[at : at+4]
+			s0, s1, s2, s3 = s0+c*v[0], s1+c*v[1], s2+c*v[2], s3+c*v[3]
+			at += stride
+		}
+		d, b := dst[i:i+4], base[i:i+4]
+		d[0], d[1], d[2], d[3] = b[0]+a*s0, b[1]+a*s1, b[2]+a*s2, b[3]+a*s3
+	}
+	for ; i < len(dst); i++ {
+		sum := 0.0
+		for k, c := range coef {
+			sum += c * x[k*stride+i]
+		}
+		dst[i] = base[i] + a*sum
 	}
 }
 

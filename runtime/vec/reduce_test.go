@@ -25,6 +25,27 @@ func TestMaxOf(t *testing.T) {
 	})
 }
 
+func TestMaxRelativeError(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) {
+		if got := MaxRelativeError(nil, nil, nil, 1, 2); !identical(got, 0) {
+			t.Errorf("no errors give %v", got)
+		}
+		for n := range 40 {
+			for at := range n {
+				for _, c := range []struct{ e, x, y, want float64 }{
+					{-33, -1, 3, 3}, {22, 3, 1, 2}, {inf, 1, 1, inf}, {nan, 1, 1, nan}, {-nan, 1, 1, nan}, {0, 1, inf, nan}, {0, nan, 1, nan},
+				} {
+					e, x, y := slices.Repeat([]float64{-1}, n), make([]float64, n), make([]float64, n)
+					e[at], x[at], y[at] = c.e, c.x, c.y
+					if got := MaxRelativeError(e, x, y, 1, 2); !identical(got, c.want) {
+						t.Fatalf("%+v at %d of %d gives %v", c, at, n, got)
+					}
+				}
+			}
+		}
+	})
+}
+
 func sumSoftplusOnly(x []float64) float64 { return SumSoftplus(make([]float64, len(x)), x) }
 
 func TestSumsOfSpecialValues(t *testing.T) {

@@ -131,6 +131,9 @@ func dot4(w []float64, x1 []float64, x2 []float64, x3 []float64, x4 []float64) (
 func maxOf(x []float64) float64
 
 //go:noescape
+func maxRelativeError(e []float64, x []float64, y []float64, floor float64, rate float64) float64
+
+//go:noescape
 func sumLog(x []float64) float64
 
 //go:noescape
@@ -147,6 +150,9 @@ func dotSoftplus(logistic []float64, w []float64, x []float64) float64
 
 //go:noescape
 func matVec(dst []float64, x []float64, stride int, coef []float64)
+
+//go:noescape
+func addScaledMatVec(dst []float64, base []float64, a float64, x []float64, stride int, coef []float64)
 
 //go:noescape
 func matTVec(acc []float64, x []float64, stride int, w []float64)
@@ -284,6 +290,9 @@ func dot4AVX2(w []float64, x1 []float64, x2 []float64, x3 []float64, x4 []float6
 func maxOfAVX2(x []float64) float64
 
 //go:noescape
+func maxRelativeErrorAVX2(e []float64, x []float64, y []float64, floor float64, rate float64) float64
+
+//go:noescape
 func sumLogAVX2(x []float64) float64
 
 //go:noescape
@@ -300,6 +309,9 @@ func dotSoftplusAVX2(logistic []float64, w []float64, x []float64) float64
 
 //go:noescape
 func matVecAVX2(dst []float64, x []float64, stride int, coef []float64)
+
+//go:noescape
+func addScaledMatVecAVX2(dst []float64, base []float64, a float64, x []float64, stride int, coef []float64)
 
 //go:noescape
 func matTVecAVX2(acc []float64, x []float64, stride int, w []float64)
@@ -353,12 +365,14 @@ var _ func(w, x, y []float64) (wx, wy float64) = dot2Go
 var _ func(w, x, y, z []float64) (wx, wy, wz float64) = dot3Go
 var _ func(w, x1, x2, x3, x4 []float64) (wx1, wx2, wx3, wx4 float64) = dot4Go
 var _ func(x []float64) float64 = maxOfGo
+var _ func(e, x, y []float64, floor, rate float64) float64 = maxRelativeErrorGo
 var _ func(x []float64) float64 = sumLogGo
 var _ func(logistic, x []float64) float64 = sumSoftplusGo
 var _ func(x []float64) float64 = bitsUnlikeOneGo
 var _ func(w, x []float64) float64 = dotLogGo
 var _ func(logistic, w, x []float64) float64 = dotSoftplusGo
 var _ func(dst, x []float64, stride int, coef []float64) = matVecGo
+var _ func(dst, base []float64, a float64, x []float64, stride int, coef []float64) = addScaledMatVecGo
 var _ func(acc, x []float64, stride int, w []float64) = matTVecGo
 var _ func(dst []float64, at []int32, table []float64) = gatherSmallGo
 var _ func(x []float64, at []int32, table []float64) = scatterSmallGo

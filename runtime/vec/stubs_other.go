@@ -94,6 +94,10 @@ func dot4(w, x1, x2, x3, x4 []float64) (wx1, wx2, wx3, wx4 float64) { return dot
 
 func maxOf(x []float64) float64 { return maxOfGo(x) }
 
+func maxRelativeError(e, x, y []float64, floor, rate float64) float64 {
+	return maxRelativeErrorGo(e, x, y, floor, rate)
+}
+
 func sumLog(x []float64) float64 { return sumLogGo(x) }
 
 func sumSoftplus(logistic, x []float64) float64 { return sumSoftplusGo(logistic, x) }
@@ -105,6 +109,10 @@ func dotLog(w, x []float64) float64 { return dotLogGo(w, x) }
 func dotSoftplus(logistic, w, x []float64) float64 { return dotSoftplusGo(logistic, w, x) }
 
 func matVec(dst, x []float64, stride int, coef []float64) { matVecGo(dst, x, stride, coef) }
+
+func addScaledMatVec(dst, base []float64, a float64, x []float64, stride int, coef []float64) {
+	addScaledMatVecGo(dst, base, a, x, stride, coef)
+}
 
 func matTVec(acc, x []float64, stride int, w []float64) { matTVecGo(acc, x, stride, w) }
 

@@ -7,6 +7,7 @@ import (
 
 var matrixKernels = []kernel{
 	{"matVec", "(dst, x []float64, stride int, coef []float64)", matVec},
+	{"addScaledMatVec", "(dst, base []float64, a float64, x []float64, stride int, coef []float64)", addScaledMatVec},
 	{"matTVec", "(acc, x []float64, stride int, w []float64)", matTVec},
 }
 
@@ -31,25 +32,42 @@ func (g *gen) matrix(rowsOf, columnsOf string) (columns, stride reg.Register) {
 	return columns, stride
 }
 
-// matVec keeps a band of dst in registers while it walks along the columns.
+// addColumns adds the columns, times coef, to a band of vectors, which stays in registers.
+func (g *gen) addColumns(band []value, x, coef, columns, stride reg.Register) {
+	column, k, loop := g.GP64(), g.zeroed(), g.newLabel("column")
+	g.LEAQ(g.element(x), column)
+	g.Label(string(loop))
+	c := g.broadcast(operand.Mem{Base: coef, Index: k, Scale: 8})
+	for u, acc := range band {
+		g.addProduct(acc, c, g.vectorAt(operand.Mem{Base: column, Disp: 8 * u * g.width}))
+	}
+	g.ADDQ(stride, column)
+	g.INCQ(k)
+	g.CMPQ(k, columns)
+	g.JLT(loop)
+}
+
 func matVec(g *gen) {
 	columns, stride := g.matrix("dst", "coef")
 	dst, x, coef := g.base("dst"), g.base("x"), g.base("coef")
 	g.eachInPieces(8, func(count int) {
 		band := make([]value, count)
 		g.inTurn(count, func(u int) { band[u] = g.load(dst) })
-		column, k, loop := g.GP64(), g.zeroed(), g.newLabel("column")
-		g.LEAQ(g.element(x), column)
-		g.Label(string(loop))
-		c := g.broadcast(operand.Mem{Base: coef, Index: k, Scale: 8})
-		for u, acc := range band {
-			g.addProduct(acc, c, g.vectorAt(operand.Mem{Base: column, Disp: 8 * u * g.width}))
-		}
-		g.ADDQ(stride, column)
-		g.INCQ(k)
-		g.CMPQ(k, columns)
-		g.JLT(loop)
+		g.addColumns(band, x, coef, columns, stride)
 		g.inTurn(count, func(u int) { g.store(dst, band[u]) })
+	})
+}
+
+func addScaledMatVec(g *gen) {
+	columns, stride := g.matrix("dst", "coef")
+	g.CMPQ(address(g.Param("base").Len()), g.n)
+	g.JLT(fallback)
+	dst, base, x, coef := g.base("dst"), g.base("base"), g.base("x"), g.base("coef")
+	a := g.broadcast(address(g.Param("a")))
+	g.eachInPieces(8, func(count int) {
+		band := g.copies(zeros(count))
+		g.addColumns(band, x, coef, columns, stride)
+		g.inTurn(count, func(u int) { g.store(dst, g.mulAdd(band[u], a, g.at(base))) })
 	})
 }
 

@@ -14,6 +14,7 @@ var reductionKernels = []kernel{
 	{"dot3", "(w, x, y, z []float64) (wx, wy, wz float64)", dots},
 	{"dot4", "(w, x1, x2, x3, x4 []float64) (wx1, wx2, wx3, wx4 float64)", dots},
 	{"maxOf", "(x []float64) float64", maxOf},
+	{"maxRelativeError", "(e, x, y []float64, floor, rate float64) float64", maxRelativeError},
 	{"sumLog", "(x []float64) float64", sumLog},
 	{"sumSoftplus", "(logistic, x []float64) float64", sumSoftplus},
 	{"bitsUnlikeOne", "(x []float64) float64", bitsUnlikeOne},
@@ -133,14 +134,28 @@ func (g *gen) dots(w reg.Register, columns []reg.Register) []value {
 	return g.foldInPieces(fold{unroll: unroll, start: zeros(len(columns)), step: step, combine: g.addEach})
 }
 
+func (g *gen) lower(acc, other []value) { g.VMOVAPD(g.min(acc[0], other[0]), g.register(acc[0])) }
+
 // maxOf is -min(-x).
 func maxOf(g *gen) {
 	s, _ := g.arguments()
-	lower := func(acc, other []value) { g.VMOVAPD(g.min(acc[0], other[0]), g.register(acc[0])) }
-	step := func(acc []value) { lower(acc, []value{g.neg(g.load(s[0]))}) }
-	least := g.foldInPieces(fold{unroll: 4, start: []value{number(math.Inf(1))}, step: step, combine: lower})
+	step := func(acc []value) { g.lower(acc, []value{g.neg(g.load(s[0]))}) }
+	least := g.foldInPieces(fold{unroll: 4, start: []value{number(math.Inf(1))}, step: step, combine: g.lower})
 	g.lanes = 1
 	g.returns(g.neg(least[0]))
+}
+
+// maxRelativeError has 0·y among its terms so that an infinite y cannot hide an error.
+func maxRelativeError(g *gen) {
+	s, k := g.arguments()
+	step := func(acc []value) {
+		x, y := g.load(s[1]), g.load(s[2])
+		scale := g.mulAdd(g.add(g.abs(x), g.abs(g.sub(y, x))), k[1], k[0])
+		g.lower(acc, []value{g.or(g.div(g.addProduct(g.load(s[0]), y, g.copy(number(0))), scale), signBit)})
+	}
+	least := g.foldInPieces(fold{unroll: 2, start: zeros(1), step: step, combine: g.lower})
+	g.lanes = 1
+	g.returns(g.abs(least[0]))
 }
 
 // limitFactors falls back, to Go code that splits the call, if a product of the rows could overflow.

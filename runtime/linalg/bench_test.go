@@ -9,7 +9,7 @@ import (
 	lapackgonum "gonum.org/v1/gonum/lapack/gonum"
 )
 
-var benchmarkSizes = []int{2, 11, 50, 500}
+var benchmarkSizes = []int{2, 11, 24, 50, 500}
 
 func measure(b *testing.B, name string, f func()) {
 	b.Run(name, func(b *testing.B) {

@@ -12,7 +12,7 @@ import (
 
 // The least n at which kernels beat direct loops.
 const (
-	choleskyKernelsFrom = 16
+	choleskyKernelsFrom = 24
 	pullbackKernelsFrom = 12
 )
 
@@ -62,19 +62,17 @@ func choleskyDirect(l, a []float64, n int) bool {
 func choleskyKernels(l, a []float64, n int) bool {
 	for j := range n {
 		column := l[j*n+j : (j+1)*n]
-		for i, v := range a[j*n+j:][:len(column)] {
-			column[i] = -0.5*v - 0.5*a[(j+i)*n+j]
-		}
+		clear(column)
 		vec.MatVec(column, l[j:], n, l[j*n:][:j])
-		pivot := -column[0]
+		pivot := a[j*n+j] - column[0]
 		if !isPivot(pivot) {
 			return false
 		}
 		root := math.Sqrt(pivot)
-		scale := -1 / root
-		for i := 1; i < len(column); i++ {
-			column[i] *= scale
-			l[(j+i)*n+j] = column[i]
+		scale, across := 1/root, a[j*n+j:][:len(column)]
+		for i, at := 1, (j+1)*n+j; i < len(column); i, at = i+1, at+n {
+			v := (0.5*across[i] + 0.5*a[at] - column[i]) * scale
+			column[i], l[at] = v, v
 		}
 		column[0] = root
 	}
@@ -97,14 +95,7 @@ func CholeskyPullback(da, l, dl []float64, n int) {
 			clear(row)
 			addRows(row, da[(j+1)*n+j+1:], n, l[(j+1)*n+j:], n, len(row))
 		} else {
-			for i := range row {
-				sum, at := 0.0, (j+1)*n+j
-				for _, v := range da[(j+1+i)*n+j+1:][:len(row)] {
-					sum += v * l[at]
-					at += n
-				}
-				row[i] = sum
-			}
+			combineRows(row, da[(j+1)*n:], l[(j+1)*n:], n, j)
 		}
 		scale, diagonal := 1/l[j*n+j], 0.5*dl[j*n+j]
 		for i, sum := range row {
@@ -114,6 +105,28 @@ func CholeskyPullback(da, l, dl []float64, n int) {
 			diagonal -= v * l[at]
 		}
 		da[j*n+j] = diagonal * scale
+	}
+}
+
+// combineRows sets dst to the rows of x, from column j+1 on, weighted by column j of l.
+// It keeps several sums at once, which share the loads of the weights.
+func combineRows(dst, x, l []float64, n, j int) {
+	l = l[:len(x)]
+	i := 0
+	for ; i+4 <= len(dst); i += 4 {
+		var s0, s1, s2, s3 float64
+		for at := j; at < len(l); at += n {
+			w, v := l[at], x[at+1+i:at+5+i]
+			s0, s1, s2, s3 = s0+w*v[0], s1+w*v[1], s2+w*v[2], s3+w*v[3]
+		}
+		dst[i], dst[i+1], dst[i+2], dst[i+3] = s0, s1, s2, s3
+	}
+	for ; i < len(dst); i++ {
+		sum := 0.0
+		for at := j; at < len(l); at += n {
+			sum += l[at] * x[at+1+i]
+		}
+		dst[i] = sum
 	}
 }
 

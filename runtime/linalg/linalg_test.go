@@ -69,7 +69,7 @@ func TestCholeskyRecoversTheFactor(t *testing.T) {
 
 func TestCholeskyOfABadMatrixIsAllNaN(t *testing.T) {
 	rng := newRand()
-	for _, n := range []int{1, 2, 5, 20} {
+	for _, n := range []int{1, 2, 5, choleskyKernelsFrom} {
 		_, good := problem(rng, n)
 		for at := range good {
 			for _, bad := range []float64{math.NaN(), math.Inf(1), math.Inf(-1), -100} {

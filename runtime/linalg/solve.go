@@ -35,8 +35,9 @@ func SolveTransposed(x, l, b []float64, n int) {
 func forward(x, l, b []float64) {
 	n := len(x)
 	clear(x)
-	for start, end := 0, 0; start < n; start = end {
-		if end = start + band; n-end < band {
+	for start := 0; start < n; {
+		end := start + band
+		if n-end < band {
 			end = n
 		}
 		if start > 0 {
@@ -49,6 +50,7 @@ func forward(x, l, b []float64) {
 			}
 			x[i] = rest * (1 / l[i*n+i]) // the division need not wait for rest
 		}
+		start = end
 	}
 }
 
@@ -56,8 +58,8 @@ func forward(x, l, b []float64) {
 func backward(x, l, b []float64) {
 	n := len(x)
 	clear(x)
-	for start, end := 0, n; end > 0; end = start {
-		start = max(0, end-band) / band * band
+	for end := n; end > 0; {
+		start := max(0, end-band) / band * band
 		for i := end - 1; i >= start; i-- {
 			rest := b[i] - x[i]
 			for k := end - 1; k > i; k-- {
@@ -68,6 +70,7 @@ func backward(x, l, b []float64) {
 		if start > 0 {
 			vec.MatVec(x[:start], l[start*n:], n, x[start:end])
 		}
+		end = start
 	}
 }
 

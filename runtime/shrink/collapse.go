@@ -14,7 +14,7 @@ import (
 //
 // Nil weights are ones. Rows of weight 0 are dropped, whatever they hold. A group's new rows are
 // adjacent; if it has no more rows than columns, they are its old ones times √w. If collapsing would
-// save less than about a fifth of the rows, all are only multiplied by √w, and keep their order.
+// save less than about a third of the rows, all are only multiplied by √w, and keep their order.
 func Collapse(n int, weights []float64, keys, columns [][]float64) *Rows {
 	r := &Rows{before: n, after: n}
 	in := split(n, columns...)

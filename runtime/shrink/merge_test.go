@@ -34,20 +34,20 @@ func expect(t *testing.T, name string, got []float64, want ...float64) {
 
 func TestMergeByHand(t *testing.T) {
 	nan, negZero := math.NaN(), math.Copysign(0, -1)
-	r := Merge(7, []float64{5, 0, 5, negZero, 5, nan, nan}, []float64{1, 1, 1, 1, 1, 1, 1, 2, 2, 3, 2, 2, 2, 2})
-	x := tabulate(14, func(i int) float64 { return float64(i) })
-	expect(t, "Take", r.Take(x), 0, 1, 2, 3, 5, 7, 8, 9, 10, 12)
-	expect(t, "Add", r.Add(x), 4, 1, 2, 3, 11, 18, 8, 9, 10, 25)
-	expect(t, "Counts", r.Counts(), 2, 1, 1, 1, 2)
+	r := Merge(8, []float64{5, 0, 5, negZero, 5, nan, nan, 5}, []float64{1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3, 2, 2, 2, 2, 2})
+	x := tabulate(16, func(i int) float64 { return float64(i) })
+	expect(t, "Take", r.Take(x), 0, 1, 2, 3, 5, 8, 9, 10, 11, 13)
+	expect(t, "Add", r.Add(x), 11, 1, 2, 3, 11, 35, 9, 10, 11, 27)
+	expect(t, "Counts", r.Counts(), 3, 1, 1, 1, 2)
 
-	r = Merge(7)
-	expect(t, "Take with no keys", r.Take(x), 0, 7)
-	expect(t, "Add with no keys", r.Add(x), 21, 70)
-	expect(t, "Counts with no keys", r.Counts(), 7)
+	r = Merge(8)
+	expect(t, "Take with no keys", r.Take(x), 0, 8)
+	expect(t, "Add with no keys", r.Add(x), 28, 92)
+	expect(t, "Counts with no keys", r.Counts(), 8)
 
-	r = Merge(7, x)
-	expect(t, "Counts of distinct rows", r.Counts(), 1, 1, 1, 1, 1, 1, 1)
-	if r.Len() != 7 || !same(r.Take(x), x) || !same(r.Add(x), x) {
+	r = Merge(8, x)
+	expect(t, "Counts of distinct rows", r.Counts(), 1, 1, 1, 1, 1, 1, 1, 1)
+	if r.Len() != 8 || !same(r.Take(x), x) || !same(r.Add(x), x) {
 		t.Error("distinct rows were copied")
 	}
 }
@@ -68,7 +68,7 @@ func TestNoRows(t *testing.T) {
 
 func TestMergeAgreesWithAMap(t *testing.T) {
 	rng := newRand()
-	for _, levels := range []int{1, 3, 40, 150} {
+	for _, levels := range []int{1, 3, 40, 130} {
 		const n = 30_000
 		keys := tabulate(2*n, func(int) float64 { return float64(rng.IntN(levels)) })
 		position := tabulate(n, func(i int) float64 { return float64(i) })
@@ -108,12 +108,12 @@ var patterns = []pattern{
 	{"distinct", func(i, _ int) int { return i }, false, false},
 	{"adjacent pairs", func(i, _ int) int { return i / 2 }, true, false},
 	{"two copies", func(i, n int) int { return i % (n / 2) }, true, false},
-	{"a quarter repeated", func(i, n int) int { return i % (n / 4 * 3) }, true, false},
-	{"a tenth repeated", func(i, n int) int { return i % (n / 10 * 9) }, false, false},
+	{"two fifths repeated", func(i, n int) int { return i % (n / 5 * 3) }, true, false},
+	{"a quarter repeated", func(i, n int) int { return i % (n / 4 * 3) }, false, false},
 	{"a tenth alike", func(i, n int) int { return max(i, n/10) }, false, false},
-	{"a third alike", func(i, n int) int { return max(i, n/3) }, true, true},
+	{"half alike", func(i, n int) int { return max(i, n/2) }, true, true},
 	{"fives", func(i, _ int) int { return i / 5 }, true, false},
-	{"eights", func(i, _ int) int { return i / 8 }, true, true},
+	{"tens", func(i, _ int) int { return i / 10 }, true, true},
 	{"period 1000", func(i, _ int) int { return i % 1000 }, true, true},
 }
 

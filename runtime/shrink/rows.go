@@ -22,7 +22,7 @@ type Rows struct {
 }
 
 // Merge merges the rows that are equal in every key column, in order of first occurrence.
-// With no keys all rows are equal. If that would save less than about a fifth of the rows, they stay as they are.
+// With no keys all rows are equal. If that would save less than about a third of the rows, they stay as they are.
 func Merge(n int, keys ...[]float64) *Rows {
 	r := &Rows{before: n, after: n}
 	table := newKeyTable(n, keys)

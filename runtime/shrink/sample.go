@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	// leastSaving is the share of the rows that a rewrite must remove, since those that remain cost more.
-	leastSaving = 0.2
+	// leastSaving is the share of the rows that a rewrite must remove, since those that remain cost more:
+	// a weighted softplus takes twice the time of a plain one.
+	leastSaving = 1.0 / 3
 	// sampleFrom is the number of rows from which estimating is much cheaper than grouping.
 	sampleFrom = 1 << 14
 )
@@ -26,12 +27,12 @@ func (t keyTable) mayShrink(keep int) bool {
 	if t.n < sampleFrom || len(t.columns) == 0 {
 		return true
 	}
-	// A sample at this rate holds both rows of a pair with probability 256/n, wherever they lie.
-	// So it expects at least 256·s repeats if a share s of the rows are repeats.
-	const pairs = 256
+	// A sample at this rate holds both rows of a pair with probability 128/n, wherever they lie.
+	// So it expects at least 128·s repeats if a share s of the rows are repeats.
+	const pairs = 128
 	rows, distinct := t.sampleRows(math.Sqrt(pairs / float64(t.n)))
 	switch {
-	case float64(rows-distinct) < pairs*leastSaving/2:
+	case float64(rows-distinct) < pairs*leastSaving/3:
 		return false
 	case 2*distinct*keep < rows:
 		return true

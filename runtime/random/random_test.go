@@ -31,7 +31,8 @@ func (l law) pValue() float64 {
 	}
 	var statistic, freedom, seen, seenBelow, expectedBelow float64
 	closeCell := func(expected float64) {
-		statistic += math.Pow(seen-seenBelow-(expected-expectedBelow), 2) / (expected - expectedBelow)
+		excess := seen - seenBelow - (expected - expectedBelow)
+		statistic += excess * excess / (expected - expectedBelow)
 		seenBelow, expectedBelow = seen, expected
 	}
 	for cell, cut := range l.cuts {

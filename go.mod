@@ -13,3 +13,5 @@ require (
 	golang.org/x/tools v0.53.0 // indirect
 	gonum.org/v1/gonum v0.17.0 // indirect
 )
+
+tool github.com/mcgen-dev/mcgen/cmd/mcgen

@@ -82,11 +82,13 @@ func writeOverlay(scratch, dir string, sources [][]byte) (overlay string, files 
 	return overlay, files, os.WriteFile(overlay, encoded, 0o600)
 }
 
-// tidy drops the go command's package headings, and makes its paths relative to dir.
+// tidy drops the go command's package headings and its mentions of the overlay,
+// and makes its paths relative to dir.
 func (t *Toolchain) tidy(refusal Refusal, dir string) Refusal {
 	located := regexp.MustCompile(`^(\s*)(.+?\.go)(:\d+.*)$`)
+	overlaid := regexp.MustCompile(`\[[^[]*mcgen-\d+\.go[:\d]*\]`)
 	var lines []string
-	for line := range strings.SplitSeq(string(refusal), "\n") {
+	for line := range strings.SplitSeq(overlaid.ReplaceAllString(string(refusal), ""), "\n") {
 		if strings.HasPrefix(line, "# ") || line == "package command-line-arguments" {
 			continue
 		}

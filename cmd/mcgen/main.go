@@ -1,0 +1,34 @@
+// Mcgen turns a Bayesian model, written with package mc, into Go code, and
+// samples its posterior. Run `mcgen --help` for its usage.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/mcgen-dev/mcgen/runtime/cli"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	program, command, args := "mcgen", generate, os.Args[1:]
+	if len(args) > 0 {
+		switch args[0] {
+		case "run":
+			program, command, args = "mcgen run", run, args[1:]
+		case "build":
+			program, command, args = "mcgen build", build, args[1:]
+		case "help":
+			args = []string{"--help"}
+		}
+	}
+	err := command(ctx, args)
+	if err != nil && ctx.Err() != nil {
+		err = errors.New("interrupted")
+	}
+	stop()
+	os.Exit(cli.Report(os.Stderr, program, err))
+}

@@ -258,6 +258,15 @@ func TestEncodings(t *testing.T) {
 	}
 }
 
+func TestAccentsMakeOneLabelHoweverComposed(t *testing.T) {
+	enterFolder(t)
+	write(t, "data.json", `{"Town": ["Orl\u00e9ans", "Orle\u0301ans"]}`)
+	var data struct{ Town []string }
+	if err := readData([]string{"data.json"}, &data); err != nil || !slices.Equal(data.Town, []string{"Orl\u00e9ans", "Orl\u00e9ans"}) {
+		t.Errorf("got %+q, %v", data.Town, err)
+	}
+}
+
 func TestInitialValues(t *testing.T) {
 	enterFolder(t)
 	const args = "--data data.json --init init.json --seed 1 --sampler metropolis --warmup 0 --draws 1 --chains 1 --out out --force"

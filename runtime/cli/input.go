@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/mcgen-dev/mcgen/runtime/datafile"
 	"github.com/mcgen-dev/mcgen/runtime/target"
@@ -32,6 +33,7 @@ func readData(paths []string, data any) error {
 	if err != nil {
 		return err
 	}
+	decoder.NormalizeLabel = norm.NFC.String // é is one label however it is composed
 	for _, path := range paths {
 		text, err := readText(path)
 		if err != nil {

@@ -76,12 +76,15 @@ func isGap(t token) bool {
 
 // toLabel refuses labels that differ only in outer spaces: they may be a slip,
 // which would quietly make two groups of one. Equal labels share their memory.
-func (f *field) toLabel(t token) (string, error) {
+func (r *jsonReader) toLabel(t token) (string, error) {
 	label, err := toText(t)
 	if err != nil {
 		return "", err
 	}
-	trimmed := strings.TrimSpace(label)
+	if r.normalize != nil {
+		label = r.normalize(label)
+	}
+	f, trimmed := r.field, strings.TrimSpace(label)
 	switch earlier, seen := f.labels[trimmed]; {
 	case seen && earlier != label:
 		return "", fmt.Errorf("an earlier label is %q; remove the spaces around them, or rename one", earlier)

@@ -28,6 +28,10 @@ func UnmarshalJSON(src []byte, data any) error {
 
 // A Decoder gathers the fields of one data struct from any number of files.
 type Decoder struct {
+	// NormalizeLabel, if set, is applied to every label. It lets a program bring
+	// Unicode tables that generated code should not have to link.
+	NormalizeLabel func(string) string
+
 	result reflect.Value // the caller's struct, untouched until Finish
 	draft  reflect.Value
 	fields []*field

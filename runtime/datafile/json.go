@@ -12,7 +12,7 @@ import (
 // JSON reads fields from one JSON object in UTF-8. A field that was already
 // read is an error. The name of the file, if not empty, leads every message.
 func (d *Decoder) JSON(file string, src []byte) error {
-	r := &jsonReader{scanner: scanner{src: src}}
+	r := &jsonReader{scanner: scanner{src: src}, normalize: d.NormalizeLabel}
 	err := r.object(d, file)
 	if err == nil {
 		return nil
@@ -35,9 +35,10 @@ func (d *Decoder) JSON(file string, src []byte) error {
 // A jsonReader converts tokens to the types of the fields.
 type jsonReader struct {
 	scanner
-	current  int // offset of the key or value being read
-	field    *field
-	position []int // within the field
+	normalize func(string) string
+	current   int // offset of the key or value being read
+	field     *field
+	position  []int // within the field
 }
 
 func (r *jsonReader) object(d *Decoder, file string) error {
@@ -85,13 +86,13 @@ func (r *jsonReader) value(into reflect.Value) error {
 	case *int:
 		return readScalar(r, into, r.field.toInteger)
 	case *string:
-		return readScalar(r, into, r.field.toLabel)
+		return readScalar(r, into, r.toLabel)
 	case *[]float64:
 		return readVector(r, into, r.field.toReal)
 	case *[]int:
 		return readVector(r, into, r.field.toInteger)
 	case *[]string:
-		return readVector(r, into, r.field.toLabel)
+		return readVector(r, into, r.toLabel)
 	}
 	if err := r.openArray(); err != nil {
 		return err

@@ -43,9 +43,5 @@ func Dump(model *ir.Model, pass string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var text strings.Builder
-	for _, program := range p.Programs {
-		text.WriteString(program.String())
-	}
-	return text.String(), nil
+	return p.String(), nil
 }

@@ -6,7 +6,9 @@ import (
 
 	"github.com/mcgen-dev/mcgen/gen/diff"
 	"github.com/mcgen-dev/mcgen/gen/plan"
+	"github.com/mcgen-dev/mcgen/gen/shrink"
 	"github.com/mcgen-dev/mcgen/gen/simplify"
+	"github.com/mcgen-dev/mcgen/gen/unroll"
 	"github.com/mcgen-dev/mcgen/ir"
 )
 
@@ -19,9 +21,13 @@ type pass struct {
 
 var passes = []pass{
 	{name: "plan", run: func(*plan.Plan) error { return nil }, required: true},
+	{name: "bound", run: eachProgram(simplify.BoundStates)},
 	{name: "simplify", run: eachProgram(simplify.Run)},
+	{name: "collapse", run: thenSimplify(shrink.Collapse)},
+	{name: "merge", run: thenSimplify(shrink.Merge)}, // second, since collapsing saves more where both apply
 	{name: "differentiate", run: differentiate, required: true},
 	{name: "tidy", run: eachProgram(simplify.Run)}, // takes the common factors out of the gradient
+	{name: "unroll", run: unrollShortDims},
 }
 
 // Passes lists the names of the passes, in the order in which they run.
@@ -72,6 +78,32 @@ func eachProgram(rewrite func(roots []*ir.Node) []*ir.Node) func(*plan.Plan) err
 		}
 		return nil
 	}
+}
+
+// thenSimplify follows a way of shrinking the data with simplification, if it found any to shrink.
+func thenSimplify(shrink func(*plan.Plan)) func(*plan.Plan) error {
+	return func(p *plan.Plan) error {
+		before := len(p.Tables)
+		if shrink(p); len(p.Tables) == before {
+			return nil
+		}
+		return eachProgram(simplify.Run)(p)
+	}
+}
+
+// unrollShortDims leaves alone the programs that are there to be read.
+func unrollShortDims(p *plan.Plan) error {
+	for _, program := range p.Programs {
+		if program.Kind.Hot() {
+			program.Rewrite(func(roots []*ir.Node) []*ir.Node {
+				if unrolled := unroll.Run(roots); !slices.Equal(unrolled, roots) {
+					return simplify.Run(unrolled)
+				}
+				return roots
+			})
+		}
+	}
+	return nil
 }
 
 // differentiate gives each program its gradient, and splits the density into

@@ -80,8 +80,14 @@ func (n *Node) inferStructure() {
 		}
 	case Select:
 		n.Dims, n.Range = n.Args[0].ResultDims(n.Slot), n.Args[0].Range
+		if tuple := n.Args[0]; tuple.Op.Binds() && tuple.Args[n.Slot%tuple.Slot].Value == 1 {
+			n.Range.Lo, n.Range.Strict = 0, false
+		}
 	case Carry:
 		n.Dims, n.Open, n.Range = SetOf(n.Axes...), []int{n.Binder}, Finite
+		if n.Value == 1 {
+			n.Range = NonNegative
+		}
 	default:
 		switch {
 		case n.Op.Draws():

@@ -18,7 +18,7 @@ const (
 	Stack    Op = "stack"    // Args[k] at position k of Axes[0]
 	Select   Op = "select"   // result Slot of the tuple Args[0]
 
-	Carry       Op = "carry" // state Slot of Binder, over Axes
+	Carry       Op = "carry" // state Slot of Binder, over Axes; Value is 1 if it is never negative
 	Scan        Op = "scan"  // see Recurrence
 	ReverseScan Op = "reverse_scan"
 	ODE         Op = "ode"

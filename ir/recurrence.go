@@ -33,6 +33,13 @@ func (g *Graph) NewCarry(binder, slot int, dims Dims) *Node {
 	return g.Make(Form{Op: Carry, Binder: binder, Slot: slot, Axes: dims})
 }
 
+// NonNegativeCarry is the carry n, known never to be negative.
+func (n *Node) NonNegativeCarry() *Node {
+	form := n.Form
+	form.Value = 1
+	return n.graph.Make(form)
+}
+
 // Node returns the tuple of r's results.
 func (r Recurrence) Node() *Node {
 	args := slices.Concat(r.Carries, r.Inits, r.Steps)

@@ -5,6 +5,7 @@ package radon
 import (
 	"github.com/mcgen-dev/mcgen/runtime/bind"
 	"github.com/mcgen-dev/mcgen/runtime/datafile"
+	"github.com/mcgen-dev/mcgen/runtime/shrink"
 	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
@@ -54,19 +55,26 @@ type RadonModel struct {
 		floorRatio target.Variable
 	}
 
-	sizeN int
-	sizeJ int
+	sizeN     int
+	sizeJ     int
+	sizeNKept int
 
-	county      []float64 // over N
-	floor       []float64 // over N
-	logRadon    []float64 // over N
-	product     float64   // 0.9189385332046727*J
-	product2    float64   // 0.9189385332046727*N
-	negative    float64   // -J
-	negative2   float64   // -N
-	total       float64   // 1 + -J
-	total2      float64   // 1 + -N
-	countyIndex *vec.Index
+	county          []float64 // over N
+	floor           []float64 // over N
+	logRadon        []float64 // over N
+	logRadonRows    *shrink.Rows
+	rows            float64
+	logRadonKept    []float64 // over N kept
+	logRadonOnes    []float64 // over N kept
+	floorKept       []float64 // over N kept
+	countyKept      []float64 // over N kept
+	product         float64   // 0.9189385332046727*J
+	product2        float64   // 0.9189385332046727*N
+	negative        float64   // -J
+	negative2       float64   // -N
+	total           float64   // 1 + -J
+	total2          float64   // 1 + -N
+	countyKeptIndex *vec.Index
 }
 
 // NewRadon checks and copies the data, and returns the model bound to it.
@@ -157,9 +165,14 @@ func (m *RadonModel) params(row []float64) RadonParams {
 	}
 }
 
+// Rewrites says, a line each, how binding has shortened the data without changing the density.
+func (m *RadonModel) Rewrites() []string {
+	return m.base.Rewrites()
+}
+
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *RadonModel) GradientCost() float64 {
-	return 69 + 7*float64(m.sizeJ) + 9*float64(m.sizeN)
+	return 70 + 7*float64(m.sizeJ) + 11*float64(m.sizeNKept)
 }
 
 // radonEvaluator computes the density of Radon. It owns all the memory that this needs.
@@ -310,12 +323,14 @@ func (e *radonEvaluator) LogProb(q []float64) (logp float64) {
 
 	// model.go:20: log_radon ~ Normal(alpha[county] + beta*floor, sigma)
 	sumLogRadonResidualSquared := 0.0
-	for lo := 0; lo < m.sizeN; lo += vec.Block {
-		hi := vec.End(lo, m.sizeN)
-		alphaAtCounty := e.block[0][:hi-lo]
-		m.countyIndex.Gather(alphaAtCounty, alpha, lo)
+	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept)
+		alphaAtCountyKept := e.block[0][:hi-lo]
+		m.countyKeptIndex.Gather(alphaAtCountyKept, alpha, lo)
+		product := e.block[0][:hi-lo]
+		vec.Mul(product, m.logRadonOnes[lo:hi], alphaAtCountyKept)
 		logRadonResidual := e.block[0][:hi-lo]
-		vec.Linear3(logRadonResidual, 0, 1, m.logRadon[lo:hi], -1, alphaAtCounty, -beta, m.floor[lo:hi])
+		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, product, -beta, m.floorKept[lo:hi])
 		sumLogRadonResidualSquared += vec.Dot(logRadonResidual, logRadonResidual)
 	}
 	e.terms[5] = special.RejectNaN(-0.5*(special.Square(1/sigma)*sumLogRadonResidualSquared) - m.product2 - float64(m.sizeN)*sigmaFree)
@@ -369,20 +384,24 @@ func (e *radonEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	// model.go:20: log_radon ~ Normal(alpha[county] + beta*floor, sigma)
 	invSigma := 1 / sigma
 	invSigmaSquared := special.Square(invSigma)
-	logRadonResidualByCounty := e.scratch[1]
-	vec.Fill(logRadonResidualByCounty, 0)
+	byGroup := e.scratch[1]
+	vec.Fill(byGroup, 0)
 	sumTerm := 0.0
 	sumLogRadonResidualSquared := 0.0
-	for lo := 0; lo < m.sizeN; lo += vec.Block {
-		hi := vec.End(lo, m.sizeN)
-		alphaAtCounty := e.block[0][:hi-lo]
-		m.countyIndex.Gather(alphaAtCounty, alpha, lo)
+	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept)
+		alphaAtCountyKept := e.block[0][:hi-lo]
+		m.countyKeptIndex.Gather(alphaAtCountyKept, alpha, lo)
+		product := e.block[0][:hi-lo]
+		vec.Mul(product, m.logRadonOnes[lo:hi], alphaAtCountyKept)
 		logRadonResidual := e.block[0][:hi-lo]
-		vec.Linear3(logRadonResidual, 0, 1, m.logRadon[lo:hi], -1, alphaAtCounty, -beta, m.floor[lo:hi])
+		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, product, -beta, m.floorKept[lo:hi])
 		// Gradient in alpha.
-		m.countyIndex.ScatterAdd(logRadonResidualByCounty, logRadonResidual, lo)
+		product2 := e.block[1][:hi-lo]
+		vec.Mul(product2, m.logRadonOnes[lo:hi], logRadonResidual)
+		m.countyKeptIndex.ScatterAdd(byGroup, product2, lo)
 		// Gradient in beta.
-		dot, dot2 := vec.Dot2(logRadonResidual, logRadonResidual, m.floor[lo:hi])
+		dot, dot2 := vec.Dot2(logRadonResidual, logRadonResidual, m.floorKept[lo:hi])
 		sumLogRadonResidualSquared += dot
 		sumTerm += dot2
 	}
@@ -401,7 +420,7 @@ func (e *radonEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	gradAlpha := m.at.alpha.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alphaResidual[lo:hi], invSigmaSquared, logRadonResidualByCounty[lo:hi])
+		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alphaResidual[lo:hi], invSigmaSquared, byGroup[lo:hi])
 	}
 
 	// Gradient in beta.
@@ -449,20 +468,24 @@ func (e *radonEvaluator) Grad(q, grad []float64) {
 	sigma := special.Exp(sigmaFree)
 	invSigma := 1 / sigma
 	invSigmaSquared := special.Square(invSigma)
-	logRadonResidualByCounty := e.scratch[1]
+	byGroup := e.scratch[1]
 	beta := q[m.at.beta.Free.Start]
-	vec.Fill(logRadonResidualByCounty, 0)
+	vec.Fill(byGroup, 0)
 	sumLogRadonResidualSquared := 0.0
 	sumTerm := 0.0
-	for lo := 0; lo < m.sizeN; lo += vec.Block {
-		hi := vec.End(lo, m.sizeN)
-		alphaAtCounty := e.block[0][:hi-lo]
-		m.countyIndex.Gather(alphaAtCounty, alpha, lo)
+	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept)
+		alphaAtCountyKept := e.block[0][:hi-lo]
+		m.countyKeptIndex.Gather(alphaAtCountyKept, alpha, lo)
+		product := e.block[0][:hi-lo]
+		vec.Mul(product, m.logRadonOnes[lo:hi], alphaAtCountyKept)
 		logRadonResidual := e.block[0][:hi-lo]
-		vec.Linear3(logRadonResidual, 0, 1, m.logRadon[lo:hi], -1, alphaAtCounty, -beta, m.floor[lo:hi])
-		m.countyIndex.ScatterAdd(logRadonResidualByCounty, logRadonResidual, lo)
+		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, product, -beta, m.floorKept[lo:hi])
+		product2 := e.block[1][:hi-lo]
+		vec.Mul(product2, m.logRadonOnes[lo:hi], logRadonResidual)
+		m.countyKeptIndex.ScatterAdd(byGroup, product2, lo)
 		// Gradient in sigma.
-		dot, dot2 := vec.Dot2(logRadonResidual, m.floor[lo:hi], logRadonResidual)
+		dot, dot2 := vec.Dot2(logRadonResidual, m.floorKept[lo:hi], logRadonResidual)
 		sumTerm += dot
 		sumLogRadonResidualSquared += dot2
 	}
@@ -471,7 +494,7 @@ func (e *radonEvaluator) Grad(q, grad []float64) {
 	gradAlpha := m.at.alpha.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alphaResidual[lo:hi], invSigmaSquared, logRadonResidualByCounty[lo:hi])
+		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alphaResidual[lo:hi], invSigmaSquared, byGroup[lo:hi])
 	}
 
 	// Gradient in beta.
@@ -599,20 +622,24 @@ func (e *radonEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 	// model.go:20: log_radon ~ Normal(alpha[county] + beta*floor, sigma)
 	invSigma := 1 / sigma
 	invSigmaSquared := special.Square(invSigma)
-	logRadonResidualByCounty := e.scratch[4]
-	vec.Fill(logRadonResidualByCounty, 0)
+	byGroup := e.scratch[4]
+	vec.Fill(byGroup, 0)
 	sumTerm := 0.0
 	sumLogRadonResidualSquared := 0.0
-	for lo := 0; lo < m.sizeN; lo += vec.Block {
-		hi := vec.End(lo, m.sizeN)
-		alphaAtCounty := e.block[0][:hi-lo]
-		m.countyIndex.Gather(alphaAtCounty, alpha, lo)
+	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept)
+		alphaAtCountyKept := e.block[0][:hi-lo]
+		m.countyKeptIndex.Gather(alphaAtCountyKept, alpha, lo)
+		product := e.block[0][:hi-lo]
+		vec.Mul(product, m.logRadonOnes[lo:hi], alphaAtCountyKept)
 		logRadonResidual := e.block[0][:hi-lo]
-		vec.Linear3(logRadonResidual, 0, 1, m.logRadon[lo:hi], -1, alphaAtCounty, -beta, m.floor[lo:hi])
+		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, product, -beta, m.floorKept[lo:hi])
 		// Gradient in mu.
-		m.countyIndex.ScatterAdd(logRadonResidualByCounty, logRadonResidual, lo)
+		product2 := e.block[1][:hi-lo]
+		vec.Mul(product2, m.logRadonOnes[lo:hi], logRadonResidual)
+		m.countyKeptIndex.ScatterAdd(byGroup, product2, lo)
 		// Gradient in beta.
-		dot, dot2 := vec.Dot2(logRadonResidual, logRadonResidual, m.floor[lo:hi])
+		dot, dot2 := vec.Dot2(logRadonResidual, logRadonResidual, m.floorKept[lo:hi])
 		sumLogRadonResidualSquared += dot
 		sumTerm += dot2
 	}
@@ -627,26 +654,26 @@ func (e *radonEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		dAlphaDeviation := e.block[0][:hi-lo]
-		vec.Linear2(dAlphaDeviation, 0, -invTauSquared, alphaDeviation[lo:hi], invSigmaSquared, logRadonResidualByCounty[lo:hi])
+		vec.Linear2(dAlphaDeviation, 0, -invTauSquared, alphaDeviation[lo:hi], invSigmaSquared, byGroup[lo:hi])
 		vec.Mul(gradAlpha[lo:hi], dAlphaDeviation, alphaStretch[lo:hi])
 		sumDAlphaTimesAlphaCA += vec.Dot(gradAlpha[lo:hi], alphaCA[lo:hi])
 		// Gradient in tau.
 		dAlphaStretch := e.block[0][:hi-lo]
 		vec.Mul(dAlphaStretch, dAlphaDeviation, difference[lo:hi])
-		product := e.block[0][:hi-lo]
-		vec.Mul(product, dAlphaStretch, alphaStretch[lo:hi])
+		product3 := e.block[0][:hi-lo]
+		vec.Mul(product3, dAlphaStretch, alphaStretch[lo:hi])
 		dAlphaLogStretch := e.block[0][:hi-lo]
-		vec.Linear1(dAlphaLogStretch, 1, 1, product)
+		vec.Linear1(dAlphaLogStretch, 1, 1, product3)
 		sumTerm2 += vec.Dot(alphaCB[lo:hi], dAlphaLogStretch)
 	}
 
 	// Gradient in mu.
-	sumLogRadonResidualByCounty := 0.0
+	sumTerm3 := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		sumLogRadonResidualByCounty += vec.Sum(logRadonResidualByCounty[lo:hi])
+		sumTerm3 += vec.Sum(byGroup[lo:hi])
 	}
-	grad[m.at.mu.Free.Start] = -0.010000000000000002*mu - sumDAlphaTimesAlphaCA + invSigmaSquared*sumLogRadonResidualByCounty
+	grad[m.at.mu.Free.Start] = -0.010000000000000002*mu - sumDAlphaTimesAlphaCA + invSigmaSquared*sumTerm3
 
 	// Gradient in tau.
 	dTau := sumAlphaDeviationSquared*invTau*invTauSquared - tau
@@ -806,6 +833,15 @@ func (e *radonEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out []
 
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *RadonModel) prepare(b *bind.Binder) (err error) {
+	m.logRadonRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.county}, [][]float64{m.logRadon, m.floor})
+	m.rows = float64(m.logRadonRows.Len())
+	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	m.logRadonKept = m.logRadonRows.Column(0)
+	m.logRadonOnes = m.logRadonRows.Intercept()
+	m.floorKept = m.logRadonRows.Column(1)
+	m.countyKept = m.logRadonRows.Take(m.county)
 	m.product = 0.9189385332046727 * float64(m.sizeJ)
 	m.product2 = 0.9189385332046727 * float64(m.sizeN)
 	m.negative = -float64(m.sizeJ)
@@ -817,13 +853,16 @@ func (m *RadonModel) prepare(b *bind.Binder) (err error) {
 
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *RadonModel) layOut(b *bind.Binder) (err error) {
-	m.countyIndex = bind.Index(m.county, m.sizeJ)
+	m.countyKeptIndex = bind.Index(m.countyKept, m.sizeJ)
+	m.logRadonRows = nil
+	m.countyKept = nil
 	m.at.mu = b.Param("mu", 1)
 	m.at.tau = b.Param("tau", 1)
 	m.at.alpha = b.TunableParam("alpha", m.sizeJ, "J")
 	m.at.beta = b.Param("beta", 1)
 	m.at.sigma = b.Param("sigma", 1)
 	m.at.floorRatio = b.Deterministic("floor_ratio", false)
+	b.Shrunk("log_radon", true, m.sizeN, m.sizeNKept)
 	b.Term("mu", "model.go:13")
 	b.Term("tau", "model.go:14")
 	b.Term("alpha", "model.go:15")

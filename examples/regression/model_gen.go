@@ -5,6 +5,7 @@ package regression
 import (
 	"github.com/mcgen-dev/mcgen/runtime/bind"
 	"github.com/mcgen-dev/mcgen/runtime/datafile"
+	"github.com/mcgen-dev/mcgen/runtime/shrink"
 	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
@@ -47,11 +48,17 @@ type RegressionModel struct {
 		sigma target.Variable
 	}
 
-	sizeN int
-	sizeK int
+	sizeN     int
+	sizeK     int
+	sizeNKept int
 
 	x        []float64 // over K, N
 	y        []float64 // over N
+	yRows    *shrink.Rows
+	rows     float64
+	yKept    []float64 // over N kept
+	yOnes    []float64 // over N kept
+	xKept    []float64 // over K, N kept
 	product  float64   // 5.524108719192764*K
 	product2 float64   // 0.9189385332046727*N
 	negative float64   // -N
@@ -141,9 +148,14 @@ func (m *RegressionModel) params(row []float64) RegressionParams {
 	}
 }
 
+// Rewrites says, a line each, how binding has shortened the data without changing the density.
+func (m *RegressionModel) Rewrites() []string {
+	return m.base.Rewrites()
+}
+
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *RegressionModel) GradientCost() float64 {
-	return 37 + 5*float64(m.sizeK) + 5*float64(m.sizeN) + 4*float64(m.sizeN)*float64(m.sizeK)
+	return 38 + 5*float64(m.sizeK) + 7*float64(m.sizeNKept) + 4*float64(m.sizeK)*float64(m.sizeNKept)
 }
 
 // regressionEvaluator computes the density of Regression. It owns all the memory that this needs.
@@ -257,13 +269,13 @@ func (e *regressionEvaluator) LogProb(q []float64) (logp float64) {
 
 	// model.go:18: y ~ Normal(alpha + sum(x*beta), sigma)
 	sumYResidualSquared := 0.0
-	for lo := 0; lo < m.sizeN; lo += vec.Block {
-		hi := vec.End(lo, m.sizeN)
-		sumXTimesBeta := e.block[0][:hi-lo]
-		vec.Fill(sumXTimesBeta, 0)
-		vec.MatVec(sumXTimesBeta, m.x[lo:], m.sizeN, beta)
+	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept)
+		sumBetaTimesXKept := e.block[0][:hi-lo]
+		vec.Fill(sumBetaTimesXKept, 0)
+		vec.MatVec(sumBetaTimesXKept, m.xKept[lo:], m.sizeNKept, beta)
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear2(yResidual, -alpha, 1, m.y[lo:hi], -1, sumXTimesBeta)
+		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -1, sumBetaTimesXKept)
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	e.terms[3] = special.RejectNaN(-0.5*(special.Square(1/sigma)*sumYResidualSquared) - m.product2 - float64(m.sizeN)*sigmaFree)
@@ -299,35 +311,36 @@ func (e *regressionEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	// model.go:18: y ~ Normal(alpha + sum(x*beta), sigma)
 	invSigma := 1 / sigma
 	invSigmaSquared := special.Square(invSigma)
-	sumYResidualTimesX := e.scratch[0]
+	sumYResidualTimesXKept := e.scratch[0]
+	sumYOnesTimesYResidual := 0.0
 	sumYResidualSquared := 0.0
-	sumYResidual := 0.0
-	vec.Fill(sumYResidualTimesX, 0)
-	for lo := 0; lo < m.sizeN; lo += vec.Block {
-		hi := vec.End(lo, m.sizeN)
-		sumXTimesBeta := e.block[0][:hi-lo]
-		vec.Fill(sumXTimesBeta, 0)
-		vec.MatVec(sumXTimesBeta, m.x[lo:], m.sizeN, beta)
+	vec.Fill(sumYResidualTimesXKept, 0)
+	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept)
+		sumBetaTimesXKept := e.block[0][:hi-lo]
+		vec.Fill(sumBetaTimesXKept, 0)
+		vec.MatVec(sumBetaTimesXKept, m.xKept[lo:], m.sizeNKept, beta)
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear2(yResidual, -alpha, 1, m.y[lo:hi], -1, sumXTimesBeta)
-		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -1, sumBetaTimesXKept)
 		// Gradient in alpha.
-		sumYResidual += vec.Sum(yResidual)
+		dot, dot2 := vec.Dot2(yResidual, yResidual, m.yOnes[lo:hi])
+		sumYResidualSquared += dot
+		sumYOnesTimesYResidual += dot2
 		// Gradient in beta.
-		vec.MatTVec(sumYResidualTimesX, m.x[lo:], m.sizeN, yResidual)
+		vec.MatTVec(sumYResidualTimesXKept, m.xKept[lo:], m.sizeNKept, yResidual)
 	}
 
 	// model.go:18: y ~ Normal(alpha + sum(x*beta), sigma)
 	logp += -0.5*(invSigmaSquared*sumYResidualSquared) - m.product2 - float64(m.sizeN)*sigmaFree
 
 	// Gradient in alpha.
-	grad[m.at.alpha.Free.Start] = -0.0001*alpha + invSigmaSquared*sumYResidual
+	grad[m.at.alpha.Free.Start] = -0.0001*alpha + invSigmaSquared*sumYOnesTimesYResidual
 
 	// Gradient in beta.
 	gradBeta := m.at.beta.Free.Of(grad)
 	for lo := 0; lo < m.sizeK; lo += vec.Block {
 		hi := vec.End(lo, m.sizeK)
-		vec.Linear2(gradBeta[lo:hi], 0, -0.0001, beta[lo:hi], invSigmaSquared, sumYResidualTimesX[lo:hi])
+		vec.Linear2(gradBeta[lo:hi], 0, -0.0001, beta[lo:hi], invSigmaSquared, sumYResidualTimesXKept[lo:hi])
 	}
 
 	// Gradient in sigma.
@@ -347,34 +360,35 @@ func (e *regressionEvaluator) Grad(q, grad []float64) {
 	sigma := special.Exp(sigmaFree)
 	invSigma := 1 / sigma
 	invSigmaSquared := special.Square(invSigma)
-	sumYResidualTimesX := e.scratch[0]
+	sumYResidualTimesXKept := e.scratch[0]
 	beta := m.at.beta.Free.Of(q)
 	alpha := q[m.at.alpha.Free.Start]
-	sumYResidual := 0.0
-	vec.Fill(sumYResidualTimesX, 0)
+	vec.Fill(sumYResidualTimesXKept, 0)
 	sumYResidualSquared := 0.0
-	for lo := 0; lo < m.sizeN; lo += vec.Block {
-		hi := vec.End(lo, m.sizeN)
-		sumXTimesBeta := e.block[0][:hi-lo]
-		vec.Fill(sumXTimesBeta, 0)
-		vec.MatVec(sumXTimesBeta, m.x[lo:], m.sizeN, beta)
+	sumYOnesTimesYResidual := 0.0
+	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept)
+		sumBetaTimesXKept := e.block[0][:hi-lo]
+		vec.Fill(sumBetaTimesXKept, 0)
+		vec.MatVec(sumBetaTimesXKept, m.xKept[lo:], m.sizeNKept, beta)
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear2(yResidual, -alpha, 1, m.y[lo:hi], -1, sumXTimesBeta)
-		sumYResidual += vec.Sum(yResidual)
+		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -1, sumBetaTimesXKept)
 		// Gradient in beta.
-		vec.MatTVec(sumYResidualTimesX, m.x[lo:], m.sizeN, yResidual)
+		vec.MatTVec(sumYResidualTimesXKept, m.xKept[lo:], m.sizeNKept, yResidual)
 		// Gradient in sigma.
-		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+		dot, dot2 := vec.Dot2(yResidual, m.yOnes[lo:hi], yResidual)
+		sumYOnesTimesYResidual += dot
+		sumYResidualSquared += dot2
 	}
 
 	// Gradient in alpha.
-	grad[m.at.alpha.Free.Start] = -0.0001*alpha + invSigmaSquared*sumYResidual
+	grad[m.at.alpha.Free.Start] = -0.0001*alpha + invSigmaSquared*sumYOnesTimesYResidual
 
 	// Gradient in beta.
 	gradBeta := m.at.beta.Free.Of(grad)
 	for lo := 0; lo < m.sizeK; lo += vec.Block {
 		hi := vec.End(lo, m.sizeK)
-		vec.Linear2(gradBeta[lo:hi], 0, -0.0001, beta[lo:hi], invSigmaSquared, sumYResidualTimesX[lo:hi])
+		vec.Linear2(gradBeta[lo:hi], 0, -0.0001, beta[lo:hi], invSigmaSquared, sumYResidualTimesXKept[lo:hi])
 	}
 
 	// Gradient in sigma.
@@ -425,6 +439,14 @@ func (e *regressionEvaluator) FromRow(row, q []float64) {
 
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *RegressionModel) prepare(b *bind.Binder) (err error) {
+	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{}, [][]float64{m.y, m.x})
+	m.rows = float64(m.yRows.Len())
+	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	m.yKept = m.yRows.Column(0)
+	m.yOnes = m.yRows.Intercept()
+	m.xKept = m.yRows.Column(1)
 	m.product = 5.524108719192764 * float64(m.sizeK)
 	m.product2 = 0.9189385332046727 * float64(m.sizeN)
 	m.negative = -float64(m.sizeN)
@@ -434,9 +456,11 @@ func (m *RegressionModel) prepare(b *bind.Binder) (err error) {
 
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *RegressionModel) layOut(b *bind.Binder) (err error) {
+	m.yRows = nil
 	m.at.alpha = b.Param("alpha", 1)
 	m.at.beta = b.Param("beta", m.sizeK, "K")
 	m.at.sigma = b.Param("sigma", 1)
+	b.Shrunk("y", true, m.sizeN, m.sizeNKept)
 	b.Term("alpha", "model.go:14")
 	b.Term("beta", "model.go:15")
 	b.Term("sigma", "model.go:16")

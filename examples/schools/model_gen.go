@@ -139,6 +139,11 @@ func (m *SchoolsModel) params(row []float64) SchoolsParams {
 	}
 }
 
+// Rewrites says, a line each, how binding has shortened the data without changing the density.
+func (m *SchoolsModel) Rewrites() []string {
+	return m.base.Rewrites()
+}
+
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *SchoolsModel) GradientCost() float64 {
 	return 53 + 11*float64(m.sizeJ)

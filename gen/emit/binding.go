@@ -178,6 +178,9 @@ func (m *model) layOut() []jen.Code {
 	for _, d := range m.Deterministics {
 		place("Deterministic", d.Name, jen.Lit(d.Integer), d.Axes)
 	}
+	for _, t := range m.plan.Tables {
+		code = append(code, binder("Shrunk", jen.Lit(t.Term), jen.Lit(t.Node.Op == ir.CollapseRows), m.size(t.From).code, m.size(t.To).code))
+	}
 	for _, t := range m.AllTerms() {
 		code = append(code, binder("Term", jen.Lit(t.Name), jen.Lit(t.Pos.String())))
 	}

@@ -45,6 +45,8 @@ func (m *model) methods() []jen.Code {
 			Id(draw).Add(returns(m.fromRow(draw, variables[len(m.Params):], jen.Id(params).Op(":").Add(toParams(jen.Id("row")))))),
 		jen.Func().Params(m.receiver()).Id("params").Params(jen.Id("row").Add(floats())).
 			Id(params).Add(returns(m.fromRow(params, variables[:len(m.Params)]))),
+		method("Rewrites", "says, a line each, how binding has shortened the data without changing the density.").
+			Index().String().Add(returns(base("Rewrites"))),
 		method("GradientCost", "is a rough count of the arithmetic in one gradient, which warm-up weighs.").
 			Float64().Add(returns(m.cost(plan.LogProbGrad))),
 	}

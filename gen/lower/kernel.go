@@ -20,13 +20,18 @@ func fastest(a *Array) *ir.Dim {
 	return a.Axes[len(a.Axes)-1]
 }
 
-// fastestOf is the fastest axis that n's array has or would have.
-func (l *lowerer) fastestOf(n *ir.Node) *ir.Dim {
-	if n.Op == ir.Read && n.Input.Kind == ir.Variable || n.Op == ir.Select && !n.Static() {
-		return fastest(l.stored(n))
+// layoutOf returns the axes that n's array has or would have.
+func (l *lowerer) layoutOf(n *ir.Node) []*ir.Dim {
+	switch {
+	case n.Op == ir.Read && n.Input.Kind == ir.Variable, n.Op == ir.Carry, n.Op == ir.Select && !l.given(n), l.outside(n):
+		return l.stored(n).Axes
+	case l.given(n):
+		return l.order.Layout(n.Dims)
 	}
-	return l.order.Lead(n.Dims)
+	return l.order.Layout(n.Dims.Without(l.bound...))
 }
+
+func (l *lowerer) fastestOf(n *ir.Node) *ir.Dim { return fastest(&Array{Axes: l.layoutOf(n)}) }
 
 func (l *lowerer) kernel(step *Step, name string, args ...Arg) {
 	step.Kind, step.Name, step.Args = Kernel, name, args
@@ -57,7 +62,7 @@ func (l *lowerer) contiguous(step *Step, n *ir.Node) (pass func() Arg, ok bool) 
 
 // isView reports whether the gather n is a stretch of its table that runs along lead.
 func (l *lowerer) isView(n *ir.Node, lead *ir.Dim) bool {
-	if n.Op != ir.Gather || n.Static() {
+	if n.Op != ir.Gather || l.given(n) {
 		return false
 	}
 	table, d, index := n.Args[0], n.Axes[0], n.Args[1]

@@ -95,7 +95,9 @@ func (l *lowerer) given(n *ir.Node) bool {
 	if l.known != nil {
 		return l.known[n] || n.Op == ir.Read
 	}
-	return n.Static() || n.Op == ir.Read
+	// A column of a table of data is read where it lies.
+	column := n.Op == ir.Gather && n.Args[1].Op == ir.Const && len(n.Dims) > 0 && l.order.Lead(n.Args[0].Dims) != n.Axes[0]
+	return n.Static() && !column || n.Op == ir.Read
 }
 
 // outside reports whether n is computed before the recurrence whose body is being lowered.

@@ -39,7 +39,7 @@ func (l *lowerer) result(tuple *ir.Node, k int, axes ...*ir.Dim) *Array {
 // packed returns n as a slice over exactly the given axes, which step needs whole.
 func (l *lowerer) packed(step *Step, n *ir.Node, axes ...*ir.Dim) Ref {
 	a := l.dense(n.Name, axes...)
-	if len(a.Axes) > 0 && n.Dims.Without(l.bound...).Equal(a.dims) && slices.Equal(l.stored(n).Axes, a.Axes) {
+	if len(a.Axes) > 0 && n.Dims.Without(l.bound...).Equal(a.dims) && n.Op != ir.Carry && slices.Equal(l.layoutOf(n), a.Axes) {
 		a = l.stored(n)
 	} else {
 		a.Node, a.complete = n, a.dims

@@ -107,7 +107,7 @@ func recentreGrad(m *ir.Model) *Program {
 	changes := b.changes("to", "from")
 	for _, p := range m.Params {
 		c, old := changes[p], b.extra(p.Name+"_grad", freeSlot("grad", p))
-		b.Terms = append(b.Terms, Term{paramLabel(p), old.Mul(c.moved).Sum(p.Free.Axes...).Add(c.logJacobian), old.Num(0)})
+		b.Terms = append(b.Terms, Term{p.Name, paramLabel(p), old.Mul(c.moved).Sum(p.Free.Axes...).Add(c.logJacobian), old.Num(0)})
 		b.Wrt = append(b.Wrt, Output{gradientLabel(p), m.Graph.Read(p.Free), freeSlot("out", p)})
 	}
 	return b.Program

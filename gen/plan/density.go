@@ -67,11 +67,11 @@ func density(m *ir.Model, kind Kind) *Program {
 		if prior == nil {
 			prior = r.Rewrite(p.FreeLogProb)
 		}
-		b.Terms = append(b.Terms, Term{label(&p.Term), prior, r.Rewrite(p.Faults)})
+		b.Terms = append(b.Terms, Term{p.Name, label(&p.Term), prior, r.Rewrite(p.Faults)})
 		b.Wrt = append(b.Wrt, Output{gradientLabel(p), m.Graph.Read(p.Free), freeSlot("grad", p)})
 	}
 	for _, t := range m.Terms {
-		b.Terms = append(b.Terms, Term{label(t), r.Rewrite(t.LogProb.Sum(t.Over...)), r.Rewrite(t.Faults)})
+		b.Terms = append(b.Terms, Term{t.Name, label(t), r.Rewrite(t.LogProb.Sum(t.Over...)), r.Rewrite(t.Faults)})
 	}
 	return b.Program
 }
@@ -84,11 +84,11 @@ func naturalDensity(m *ir.Model) *Program {
 	for _, p := range m.Params {
 		value := b.read(p.Value, rowSlot("row", p))
 		unchecked.Set(value, b.extra(p.Name, rowSlot("row", p)))
-		b.Terms = append(b.Terms, Term{label(&p.Term), p.LogProb.Sum(p.Over...), p.Faults.Add(unchecked.Rewrite(p.Outside))})
+		b.Terms = append(b.Terms, Term{p.Name, label(&p.Term), p.LogProb.Sum(p.Over...), p.Faults.Add(unchecked.Rewrite(p.Outside))})
 		b.Wrt = append(b.Wrt, Output{gradientLabel(p), value, rowSlot("grad", p)})
 	}
 	for _, t := range m.Terms {
-		b.Terms = append(b.Terms, Term{label(t), t.LogProb.Sum(t.Over...), t.Faults})
+		b.Terms = append(b.Terms, Term{t.Name, label(t), t.LogProb.Sum(t.Over...), t.Faults})
 	}
 	return b.Program
 }

@@ -17,6 +17,7 @@ type Order struct {
 
 // A role is what a model does with a dim.
 type role struct {
+	id     int  // breaks ties
 	rows   bool // observations or an index run over it
 	data   bool
 	params int
@@ -51,13 +52,10 @@ func newOrder(m *ir.Model) *Order {
 
 func (o *Order) role(d *ir.Dim) *role {
 	if o.roles[d.Root()] == nil {
-		o.roles[d.Root()] = &role{}
+		o.roles[d.Root()] = &role{id: d.Root().ID}
 	}
 	return o.roles[d.Root()]
 }
-
-// Replace gives a new dim the standing of the one that it stands in for.
-func (o *Order) Replace(old, replacement *ir.Dim) { o.roles[replacement] = o.role(old) }
 
 // Short reports whether d is known to be too small for vector kernels.
 func Short(d *ir.Dim) bool {
@@ -80,7 +78,7 @@ func (o *Order) score(d *ir.Dim) []int {
 
 // Compare is negative if a comes before b. A twin precedes its root, which makes matrices row-major.
 func (o *Order) Compare(a, b *ir.Dim) int {
-	return cmp.Or(slices.Compare(o.score(b), o.score(a)), a.Root().ID-b.Root().ID, b.ID-a.ID)
+	return cmp.Or(slices.Compare(o.score(b), o.score(a)), o.role(a).id-o.role(b).id, b.ID-a.ID)
 }
 
 // Lead is the first of dims, or nil if there are none.

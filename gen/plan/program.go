@@ -4,6 +4,8 @@ package plan
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/mcgen-dev/mcgen/ir"
 )
@@ -13,6 +15,40 @@ type Plan struct {
 	Model    *ir.Model
 	Order    *Order
 	Programs []*Program
+	Tables   []Table
+}
+
+// A Table is a shorter form of some rows of the data, which a term uses in their place.
+type Table struct {
+	Term     string
+	Node     *ir.Node
+	From, To *ir.Dim
+}
+
+// Shrink returns the dim for the rows of a table, which it makes the first time.
+func (p *Plan) Shrink(table *ir.Node, term string) *ir.Dim {
+	if i := slices.IndexFunc(p.Tables, func(t Table) bool { return t.Node == table }); i >= 0 {
+		return p.Tables[i].To
+	}
+	g, from := p.Model.Graph, table.Axes[0]
+	to := g.NewDim(from.Name+" kept", g.Make(ir.Form{Op: ir.RowCount, Args: []*ir.Node{table}}), from.Pos)
+	p.Order.roles[to], p.Tables = p.Order.role(from), append(p.Tables, Table{term, table, from, to})
+	return to
+}
+
+// Shrunk reports whether d is the rows of a table.
+func (p *Plan) Shrunk(d *ir.Dim) bool { return d.Size != nil && d.Size.Op == ir.RowCount }
+
+// String lists the tables and the programs.
+func (p *Plan) String() string {
+	var text strings.Builder
+	for _, t := range p.Tables {
+		fmt.Fprintf(&text, "%q uses %s over %s; how many rows remain is known when data is bound\n", t.Term, t.Node.Op, t.From.Name)
+	}
+	for _, program := range p.Programs {
+		text.WriteString(program.String())
+	}
+	return text.String()
 }
 
 // A Kind says which method of the evaluator a program is, and is its name.
@@ -30,6 +66,9 @@ const (
 	Recentre      Kind = "Recentre"
 	RecentreGrad  Kind = "RecentreGrad"
 )
+
+// Hot reports whether a sampler runs the program at every step.
+func (k Kind) Hot() bool { return k == LogProb || k == LogProbGrad || k == Grad || k == LogProbGradIn }
 
 // A Program adds up some terms and writes some outputs.
 type Program struct {
@@ -50,9 +89,9 @@ type Input struct {
 
 // A Term is a scalar part of a program's result.
 type Term struct {
-	Label  string
-	Node   *ir.Node
-	Faults *ir.Node // the term is −Inf unless this is 0
+	Name, Label string
+	Node        *ir.Node
+	Faults      *ir.Node // the term is −Inf unless this is 0
 }
 
 // An Output is an expression and where it goes.

@@ -79,19 +79,11 @@ func (b *body) run(name string, step func(states []Expr) []Expr) []Expr {
 	if len(steps) != len(b.states) {
 		fail("%s has %d states, but its step returns %d", name, len(b.states), len(steps)).try("return one value for each state")
 	}
-	retry := false
 	for k, next := range steps {
 		if extra := next.dims.Without(b.states[k].dims...); len(extra) > 0 {
 			fail("the step of %s varies over %s, but its start does not", name, extra).
 				try("give the start that dim with mc.Broadcast, or reduce the step")
 		}
-		// A state that starts at a whole number is an integer only if it stays one.
-		if b.states[k].integer && !next.integer {
-			b.states[k].integer, retry = false, true
-		}
-	}
-	if retry {
-		return b.run(name, step)
 	}
 	return steps
 }

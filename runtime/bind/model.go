@@ -18,6 +18,7 @@ type Model struct {
 	free      int
 	dims      map[string]*dim
 	terms     []target.Term
+	rewrites  []string
 	spare     *sync.Pool // of Evaluators
 }
 
@@ -66,6 +67,20 @@ func (b *Binder) place(v target.Variable, over []string) target.Variable {
 func (b *Binder) Term(name, source string) {
 	b.model.terms = append(b.model.terms, target.Term{Name: name, Source: source})
 }
+
+// Shrunk notes that a term's rows were collapsed, or else merged, if that left fewer.
+func (b *Binder) Shrunk(term string, collapsed bool, before, after int) {
+	how := "merged equal rows"
+	if collapsed {
+		how = "collapsed a sum of squares"
+	}
+	if after < before {
+		b.model.rewrites = append(b.model.rewrites, fmt.Sprintf("%q: %s, leaving %d rows of %d", term, how, after, before))
+	}
+}
+
+// Rewrites says how binding has shortened the data.
+func (m *Model) Rewrites() []string { return slices.Clone(m.rewrites) }
 
 // Done returns the layout. The binder, and the caller's data, are not needed after it.
 func (b *Binder) Done(newEvaluator func() Evaluator) *Model {

@@ -1,0 +1,172 @@
+// Package driver is the main loop of the program that package trial builds: it
+// binds generated models to data and evaluates them.
+package driver
+
+import (
+	"encoding/gob"
+	"encoding/json"
+	"log"
+	"math"
+	"os"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/mcgen-dev/mcgen/runtime/bind"
+	"github.com/mcgen-dev/mcgen/runtime/external"
+	"github.com/mcgen-dev/mcgen/runtime/target"
+)
+
+// A Request asks for a model, bound to data, to be evaluated at some points.
+type Request struct {
+	Model  string
+	Data   []byte // JSON
+	Points [][]float64
+	// Rows are evaluated on the natural scale only.
+	Rows [][]float64
+	// Centring and Other are for a model with tunable parameters.
+	Centring, Other target.Centring
+	Differences     bool
+}
+
+// A Reply holds what each method gave at each point.
+type Reply struct {
+	Err         string
+	Variables   []target.Variable
+	Allocations float64
+	Points      []Point
+	Rows        []Density
+}
+
+// A Density is a value and its gradient.
+type Density struct {
+	Value float64
+	Grad  []float64
+	// Differences estimates Grad from the value alone, with two step sizes.
+	Differences [2][]float64
+}
+
+// A Point holds the results at one unconstrained vector.
+type Point struct {
+	Density
+	ValueOnly float64
+	GradOnly  []float64
+	Terms     []target.Term
+	Row, Back []float64
+	Natural   Density
+
+	Tuned               Density   // with the point read in the coordinates of Centring
+	Moved               []float64 // that point in the coordinates of Other
+	MovedGrad, WantGrad []float64 // its gradient there: mapped, and computed afresh
+}
+
+// A Binder binds a model to JSON.
+type Binder func(src []byte) (target.Model, error)
+
+// Sines is the Go function that every External term is given: the sum of sin(x) over all inputs.
+var Sines = external.Func{
+	Value: func(x [][]float64) (sum float64) {
+		for _, input := range x {
+			for _, v := range input {
+				sum += math.Sin(v)
+			}
+		}
+		return sum
+	},
+	Gradient: func(x, grad [][]float64) {
+		for k := range x {
+			for i, v := range x[k] {
+				grad[k][i] = math.Cos(v)
+			}
+		}
+	},
+}
+
+// Adapt makes a Binder of a generated constructor.
+func Adapt[Data any, Model target.Model](constructor func(Data) (Model, error)) Binder {
+	return func(src []byte) (target.Model, error) {
+		var data Data
+		if err := json.Unmarshal(src, &data); err != nil {
+			return nil, err
+		}
+		for _, field := range reflect.ValueOf(&data).Elem().Fields() {
+			if field.Type() == reflect.TypeOf(Sines) {
+				field.Set(reflect.ValueOf(Sines))
+			}
+		}
+		return constructor(data)
+	}
+}
+
+// Serve answers the requests on standard input.
+func Serve(models map[string]Binder) {
+	var requests []Request
+	if err := gob.NewDecoder(os.Stdin).Decode(&requests); err != nil {
+		log.Fatal(err)
+	}
+	replies := make([]Reply, len(requests))
+	for i, r := range requests {
+		if model, err := models[r.Model](r.Data); err != nil {
+			replies[i].Err = err.Error()
+		} else {
+			replies[i] = r.answer(model)
+		}
+	}
+	if err := gob.NewEncoder(os.Stdout).Encode(replies); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// dirty is an output whose old contents must not show through.
+func dirty(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
+
+func (r Request) answer(model target.Model) Reply {
+	reply, e := Reply{Variables: model.Variables()}, model.Evaluator().(bind.Evaluator)
+	for _, row := range r.Rows {
+		reply.Rows = append(reply.Rows, r.density(e.LogDensity, row))
+	}
+	for _, q := range r.Points {
+		p := Point{Density: r.density(e.LogProbGrad, q), ValueOnly: e.LogProb(q), Terms: e.(target.Explainer).Terms(q),
+			GradOnly: dirty(len(q)), Row: dirty(target.RowLen(reply.Variables)), Back: dirty(len(q))}
+		e.Grad(q, p.GradOnly)
+		e.ToRow(q, p.Row)
+		e.FromRow(p.Row, p.Back)
+		p.Natural = Request{}.density(e.LogDensity, p.Row)
+		recentrer, tunable := e.(target.Recentrer)
+		if tunable {
+			r.recentre(recentrer, q, &p)
+		}
+		grad := dirty(len(q))
+		reply.Allocations += testing.AllocsPerRun(2, func() {
+			e.LogProbGrad(q, grad)
+			e.Grad(q, grad)
+			e.LogProb(q)
+			if tunable {
+				recentrer.LogProbGradIn(&r.Centring, q, grad)
+			}
+		})
+		reply.Points = append(reply.Points, p)
+	}
+	return reply
+}
+
+func (r *Request) recentre(e target.Recentrer, q []float64, p *Point) {
+	p.Tuned = r.density(func(q, grad []float64) float64 { return e.LogProbGradIn(&r.Centring, q, grad) }, q)
+	p.Moved, p.MovedGrad, p.WantGrad = dirty(len(q)), dirty(len(q)), dirty(len(q))
+	e.Recentre(&r.Centring, &r.Other, q, p.Moved, dirty(len(q)), dirty(len(q)))
+	e.RecentreGrad(&r.Centring, &r.Other, p.Moved, p.Tuned.Grad, p.MovedGrad)
+	e.LogProbGradIn(&r.Other, p.Moved, p.WantGrad)
+}
+
+func (r Request) density(f func(x, grad []float64) float64, x []float64) Density {
+	d, spare := Density{Grad: dirty(len(x))}, dirty(len(x))
+	d.Value = f(x, d.Grad)
+	for k, h := range []float64{1e-4, 1e-6} {
+		for i := 0; i < len(x) && r.Differences; i++ {
+			up, down := slices.Clone(x), slices.Clone(x)
+			up[i], down[i] = x[i]+h, x[i]-h
+			d.Differences[k] = append(d.Differences[k], (f(up, spare)-f(down, spare))/(2*h))
+		}
+	}
+	return d
+}

@@ -9,14 +9,16 @@ import (
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
-// The loss is measured at B = 0, ¼, ½, ¾ and 1.
-const gridPoints = 5
-
-// poolWeight is how much a parameter's mean loss counts beside an element's
-// own. Pooling steadies the choice where the elements are alike.
-const poolWeight = 1.0
-
-const firstWeight = 0.5
+const (
+	// The loss is measured at B = 0, ¼, ½, ¾ and 1.
+	gridPoints = 5
+	// anchorWeight is how strongly B is drawn to priorShare. The loss says nothing
+	// while σ has hardly moved, and a wrong B can be just what keeps it from moving.
+	anchorWeight = 0.05
+	// lean adds lean·B·(1 − B) to B, because a short window has seldom been down
+	// the funnel's neck, where a chain that is too centred sticks.
+	lean = 0.2
+)
 
 // FirstCentring returns the coordinates in which a chain starts: halfway between
 // centred and non-centred, or nil if nothing is tunable.
@@ -24,7 +26,7 @@ func FirstCentring(dim int, tunable []target.Span) *target.Centring {
 	if len(tunable) == 0 {
 		return nil
 	}
-	half := slices.Repeat([]float64{firstWeight}, dim)
+	half := slices.Repeat([]float64{0.5}, dim)
 	return &target.Centring{A: half, B: half, LogScale: make([]float64, dim)}
 }
 
@@ -41,7 +43,10 @@ func recentre(system *dynamics.System, w *window, tunable []target.Span, p *dyna
 	chosen := &target.Centring{A: slices.Clone(old.A), B: slices.Clone(old.B), LogScale: slices.Clone(old.LogScale)}
 	history := newElementHistory(n)
 	for _, span := range tunable {
-		choose(chosen, span, func(j int) *elementHistory { return history.load(w, locs, logScales, old, j) })
+		for j := span.Start; j < span.End; j++ {
+			history.load(w, locs, logScales, old, j)
+			history.choose(chosen, j)
+		}
 	}
 
 	loc, logScale := locs[:dim], logScales[:dim]
@@ -55,35 +60,6 @@ func recentre(system *dynamics.System, w *window, tunable []target.Span, p *dyna
 	copy(p.Position, q)
 	system.Centring = chosen
 	system.Evaluate(p)
-}
-
-// choose sets the weights of one parameter's elements.
-func choose(c *target.Centring, span target.Span, history func(j int) *elementHistory) {
-	type curve struct {
-		loss, a      [gridPoints]float64
-		meanLogScale float64
-	}
-	curves := make([]curve, span.Len())
-	var pooled [gridPoints]float64
-	for i := range curves {
-		h := history(span.Start + i)
-		curves[i].meanLogScale = h.meanLogScale
-		h.measure(&curves[i].loss, &curves[i].a)
-		if allFinite(curves[i].loss[:]) {
-			vec.AddScaled(pooled[:], pooled[:], poolWeight/float64(span.Len()), curves[i].loss[:])
-		}
-	}
-	for i := range curves {
-		curve, j := &curves[i], span.Start+i
-		if !allFinite(curve.loss[:]) {
-			continue
-		}
-		vec.Add(curve.loss[:], curve.loss[:], pooled[:])
-		at := argMin(curve.loss[:])
-		below := min(int(at), gridPoints-2)
-		c.A[j] = curve.a[below] + (at-float64(below))*(curve.a[below+1]-curve.a[below])
-		c.B[j], c.LogScale[j] = at/(gridPoints-1), curve.meanLogScale
-	}
 }
 
 // argMin places the least of a smooth curve between its samples, by a parabola through the best three.
@@ -114,7 +90,7 @@ func newElementHistory(n int) *elementHistory {
 	}
 }
 
-func (h *elementHistory) load(w *window, locs, logScales []float64, c *target.Centring, j int) *elementHistory {
+func (h *elementHistory) load(w *window, locs, logScales []float64, c *target.Centring, j int) {
 	dim := len(c.A)
 	for i := range h.loc {
 		h.residual[i], h.gradient[i] = w.positions[i][j], w.gradients[i][j]
@@ -127,19 +103,33 @@ func (h *elementHistory) load(w *window, locs, logScales []float64, c *target.Ce
 	vec.Div(h.gradient, h.gradient, h.factor)
 	demean(h.loc, h.loc)
 	h.meanLogScale = demean(h.logScale, h.logScale)
-	return h
+}
+
+// choose sets the weights of element j to those of the least loss. If the loss
+// is undefined, as for an element that has not moved, it leaves them alone.
+func (h *elementHistory) choose(c *target.Centring, j int) {
+	const last = gridPoints - 1
+	loss, a := h.measure()
+	if !allFinite(loss[:]) {
+		return
+	}
+	at := argMin(loss[:])
+	at += lean * at * (1 - at/last)
+	below := min(int(at), last-1)
+	c.A[j] = a[below] + (at-float64(below))*(a[below+1]-a[below])
+	c.B[j], c.LogScale[j] = at/last, h.meanLogScale
 }
 
 // measure finds, for each B of the grid, the A that leaves the element least
 // spread out, and log(Var q · Var ∂q): its Fisher divergence under its best
 // scale, up to constants. It uses up the history.
-func (h *elementHistory) measure(loss, a *[gridPoints]float64) {
+func (h *elementHistory) measure() (loss, a [gridPoints]float64) {
+	anchor := h.priorShare()
 	vec.Scale(h.factor, 1.0/(gridPoints-1), h.logScale)
 	vec.Exp(h.factor, h.factor)
 	locSquares := vec.Dot(h.loc, h.loc)
 	for k := range gridPoints {
 		demean(h.work, h.residual)
-		a[k] = 0
 		if locSquares > 0 {
 			a[k] = min(max(-vec.Dot(h.work, h.loc)/locSquares, 0), 1)
 		}
@@ -147,10 +137,23 @@ func (h *elementHistory) measure(loss, a *[gridPoints]float64) {
 		spread := vec.Dot(h.work, h.work)
 		demean(h.work, h.gradient)
 		loss[k] = math.Log(spread * vec.Dot(h.work, h.work))
+		offset := float64(k)/(gridPoints-1) - anchor
+		loss[k] += anchorWeight * offset * offset
 
 		vec.Div(h.residual, h.residual, h.factor)
 		vec.Mul(h.gradient, h.gradient, h.factor)
 	}
+	return loss, a
+}
+
+// priorShare is the part of the element's conditional precision that its prior
+// supplies, 1/Var(σ·gradient). For a normal likelihood that is the best B.
+func (h *elementHistory) priorShare() float64 {
+	vec.Linear1(h.factor, h.meanLogScale, 1, h.logScale)
+	vec.Exp(h.factor, h.factor)
+	vec.Mul(h.work, h.gradient, h.factor)
+	demean(h.work, h.work)
+	return min(1, float64(len(h.work))/vec.Dot(h.work, h.work))
 }
 
 // demean sets dst to x less its mean, which it returns.

@@ -28,29 +28,38 @@ const MaxAutomaticLength = 1000
 // Config says what a warm-up is to do.
 type Config struct {
 	// Length is the number of iterations, or 0 to stop once the tuning has settled.
+	// If it is negative, the warm-up only searches for a step size.
 	Length int
 	Shape  Shape
 	// TargetAccept is the mean acceptance statistic that the step size aims at.
+	// Warm-up raises it where steps go wrong.
 	TargetAccept float64
 	// GradientCost is a rough count of the arithmetic operations in a gradient.
 	GradientCost float64
 	// NoGradient learns from positions alone.
 	NoGradient bool
+	// Earlier, if not nil, is the tuning that the system already has. It is trusted:
+	// a short warm-up adjusts only its step size.
+	Earlier *Tuning
 	// Tunable lists the parts of the position whose centring is to be chosen.
 	Tunable []target.Span
 }
 
 // A Tuning is what one chain learned. It is plain data, and is never modified.
 type Tuning struct {
-	StepSize float64
-	Metric   dynamics.Metric
-	Centring *target.Centring // nil for the evaluator's own coordinates
+	StepSize     float64
+	TargetAccept float64 // what the step size aimed at in the end
+	Metric       dynamics.Metric
+	Centring     *target.Centring // nil for the evaluator's own coordinates
 }
 
 // Validate says why the tuning cannot serve in dim dimensions, if it cannot.
 func (t Tuning) Validate(dim int) error {
 	if !(t.StepSize > 0 && finite(t.StepSize)) {
 		return fmt.Errorf("the step size is %v, but must be positive and finite", t.StepSize)
+	}
+	if !(t.TargetAccept >= 0 && t.TargetAccept < 1) {
+		return fmt.Errorf("the target acceptance is %v, but must lie between 0 and 1", t.TargetAccept)
 	}
 	if c := t.Centring; c != nil {
 		for _, weights := range [][]float64{c.A, c.B, c.LogScale} {

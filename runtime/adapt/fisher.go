@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/mcgen-dev/mcgen/runtime/vec"
@@ -35,6 +36,10 @@ type direction struct {
 }
 
 func (d direction) strength() float64 { return math.Abs(math.Log(d.variance)) }
+
+func sortByStrength(directions []direction) {
+	slices.SortStableFunc(directions, func(a, b direction) int { return cmp.Compare(b.strength(), a.strength()) })
+}
 
 // newCloud scales each coordinate by (Var x / Var g)^¼. Where the gradient is
 // constant or unknown it goes by x alone, and where x is too it keeps the old scale.
@@ -174,7 +179,7 @@ func (c *cloud) scatter(matrix []float64, basis [][]float64) *mat.SymDense {
 	return mat.NewSymDense(rank, sums)
 }
 
-// solve returns the metric's directions within the basis, strongest first. It
+// solve returns the metric's directions within the basis. It
 // reports false if a factorisation fails.
 func (c *cloud) solve(basis [][]float64) ([]direction, bool) {
 	if len(basis) == 0 {
@@ -198,30 +203,40 @@ func (c *cloud) solve(basis [][]float64) ([]direction, bool) {
 		}
 		directions[k] = direction{vector, min(max(variance, 1/varianceLimit), varianceLimit)}
 	}
-	slices.SortStableFunc(directions, func(a, b direction) int { return cmp.Compare(b.strength(), a.strength()) })
 	return directions, true
 }
 
-// solveRiccati overwrites c with the S for which S·f·S = c. With c = K·Kᵀ and
+// solveRiccati overwrites c with the S for which S·f·S = c, and destroys f. With c = K·Kᵀ and
 // f = J·Jᵀ, and D and V the singular values and right vectors of JᵀK, it is
 // K·V·D⁻¹·Vᵀ·Kᵀ, which loses fewer digits than matrix square roots.
 func solveRiccati(c, f *mat.SymDense) bool {
-	var kt, jt mat.Cholesky
-	if !allFinite(c.RawSymmetric().Data) || !allFinite(f.RawSymmetric().Data) || !kt.Factorize(c) || !jt.Factorize(f) {
+	if !allFinite(c.RawSymmetric().Data) || !allFinite(f.RawSymmetric().Data) {
+		return false
+	}
+	kt, okC := cholesky(c)
+	jt, okF := cholesky(f)
+	if !okC || !okF {
 		return false
 	}
 	var product, factor mat.Dense
 	var svd mat.SVD
-	product.Mul(jt.RawU(), kt.RawU().T())
+	product.Mul(jt, kt.T())
 	if !svd.Factorize(&product, mat.SVDThinV) {
 		return false
 	}
 	svd.VTo(&product)
 	singular := svd.Values(nil)
 	product.Apply(func(_, j int, v float64) float64 { return v / math.Sqrt(singular[j]) }, &product)
-	factor.Mul(kt.RawU().T(), &product)
+	factor.Mul(kt.T(), &product)
 	c.SymOuterK(1, &factor)
 	return true
+}
+
+// cholesky overwrites a with its upper factor. It spares the estimate of the
+// condition number that takes most of mat.Cholesky's time on small matrices.
+func cholesky(a *mat.SymDense) (*mat.TriDense, bool) {
+	raw, ok := lapack64.Potrf(a.RawSymmetric())
+	return mat.NewTriDense(raw.N, mat.Upper, raw.Data), ok
 }
 
 // misfit is 1 − ρ², where ρ is the correlation of x and −g once both are whitened

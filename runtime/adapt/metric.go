@@ -13,13 +13,15 @@ const (
 	lowRankCutoff = 2.0 // and the variance, or its inverse, beyond which it keeps one
 	leastSearch   = 4   // Auto always examines this many more directions than it has
 	mostSearch    = 100
-	// noiseFactor scales the spread of log variances that sampling noise alone gives.
-	noiseFactor = 1.5
-	// A direction stronger than this has distorted the diagonal.
+	// A direction counts if its log variance exceeds the noise so many times. A false
+	// wide one only trims the step size, but a false narrow one mixes slowly.
+	wideMargin   = 0.6
+	narrowMargin = 1.5
+	// A direction stronger than this has distorted the diagonal, which is then refitted.
 	distortion = 8.0
+	rescalings = 2
 	// searchShare is the most that looking for directions may add to the work of sampling.
 	searchShare = 0.5
-	rescalings  = 2
 )
 
 // A metricLearner fits metrics, choosing their rank by counted cost.
@@ -106,21 +108,28 @@ func (l metricLearner) keep(found []direction, misfit float64, n int) []directio
 	if l.Shape == Dense && len(found) == l.dim && n > 2*l.dim {
 		return found
 	}
-	noise := noiseFactor * noiseFactor * misfit * float64(l.dim) / float64(n)
-	var real []direction
+	noise := misfit * float64(l.dim) / float64(n)
+	if l.NoGradient {
+		noise *= 4 // a random walk's draws are far from independent
+	}
+	var clearCut []direction
 	for _, d := range found {
-		logVariance := math.Log(d.variance)
-		if signal := logVariance*logVariance - noise; signal > 0 {
-			real = append(real, direction{d.vector, math.Exp(math.Copysign(math.Sqrt(signal), logVariance))})
+		logVariance, margin := math.Log(d.variance), wideMargin
+		if logVariance < 0 {
+			margin = narrowMargin
+		}
+		if signal := logVariance*logVariance - margin*margin*noise; signal > 0 {
+			clearCut = append(clearCut, direction{d.vector, math.Exp(math.Copysign(math.Sqrt(signal), logVariance))})
 		}
 	}
+	sortByStrength(clearCut)
 	switch l.Shape {
 	case LowRank:
-		return slices.DeleteFunc(real, func(d direction) bool { return d.strength() < math.Log(lowRankCutoff) })
+		return slices.DeleteFunc(clearCut, func(d direction) bool { return d.strength() < math.Log(lowRankCutoff) })
 	case Auto:
-		return real[:l.bestRank(real, len(found))]
+		return clearCut[:l.bestRank(clearCut, len(found))]
 	default:
-		return real
+		return clearCut
 	}
 }
 

@@ -88,10 +88,11 @@ func TestFiveDrawsGiveAStrongCorrelation(t *testing.T) {
 
 func TestRiccatiSolution(t *testing.T) {
 	c, f := testmodel.Spiked(7, 10, 100, 5), testmodel.Spiked(7, 0.1, 2, 3, 400)
-	s := mat.NewSymDense(7, nil)
+	s, scratch := mat.NewSymDense(7, nil), mat.NewSymDense(7, nil)
 	s.CopySym(c)
+	scratch.CopySym(f)
 	var product mat.Dense
-	if !solveRiccati(s, f) {
+	if !solveRiccati(s, scratch) {
 		t.Fatal("no solution")
 	}
 	if product.Product(s, f, s); !mat.EqualApprox(&product, c, 1e-9) {

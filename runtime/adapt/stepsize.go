@@ -37,13 +37,13 @@ func (s *stepTuner) scale(factor float64) {
 	s.size = min(max(s.size*factor, smallestStep), largestStep)
 }
 
-// search doubles or halves the size until one leapfrog step from p is just
-// acceptable, and leaves it on the safe side.
+// search doubles or halves the size until one leapfrog step from p raises the
+// energy by just under 1.
 func (s *stepTuner) search(system *dynamics.System, p, trial *dynamics.Point) {
 	system.Launch(p)
 	acceptable := func(size float64) bool {
 		system.Leapfrog(trial, p, size)
-		return trial.Energy-p.Energy < searchTolerance
+		return trial.Energy-p.Energy < 1
 	}
 	s.age = 0
 	if acceptable(s.size) {
@@ -56,5 +56,3 @@ func (s *stepTuner) search(system *dynamics.System, p, trial *dynamics.Point) {
 		s.scale(0.5)
 	}
 }
-
-const searchTolerance = 1.0

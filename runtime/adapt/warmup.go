@@ -1,6 +1,7 @@
 package adapt
 
 import (
+	"cmp"
 	"errors"
 	"math"
 
@@ -12,26 +13,22 @@ import (
 // ErrStuck means that no step, however small, moves the chain. Another start may do better.
 var ErrStuck = errors.New("the chain cannot move")
 
+// The schedule, in iterations.
 const (
-	firstUpdate   = 5
-	updateGrowth  = 1.35 // from the time of one metric update to that of the next
-	firstRecentre = 15
-	roughLength   = 40 // iterations with short trajectories
-	roughDepth    = 3  // at first
+	roughLength   = 40 // or for as long as the density climbs
+	roughDepth    = 3  // at first, and one more after each deepenEvery
 	deepenEvery   = 15
+	firstUpdate   = 5
+	firstRecentre = 15
+	updateGrowth  = 1.35 // from the time of one update to that of the next
+	windowShare   = 0.6  // of the iterations so far, the latest that an update uses
 	finalShare    = 0.15
-	leastFinal    = 25
-	// An automatic warm-up learns the metric for leastLearning + misfitLearning·misfit iterations.
-	leastLearning  = 50
-	misfitLearning = 800
-	mostLearning   = 300
-	keepShare      = 0.6
-	// A warm-up from an earlier tuning leaves its metric alone for this long.
-	trustedLength = 100
+	trustedLength = 100 // before an earlier tuning's metric and centring are refitted
 	stuckLength   = 100
-	// highestTarget is as far as divergences push the target acceptance.
-	highestTarget = 0.95
 )
+
+// smallChange is the distance between metrics within which a step size stays good.
+const smallChange = 1.5
 
 // A Warmup tunes a system, one transition at a time. It has three stages:
 // rough, with short trajectories, while the chain finds the posterior; learning,
@@ -56,21 +53,17 @@ type Warmup struct {
 	unmoved     int       // transitions in a row
 }
 
-// New starts a warm-up at the evaluated point p. A positive stepSize says that it
-// and the system's metric and centring are an earlier tuning, to be trusted.
-// With a negative config.Length it only searches for a step size.
-func New(system *dynamics.System, p *dynamics.Point, config Config, stepSize float64) *Warmup {
+// New starts a warm-up at the evaluated point p, which it may move uphill.
+func New(system *dynamics.System, p *dynamics.Point, config Config) *Warmup {
 	w := &Warmup{
 		learner: metricLearner{Config: config, dim: system.Dim(), random: system.Rand},
 		system:  system, trial: dynamics.NewPoint(system.Dim()),
-		step: stepTuner{size: stepSize, target: config.TargetAccept},
+		step: stepTuner{target: config.TargetAccept},
 		end:  config.Length, evaluations: system.Evaluations,
 	}
-	if stepSize > 0 {
-		w.step.age, w.nextUpdate = 10, trustedLength
-		if w.end == 0 {
-			w.end = trustedLength
-		}
+	if earlier := config.Earlier; earlier != nil {
+		w.step = stepTuner{size: earlier.StepSize, target: max(config.TargetAccept, earlier.TargetAccept), age: 10}
+		w.end = cmp.Or(w.end, trustedLength)
 	} else {
 		if w.automatic = w.end == 0; w.automatic {
 			w.end = MaxAutomaticLength
@@ -78,11 +71,15 @@ func New(system *dynamics.System, p *dynamics.Point, config Config, stepSize flo
 		w.roughEnd, w.nextUpdate = min(roughLength, w.end/2), firstUpdate
 		w.guess(p)
 	}
-	w.finalStart = w.end - min(finalLength(w.end), w.end/3)
+	w.finalStart = w.end - min(w.finalLength(w.end), w.end/3)
 	return w
 }
 
-func finalLength(length int) int { return max(leastFinal, int(finalShare*float64(length))) }
+// finalLength allows for a high target: the step size is learned from rejections, which are then rare.
+func (w *Warmup) finalLength(length int) int {
+	const rejections, most = 7, 200
+	return int(max(finalShare*float64(length), min(rejections/(1-w.step.target), most)))
+}
 
 // guess sets a first metric and step size. A steep gradient shrinks a scale, but
 // a flat one does not inflate it: the chain may just be at a mode.
@@ -111,7 +108,12 @@ func (w *Warmup) resetStep(p *dynamics.Point) {
 // Done reports whether the warm-up is over.
 func (w *Warmup) Done() bool { return w.iteration >= w.end }
 
-// Pace is how to make the next transition, or all later ones once the warm-up is done.
+// Tuning returns what has been learned so far.
+func (w *Warmup) Tuning() Tuning {
+	return Tuning{StepSize: w.step.size, TargetAccept: w.step.target, Metric: w.system.Metric(), Centring: w.system.Centring}
+}
+
+// Pace is how to make the next transition.
 func (w *Warmup) Pace() dynamics.Pace {
 	pace := dynamics.Pace{StepSize: w.step.size}
 	if w.iteration < w.roughEnd {
@@ -131,18 +133,20 @@ func (w *Warmup) Learn(p *dynamics.Point, stats dynamics.Stats) error {
 	if w.unmoved >= stuckLength || w.step.size <= smallestStep {
 		return ErrStuck
 	}
+	// A young step size adapts fast.
 	if w.unmoved > 3 || w.iteration <= w.roughEnd {
 		w.step.age = min(w.step.age, 1)
 	}
 	w.step.update(stats.AcceptStat)
-	if stats.Divergent && (w.iteration > w.finalStart || w.step.age > 20) {
-		w.backOff()
+	const settledAge = 20
+	if w.iteration > w.finalStart || w.step.age > settledAge {
+		w.backOff(stats)
 	}
-	if w.iteration > w.finalStart {
+	if w.iteration > w.finalStart || w.learner.Earlier != nil && w.iteration < trustedLength {
 		return nil
 	}
 	w.logProbs = append(w.logProbs, stats.LogProb)
-	if w.iteration >= w.nextUpdate || w.iteration == w.finalStart && w.nextUpdate != trustedLength {
+	if w.iteration >= w.nextUpdate || w.iteration == w.finalStart {
 		w.update(p)
 	}
 	return nil
@@ -150,9 +154,9 @@ func (w *Warmup) Learn(p *dynamics.Point, stats dynamics.Stats) error {
 
 // update refits the centring and the metric, and plans what follows.
 func (w *Warmup) update(p *dynamics.Point) {
-	const leastDraws = 3
+	const leastDraws, keptAge = 3, 4
 	w.nextUpdate = max(w.iteration+firstUpdate, int(updateGrowth*float64(w.iteration)))
-	w.window.keepLatest(max(firstUpdate, int(keepShare*float64(w.iteration))))
+	w.window.keepLatest(max(firstUpdate, int(windowShare*float64(w.iteration))))
 	if w.iteration <= w.roughEnd && drifting(w.logProbs) {
 		w.roughEnd = max(w.roughEnd, min(w.nextUpdate, w.finalStart))
 	}
@@ -166,36 +170,34 @@ func (w *Warmup) update(p *dynamics.Point) {
 	metric, misfit := w.learner.learn(&w.window, old, w.system.Evaluations-w.evaluations)
 	w.system.SetMetric(metric)
 	change := distance(old, metric)
-	if w.step.age = min(w.step.age, keptAge); change > resetChange || w.iteration <= w.roughEnd {
+	if w.step.age = min(w.step.age, keptAge); change > smallChange || w.iteration <= w.roughEnd {
 		w.resetStep(p)
 	}
-	if w.automatic {
+	if w.automatic && !w.learner.NoGradient {
 		w.plan(misfit, change)
 	}
 	w.logProbs, w.evaluations = w.logProbs[:0], w.system.Evaluations
 }
 
-const keptAge = 4
-const resetChange = 1.5
-const settledChange = 1.5
-
 // plan ends the learning stage of an automatic warm-up if it has done enough:
 // soon for a nearly normal posterior, whose metric few draws fix, but never while
 // the density is still climbing or the metric still swinging.
 func (w *Warmup) plan(misfit, change float64) {
-	needed := min(leastLearning+int(misfitLearning*misfit), mostLearning)
-	if w.learner.NoGradient {
-		return
+	const least, perMisfit, most = 50, 800, 300
+	needed := min(least+int(perMisfit*misfit), most)
+	if w.learner.Shape == Dense {
+		needed = max(needed, int(2.1*float64(w.system.Dim())/windowShare))
 	}
 	if w.iteration < needed {
-		if float64(needed) < 1.15*float64(w.nextUpdate) {
+		// Meet the need on time, rather than overshoot it or fall just short.
+		if needed < w.nextUpdate+w.nextUpdate/7 {
 			w.nextUpdate = max(needed, w.iteration+w.iteration/5)
 		}
 		return
 	}
-	if change < settledChange && !drifting(w.logProbs) {
+	if change < smallChange && !drifting(w.logProbs) {
 		w.finalStart = w.iteration
-		w.end = min(w.iteration+finalLength(w.iteration), MaxAutomaticLength)
+		w.end = min(w.iteration+w.finalLength(w.iteration), MaxAutomaticLength)
 	}
 }
 
@@ -224,15 +226,22 @@ func distance(a, b dynamics.Metric) float64 {
 	return largest
 }
 
-// backOff answers a late divergence by halving the rejections that the step size
-// may cause. An automatic warm-up then runs on, to see whether that was enough.
-func (w *Warmup) backOff() {
-	if w.step.target >= highestTarget {
-		return
-	}
-	w.step.target = min(highestTarget, (1+w.step.target)/2)
-	w.step.scale(math.Sqrt2 / 2) // rejections go as the square of the step
-	if w.automatic && w.iteration > w.finalStart {
-		w.end = min(w.iteration+2*finalLength(w.finalStart), MaxAutomaticLength)
+// backOff raises the target acceptance a little after a step that had to be cut or
+// a hopeless trajectory, and halves the rejections that it allows after a
+// divergence. An automatic warm-up then runs on, to see whether that was enough.
+func (w *Warmup) backOff(stats dynamics.Stats) {
+	const caution, hopeless = 0.12, 0.01
+	// Against a hard wall no step is small enough, so stop at a sixth of the rejections asked for.
+	highestTarget := 1 - (1-w.learner.TargetAccept)/6
+	switch {
+	case w.learner.NoGradient, w.step.target >= highestTarget:
+	case stats.Divergent:
+		w.step.target = min(highestTarget, (1+w.step.target)/2)
+		w.step.scale(math.Sqrt2 / 2) // rejections go as the square of the step
+		if w.automatic && w.iteration > w.finalStart {
+			w.end = min(w.iteration+w.finalLength(w.finalStart), MaxAutomaticLength)
+		}
+	case stats.Refined, stats.AcceptStat < hopeless:
+		w.step.target += caution * (highestTarget - w.step.target)
 	}
 }

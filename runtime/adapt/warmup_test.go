@@ -28,7 +28,7 @@ func newChain(model target.Model, config Config, start ...float64) chain {
 	if config.TargetAccept == 0 {
 		config.TargetAccept = 0.8
 	}
-	return chain{New(system, point, config, 0), nuts.New(system, 10), point}
+	return chain{New(system, point, config), nuts.New(system, 10), point}
 }
 
 func (c chain) next() dynamics.Stats { return c.kernel.Transition(c.point, c.Pace()) }
@@ -91,17 +91,17 @@ func TestAChainThatCannotMoveSaysSo(t *testing.T) {
 }
 
 func TestFinalStepMatchesFinalMetric(t *testing.T) {
-	for _, want := range []float64{0.65, 0.8, 0.95} {
-		c := warmUp(t, testmodel.Normal(testmodel.Spiked(20, 100, 1e3, 50)), Config{TargetAccept: want, Length: 500})
-		accept := 0.0
+	for _, asked := range []float64{0.72, 0.85, 0.95} {
+		c := warmUp(t, testmodel.Normal(testmodel.Spiked(20, 100, 1e3, 50)), Config{TargetAccept: asked, Length: 500})
+		accept, want := 0.0, c.Tuning().TargetAccept
 		for range 1000 {
 			stats := c.next()
 			if accept += stats.AcceptStat / 1000; stats.Divergent {
 				t.Error("a divergence on a normal")
 			}
 		}
-		if math.Abs(accept-want) > 0.3*(1-want) {
-			t.Errorf("mean acceptance %.3f, want %v", accept, want)
+		if math.Abs(accept-want) > 0.3*(1-want) || want < asked || want > asked+0.06 {
+			t.Errorf("mean acceptance %.3f, aiming at %.3f when asked for %v", accept, want, asked)
 		}
 	}
 }
@@ -125,8 +125,7 @@ func TestLateDivergencesShrinkTheStep(t *testing.T) {
 func TestEveryLengthIsKeptTo(t *testing.T) {
 	for _, length := range []int{-1, 1, 2, 3, 7, 20, 74, 150, 2500} {
 		c := warmUp(t, testmodel.Schools(), Config{Length: length, Tunable: []target.Span{{Start: 2, End: 10}}})
-		tuning := Tuning{StepSize: c.Pace().StepSize, Metric: c.system.Metric(), Centring: c.system.Centring}
-		if err := tuning.Validate(10); err != nil || c.iteration != max(length, 0) || c.Pace().RoughDepth != 0 || c.window.len() > WindowLimit {
+		if err := c.Tuning().Validate(10); err != nil || c.iteration != max(length, 0) || c.Pace().RoughDepth != 0 || c.window.len() > WindowLimit {
 			t.Errorf("length %d: %d iterations, %+v, %v", length, c.iteration, c.Pace(), err)
 		}
 	}

@@ -13,7 +13,7 @@ type PanicError struct {
 
 func (e *PanicError) Error() string { return fmt.Sprintf("the model panicked: %v", e.Value) }
 
-// CatchPanic, when deferred, turns a panic into a *PanicError in *err.
+// CatchPanic turns a panic into a *PanicError in *err. It must be deferred.
 func CatchPanic(err *error) { //nolint:gocritic // a deferred function can set a result only through a pointer
 	if value := recover(); value != nil {
 		*err = &PanicError{Value: value, Stack: debug.Stack()}

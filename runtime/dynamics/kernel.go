@@ -30,6 +30,7 @@ type Stats struct {
 	Steps      int     // n_leapfrog__: every evaluation of the density
 	Divergent  bool    // divergent__
 	Saturated  bool    // the tree reached its greatest depth without turning
+	Refined    bool    // NUTS had to cut a step into smaller ones
 	Moved      bool    // the chain left its previous position
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
-// NoBurnIn, as Options.BurnIn, keeps draws from the first iteration on.
+// NoBurnIn is the Options.BurnIn that keeps draws from the first iteration on.
 const NoBurnIn = -1
 
 // A Sampler works on a model's unconstrained vector. Its methods may be called

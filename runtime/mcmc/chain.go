@@ -24,8 +24,8 @@ type Stats = dynamics.Stats
 type Chain struct {
 	// Rows holds the draws one after another, each laid out as the variables' Row spans say.
 	Rows []float64
-	// Stats has one entry for each draw. With thinning, Divergent and Saturated
-	// cover all the iterations since the previous draw, and Steps is their total.
+	// Stats has one entry for each draw. With thinning, its flags and Steps cover all
+	// the iterations since the previous draw.
 	Stats []Stats
 	// Tuning is the step size and metric of the draws; Tuning.Metric.Diagonal()
 	// gives the metric's diagonal. It is zero if the chain was cancelled in warm-up.
@@ -52,7 +52,7 @@ type runner struct {
 	system *dynamics.System
 	kernel dynamics.Kernel
 	point  *dynamics.Point
-	pace   dynamics.Pace
+	tuning adapt.Tuning
 }
 
 // runChain fills in record as it goes, so that a cancelled chain keeps its draws.
@@ -112,10 +112,10 @@ func (r *runner) warmUp() error {
 	if coster, ok := r.model.(Coster); ok {
 		config.GradientCost = coster.GradientCost()
 	}
-	if r.options.Warmup == NoWarmup && r.options.Tuning != nil {
-		return nil
+	if saved := r.saved(); saved != nil {
+		config.Earlier = &saved.Tuning
 	}
-	warmup := adapt.New(r.system, r.point, config, r.pace.StepSize)
+	warmup := adapt.New(r.system, r.point, config)
 	for !warmup.Done() {
 		stats := r.kernel.Transition(r.point, warmup.Pace())
 		if err := errors.Join(r.ctx.Err(), r.checkRunaway(horizon)); err != nil {
@@ -126,7 +126,7 @@ func (r *runner) warmUp() error {
 			return err
 		}
 	}
-	r.pace = dynamics.Pace{StepSize: warmup.Pace().StepSize}
+	r.tuning = warmup.Tuning()
 	return r.ctx.Err()
 }
 
@@ -134,10 +134,7 @@ func (r *runner) sample() error {
 	record, rowLen := r.record, len(r.frame.row)
 	record.Rows = make([]float64, 0, r.options.Draws*rowLen)
 	record.Stats = make([]Stats, 0, r.options.Draws)
-	record.Tuning = ChainTuning{
-		Tuning:   adapt.Tuning{StepSize: r.pace.StepSize, Metric: r.system.Metric(), Centring: r.system.Centring},
-		Position: make([]float64, r.model.Dim()),
-	}
+	record.Tuning = ChainTuning{Tuning: r.tuning, Position: make([]float64, r.model.Dim())}
 	r.frame.toOwn(record.Tuning.Position, r.system.Centring, r.point.Position)
 	for range r.options.Draws {
 		stats, err := r.nextDraw()
@@ -157,11 +154,12 @@ func (r *runner) sample() error {
 func (r *runner) nextDraw() (Stats, error) {
 	var draw Stats
 	for range r.options.Thin {
-		stats := r.kernel.Transition(r.point, r.pace)
+		stats := r.kernel.Transition(r.point, dynamics.Pace{StepSize: r.tuning.StepSize})
 		if err := r.ctx.Err(); err != nil {
 			return draw, err
 		}
 		stats.Steps += draw.Steps
+		stats.Refined = stats.Refined || draw.Refined
 		stats.Divergent = stats.Divergent || draw.Divergent
 		stats.Saturated = stats.Saturated || draw.Saturated
 		stats.Moved = stats.Moved || draw.Moved

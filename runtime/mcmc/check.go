@@ -162,12 +162,13 @@ func (e *examination) leastESS() float64 { return 100 * float64(len(e.chains)) }
 // χ²(m−1)/(m−1) · m/ESS, and the limit is what one healthy fit in a hundred exceeds anywhere.
 func (e *examination) rHat() *Problem {
 	const falseAlarms = 0.01
+	const foldedShare = 0.6 // R-hat also compares spreads, whose ESS is about this share of the tails'
 	halves := 2 * float64(len(e.chains))
 	chiSquare := 2 * mathext.GammaIncRegCompInv((halves-1)/2, falseAlarms/float64(max(1, len(e.moving))))
 	high := worst(e.moving, func(el element) (float64, bool) {
 		ess := e.leastESS()
-		if el.ess() > ess {
-			ess = el.ess()
+		if own := min(el.ESSBulk, foldedShare*el.ESSTail); own > ess {
+			ess = own
 		}
 		return el.RHat, el.RHat > max(1.01, math.Sqrt(1+chiSquare/(halves-1)*halves/ess))
 	})

@@ -36,8 +36,11 @@ func (e *examination) divergences() *Problem {
 		Finding: fmt.Sprintf("%d of %d draws diverged, so part of the posterior may be missing", len(divergent), len(e.reader.all)),
 		Remedy:  "Raise the target acceptance",
 	}
-	if e.options.TargetAccept < 0.95 {
-		problem.Remedy += " to 0.95"
+	for _, higher := range []float64{0.95, 0.99, 0.999} {
+		if higher > e.options.TargetAccept {
+			problem.Remedy += fmt.Sprint(" to ", higher)
+			break
+		}
 	}
 	el, region := e.gathering(divergent)
 	if region == "" {

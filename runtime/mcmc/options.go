@@ -10,7 +10,7 @@ import (
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
-// NoWarmup, as Options.Warmup, skips warm-up altogether.
+// NoWarmup is the Options.Warmup that skips warm-up altogether.
 const NoWarmup = -1
 
 // Options steer Sample. The zero value of each is a good default.
@@ -36,8 +36,9 @@ type Options struct {
 	Sampler Sampler
 	// Metric is AutoMetric by default.
 	Metric Metric
-	// TargetAccept is the mean acceptance statistic that warm-up aims at. Higher
-	// means smaller steps. The default is 0.8 for NUTS, 0.9 for HMC and 0.3 for Metropolis.
+	// TargetAccept is the mean acceptance statistic that warm-up first aims at, and
+	// raises where steps go wrong. Higher means smaller steps.
+	// The default is 0.72 for NUTS, 0.95 for HMC and 0.3 for Metropolis.
 	TargetAccept float64
 	// MaxDepth is the most times that NUTS doubles a trajectory; 10 by default.
 	MaxDepth int
@@ -51,13 +52,12 @@ const (
 	maxIterations = 1_000_000_000
 	maxTreeDepth  = 20
 	maxSteps      = 1 << 20
-	maxDenseDim   = 5000
 )
 
 func (o Options) withDefaults() Options {
 	o.Chains, o.Draws, o.Thin = cmp.Or(o.Chains, 4), cmp.Or(o.Draws, 1000), cmp.Or(o.Thin, 1)
 	o.MaxDepth, o.Steps = cmp.Or(o.MaxDepth, 10), cmp.Or(o.Steps, 10)
-	o.TargetAccept = cmp.Or(o.TargetAccept, map[Sampler]float64{HMC: 0.9, Metropolis: 0.3}[o.Sampler], 0.8)
+	o.TargetAccept = cmp.Or(o.TargetAccept, map[Sampler]float64{HMC: 0.95, Metropolis: 0.3}[o.Sampler], 0.72)
 	return o
 }
 
@@ -81,9 +81,6 @@ func (o Options) validate(model target.Model) error {
 	}
 	if !(o.TargetAccept > 0 && o.TargetAccept < 1) {
 		mistakes = append(mistakes, fmt.Errorf("the target acceptance is %v, but must lie strictly between 0 and 1", o.TargetAccept))
-	}
-	if o.Metric == DenseMetric && model.Dim() > maxDenseDim {
-		mistakes = append(mistakes, fmt.Errorf("a dense metric is limited to %d dimensions and the model has %d; use the low-rank one", maxDenseDim, model.Dim()))
 	}
 	if len(mistakes) == 0 {
 		mistakes = append(mistakes, o.validateMemory(model))

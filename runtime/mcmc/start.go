@@ -49,14 +49,13 @@ func notFinite(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }
 // start resets the system and moves the chain to a point of finite density.
 // With resume set it first tries where the chain of Options.Tuning stopped.
 func (r *runner) start(resume bool) error {
-	r.system.Centring, r.pace = nil, dynamics.Pace{}
+	r.system.Centring = nil
 	r.system.SetMetric(dynamics.UnitMetric(r.model.Dim()))
 	if r.options.Sampler != Metropolis {
 		r.system.Centring = adapt.FirstCentring(r.model.Dim(), r.frame.tunable)
 	}
-	if tuning := r.options.Tuning; tuning != nil {
-		saved := tuning.Chains[r.id%len(tuning.Chains)]
-		r.system.Centring, r.pace.StepSize = saved.Centring, saved.StepSize
+	if saved := r.saved(); saved != nil {
+		r.system.Centring = saved.Centring
 		r.system.SetMetric(saved.Metric)
 		r.frame.fromOwn(r.point.Position, saved.Centring, saved.Position)
 		if resume && r.applyInit(r.point) == nil && r.usable(r.point) {
@@ -64,6 +63,14 @@ func (r *runner) start(resume bool) error {
 		}
 	}
 	return r.searchForStart()
+}
+
+// saved returns this chain's share of Options.Tuning, or nil.
+func (r *runner) saved() *ChainTuning {
+	if r.options.Tuning == nil {
+		return nil
+	}
+	return &r.options.Tuning.Chains[r.id%len(r.options.Tuning.Chains)]
 }
 
 // searchForStart draws points uniformly from a box about the origin: (−2, 2) at

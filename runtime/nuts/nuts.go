@@ -38,7 +38,8 @@ type trajectory struct {
 	treeWeight  float64
 	acceptSum   float64
 	leaves      int
-	refine      bool
+	mayRefine   bool
+	refined     bool
 	divergent   bool
 }
 
@@ -70,7 +71,7 @@ func (k *Kernel) Transition(p *dynamics.Point, pace dynamics.Pace) dynamics.Stat
 	start.MoveTo(p)
 	system.Launch(start)
 	p.Energy = start.Energy
-	k.trajectory = trajectory{startEnergy: start.Energy, baseEnergy: start.Energy, treeWeight: 1, refine: pace.RoughDepth == 0}
+	k.trajectory = trajectory{startEnergy: start.Energy, baseEnergy: start.Energy, treeWeight: 1, mayRefine: pace.RoughDepth == 0}
 
 	stats := dynamics.Stats{StepSize: pace.StepSize}
 	for depth := 0; ; depth++ {
@@ -106,6 +107,7 @@ func (k *Kernel) Transition(p *dynamics.Point, pace dynamics.Pace) dynamics.Stat
 		k.ends[side], *last = *last, k.ends[side]
 	}
 	stats.LogProb, stats.Energy, stats.Divergent = p.LogProb, p.Energy, k.divergent
+	stats.Refined = k.refined
 	stats.AcceptStat = k.acceptSum / float64(k.leaves)
 	stats.Steps = int(system.Evaluations - evaluations)
 	return stats

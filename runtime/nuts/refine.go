@@ -20,8 +20,9 @@ func (k *Kernel) advance(leaf, from *dynamics.Point, step float64) bool {
 	k.leaves++
 	k.system.Leapfrog(leaf, from, step)
 	halvings := 0
-	for k.refine && halvings < maxHalvings && !conserved(leaf, from) {
+	for k.mayRefine && halvings < maxHalvings && !conserved(leaf, from) {
 		halvings++
+		k.refined = true
 		k.integrate(leaf, from, step, halvings)
 	}
 	if !(leaf.Energy-k.startEnergy <= dynamics.DivergentError) {

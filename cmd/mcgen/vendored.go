@@ -9,6 +9,7 @@ import (
 	_ "github.com/mcgen-dev/mcgen/runtime/density"
 	_ "github.com/mcgen-dev/mcgen/runtime/external"
 	_ "github.com/mcgen-dev/mcgen/runtime/hmc"
+	_ "github.com/mcgen-dev/mcgen/runtime/jump"
 	_ "github.com/mcgen-dev/mcgen/runtime/linalg"
 	_ "github.com/mcgen-dev/mcgen/runtime/ode"
 	_ "github.com/mcgen-dev/mcgen/runtime/random"

@@ -12,6 +12,8 @@ type Variable struct {
 	Deterministic bool
 	Integer       bool
 	Tunable       bool // warm-up chooses its Centring
+	Vanishes      bool // its elements may be absent, and are then NaN in a row
+	Resizes       bool // its first axis changes size; Axes has the largest
 	Row           Span // its elements in a row
 	Free          Span // its entries in the unconstrained vector; empty for a deterministic
 }

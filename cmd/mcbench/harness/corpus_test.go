@@ -76,7 +76,7 @@ func ask(t *testing.T, h *Harness, request probe.Request, env ...string) probe.R
 func convergedMisses(t *testing.T, h *Harness, p corpus.Posterior) []string {
 	t.Helper()
 	var verdict corpus.Verdict
-	for _, length := range []struct{ draws, thin int }{{0, 0}, {4000, 1}, {4000, 4}} {
+	for _, length := range []struct{ draws, thin int }{{0, 0}, {4000, 1}, {4000, 4}, {4000, 16}} {
 		reply := ask(t, h, probe.Request{Task: probe.JudgeSample, Posterior: p, Seed: 1, Draws: length.draws, Thin: length.thin})
 		t.Logf("%+v: %d gradients, least ESS %.0f, problems %q", length, reply.Gradients, reply.LeastESS, reply.Problems)
 		if verdict = reply.Verdict; len(verdict.Unconverged) == 0 {

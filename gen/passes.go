@@ -45,7 +45,10 @@ func compile(model *ir.Model, last string, skip []string) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := plan.New(model)
+	p, err := plan.New(model)
+	if err != nil {
+		return nil, err
+	}
 	for _, pass := range passes {
 		if pass.required || !slices.Contains(skip, pass.name) {
 			if err := pass.apply(p); err != nil {
@@ -130,6 +133,9 @@ func differentiate(p *plan.Plan) error {
 }
 
 func addGradient(p *plan.Program) error {
+	if len(p.Wrt) == 0 {
+		return nil
+	}
 	var terms, inputs []*ir.Node
 	for _, t := range p.Terms {
 		terms = append(terms, t.Node)

@@ -11,6 +11,7 @@ type Dim struct {
 	Name string
 	Pos  Pos
 	Size *Node // nil when the data gives the size, and for a twin
+	Live *Node // if the size changes with the discrete state: its current value, Size being the largest
 	Of   *Dim  // for a twin, the dim whose size and labels it shares
 
 	twin  *Dim
@@ -44,15 +45,24 @@ func (d *Dim) FreshTwin() *Dim {
 
 // Fixed returns d's size if it is the same for every data set.
 func (d *Dim) Fixed() (size int, ok bool) {
+	size, ok = d.FixedRoom()
+	return size, ok && !d.Resizes()
+}
+
+// Resizes reports whether d's size changes with the discrete state.
+func (d *Dim) Resizes() bool { return d.Root().Live != nil }
+
+// FixedRoom returns d's largest size if it is the same for every data set.
+func (d *Dim) FixedRoom() (size int, ok bool) {
 	if n := d.Root().Size; n != nil && n.Op == Const {
 		return int(n.Value), true
 	}
 	return 0, false
 }
 
-// stage tells when d's size is known.
+// stage tells when d's largest size is known.
 func (d *Dim) stage() Stage {
-	if size := d.Root().Size; size != nil {
+	if size := d.Root().Size; size != nil && !d.Resizes() {
 		return size.Stage
 	}
 	return Data

@@ -25,6 +25,17 @@ func (n *Node) infer() {
 	for _, d := range slices.Concat(slices.Concat(n.Shapes...), n.Axes, n.Dims) {
 		n.Stage = max(n.Stage, d.stage())
 	}
+	// Elementwise work can be done once, at the largest size; what runs along a dim has to follow its current one.
+	along := n.Axes
+	switch n.Op {
+	case Scatter:
+		along = along[1:]
+	case Position, Gather, Carry:
+		along = nil
+	}
+	if slices.ContainsFunc(along, (*Dim).Resizes) && !n.Op.Shrinks() {
+		n.Stage = max(n.Stage, Discrete)
+	}
 }
 
 func (n *Node) inferElementwise(rule *Rule) {
@@ -106,6 +117,8 @@ func (n *Node) inferRead() {
 	switch in.Kind {
 	case Variable:
 		n.Stage = Continuous
+	case IntVariable:
+		n.Stage, n.Type = Discrete, Int
 	case RealData, GappyData:
 	default:
 		n.Type = Int

@@ -26,6 +26,7 @@ type dimRecord struct {
 	Name string
 	Pos  Pos
 	Size *Node `json:",omitempty"`
+	Live *Node `json:",omitempty"`
 	Of   *Dim  `json:",omitempty"`
 }
 
@@ -89,7 +90,7 @@ func (d *Dim) UnmarshalJSON(src []byte) error { return json.Unmarshal(src, &d.ID
 func (m *Model) MarshalJSON() ([]byte, error) {
 	doc := document{Version: formatVersion, Model: (*plainModel)(m)}
 	for _, d := range m.Graph.Dims {
-		doc.Dims = append(doc.Dims, dimRecord{d.Name, d.Pos, d.Size, d.Of})
+		doc.Dims = append(doc.Dims, dimRecord{d.Name, d.Pos, d.Size, d.Live, d.Of})
 	}
 	places := map[*Input]int{}
 	for i, in := range m.Inputs() {
@@ -136,6 +137,12 @@ func (m *Model) UnmarshalJSON(src []byte) error {
 }
 
 func (m *Model) hasNull() bool {
+	incomplete := func(b *Block) bool {
+		return b == nil || slices.Contains(b.Steps, nil) || slices.Contains(b.Writes, nil)
+	}
+	if slices.ContainsFunc(m.Moves, func(move *Move) bool { return move == nil || slices.ContainsFunc(move.Blocks(), incomplete) }) {
+		return true
+	}
 	return slices.Contains(m.Params, nil) || slices.Contains(m.Inputs(), nil) || slices.Contains(m.Terms, nil) ||
 		slices.Contains(m.Deterministics, nil) || slices.Contains(m.Checks, nil)
 }
@@ -157,8 +164,8 @@ func (l *linker) link(doc document) {
 		if l.linkNode(r, inputs); l.err != nil {
 			return
 		}
-		for _, d := range sized[r.ID] {
-			d.Size = l.nodes[r.ID]
+		for _, size := range sized[r.ID] {
+			*size = l.nodes[r.ID]
 		}
 	}
 	required, optional := l.model.nodeFields()
@@ -172,9 +179,9 @@ func (l *linker) link(doc document) {
 	}
 }
 
-// linkDims makes the dims, and returns those that await a size, by its node's ID.
-func (l *linker) linkDims(records []dimRecord) map[int][]*Dim {
-	sized := map[int][]*Dim{}
+// linkDims makes the dims, and returns their fields that await a node, by its ID.
+func (l *linker) linkDims(records []dimRecord) map[int][]**Node {
+	sized := map[int][]**Node{}
 	for _, r := range records {
 		if r.Of != nil {
 			l.dim(&r.Of)
@@ -183,7 +190,10 @@ func (l *linker) linkDims(records []dimRecord) map[int][]*Dim {
 		if d.Of = r.Of; d.Of != nil {
 			d.Of.twin = d
 		} else if r.Size != nil {
-			sized[r.Size.ID] = append(sized[r.Size.ID], d)
+			sized[r.Size.ID] = append(sized[r.Size.ID], &d.Size)
+			if r.Live != nil {
+				sized[r.Live.ID] = append(sized[r.Live.ID], &d.Live)
+			}
 		}
 	}
 	return sized

@@ -14,6 +14,7 @@ type Model struct {
 	Params         []*Param
 	Terms          []*Term // observations and potentials
 	Deterministics []*Deterministic
+	Moves          []*Move
 	Checks         []*Check // in order: each may rely on those before it
 }
 
@@ -52,9 +53,19 @@ type Param struct {
 	Outside     *Node // counts the ways in which Value is outside its support
 	FreeLogProb *Node // the scalar log density of Free: the prior with its Jacobian
 
+	Exists       *Node // where it exists, if that depends on the discrete state
+	Lower, Upper *Node // the ends of a discrete parameter's support
+	Simplex      bool  // it adds up to 1 along its last axis
+
 	// Family is set when warm-up chooses how to centre the parameter.
 	Family *LocationScale
 }
+
+// Discrete reports whether the parameter's values are integers. It then has no unconstrained entries.
+func (p *Param) Discrete() bool { return p.Value.Kind == IntVariable }
+
+// Resizes reports whether the parameter's first axis changes size.
+func (p *Param) Resizes() bool { return len(p.Value.Axes) > 0 && p.Value.Axes[0].Resizes() }
 
 // A LocationScale describes the prior of a parameter's Free form.
 type LocationScale struct {
@@ -86,11 +97,16 @@ type Check struct {
 	Bounds  []*Node // the values of each "{}" in Want, at that position
 }
 
-// Inputs lists the data and then each parameter's two forms.
+// Inputs lists the data, each parameter's two forms, and what the moves draw.
 func (m *Model) Inputs() []*Input {
 	inputs := slices.Clone(m.Data)
 	for _, p := range m.Params {
 		inputs = append(inputs, p.Value, p.Free)
+	}
+	for _, move := range m.Moves {
+		if inputs = append(inputs, move.Aux...); move.Scale != nil {
+			inputs = append(inputs, move.Scale)
+		}
 	}
 	return inputs
 }
@@ -108,7 +124,7 @@ func (m *Model) AllTerms() []*Term {
 func (m *Model) Roots() []*Node {
 	var roots []*Node
 	for _, d := range m.Graph.Dims {
-		roots = append(roots, d.Size)
+		roots = append(roots, d.Size, d.Live)
 	}
 	required, optional := m.nodeFields()
 	for _, field := range slices.Concat(required, optional) {
@@ -125,9 +141,14 @@ func (m *Model) nodeFields() (required, optional []**Node) {
 	}
 	for _, p := range m.Params {
 		required = append(required, &p.Constrain, &p.Unconstrain, &p.Outside, &p.FreeLogProb)
+		optional = append(optional, &p.Exists, &p.Lower, &p.Upper)
 		if f := p.Family; f != nil {
 			required, optional = append(required, &f.Location, &f.Scale), append(optional, &f.Standard)
 		}
+	}
+	for _, move := range m.Moves {
+		must, may := move.nodeFields()
+		required, optional = append(required, must...), append(optional, may...)
 	}
 	for _, d := range m.Deterministics {
 		required = append(required, &d.Value)

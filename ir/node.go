@@ -94,15 +94,19 @@ type InputKind string
 
 // The kinds of input. Indexes and factors count from 0 once they are in the graph.
 const (
-	RealData   InputKind = "real"
-	IntData    InputKind = "int"
-	IndexData  InputKind = "index"
-	Index1Data InputKind = "index1"
-	FactorData InputKind = "factor"
-	GappyData  InputKind = "gappy" // reals, 0 in the gaps
-	GivenData  InputKind = "given" // 0 in the gaps of the GappyData of the same name, else 1
-	Variable   InputKind = "variable"
+	RealData    InputKind = "real"
+	IntData     InputKind = "int"
+	IndexData   InputKind = "index"
+	Index1Data  InputKind = "index1"
+	FactorData  InputKind = "factor"
+	GappyData   InputKind = "gappy" // reals, 0 in the gaps
+	GivenData   InputKind = "given" // 0 in the gaps of the GappyData of the same name, else 1
+	Variable    InputKind = "variable"
+	IntVariable InputKind = "int variable"
 )
+
+// Varies reports whether an input of this kind is not data.
+func (k InputKind) Varies() bool { return k == Variable || k == IntVariable }
 
 // Graph returns the graph that n belongs to.
 func (n *Node) Graph() *Graph { return n.graph }

@@ -26,6 +26,9 @@ const (
 	LogBetaI       Op = "log_beta_i" // of a, b, x and 1 − x
 	LogBetaISlopeA Op = "log_beta_i_slope_a"
 	LogBetaISlopeB Op = "log_beta_i_slope_b"
+
+	LogGeometric      Op = "log_geometric" // of k and p
+	LogGeometricSlope Op = "log_geometric_slope"
 )
 
 func specialRules() map[Op]*Rule {
@@ -61,11 +64,17 @@ func specialRules() map[Op]*Rule {
 		// The last argument only repeats the third, which takes the whole derivative.
 		LogBetaI: {Arity: 4, Steep: true, Go: "special.LogBetaI", Eval: quaternaryOf(special.LogBetaI),
 			Partials: func(y *Node, x []*Node) []*Node {
-				logDensity := logPower(x[2], x[0]).Add(logPower(x[3], x[1])).Sub(Apply(LogBeta, x[0], x[1]))
+				logDensity := logSharePower(x[2], x[3], x[0]).Add(logSharePower(x[3], x[2], x[1])).Sub(Apply(LogBeta, x[0], x[1]))
 				return []*Node{Apply(LogBetaISlopeA, x...), Apply(LogBetaISlopeB, x...), Apply(Exp, logDensity.Sub(y)), y.Num(0)}
 			}},
 		LogBetaISlopeA: {Arity: 4, Go: "special.LogBetaISlopeA", Eval: quaternaryOf(special.LogBetaISlopeA)},
 		LogBetaISlopeB: {Arity: 4, Go: "special.LogBetaISlopeB", Eval: quaternaryOf(special.LogBetaISlopeB)},
+
+		LogGeometric: {Arity: 2, Go: "special.LogGeometric", Eval: binaryOf(special.LogGeometric),
+			Partials: func(_ *Node, x []*Node) []*Node {
+				return []*Node{Apply(Log1p, x[1].Neg()), Apply(LogGeometricSlope, x...)}
+			}},
+		LogGeometricSlope: {Arity: 2, Go: "special.LogGeometricSlope", Eval: binaryOf(special.LogGeometricSlope)},
 	}
 }
 
@@ -76,6 +85,11 @@ func gammaHazard(y *Node, x []*Node) *Node {
 
 // logPower is log x^(a−1).
 func logPower(x, a *Node) *Node { return Apply(Weigh, a.Plus(-1), Apply(Log, x)) }
+
+// logSharePower is logPower, with the digits of an x near 1 taken from rest = 1 − x.
+func logSharePower(x, rest, a *Node) *Node {
+	return Apply(Weigh, a.Plus(-1), Apply(Where, Apply(Lt, rest, x), Apply(Log1p, rest.Neg()), Apply(Log, x)))
+}
 
 func finiteIfRising(x []Interval) Interval {
 	return finiteIfPositive([]Interval{x[0], x[0].add(x[1])})

@@ -64,6 +64,7 @@ var layers = []struct {
 }{
 	{"./ir/mc/...", []string{"./ir/..."}},
 	{"./ir/...", []string{"./ir/...", "./runtime/special"}},
+	{"./gen/internal/trial/testdata/driver", []string{"./runtime/..."}}, // runs generated code, for tests
 	{"./gen/...", []string{"./gen/...", "./ir/...", "./templates"}},
 	{"./runtime/...", []string{"./runtime/..."}},
 	{"./templates", nil},

@@ -856,12 +856,12 @@ func (m *RadonModel) layOut(b *bind.Binder) (err error) {
 	m.countyKeptIndex = bind.Index(m.countyKept, m.sizeJ)
 	m.logRadonRows = nil
 	m.countyKept = nil
-	m.at.mu = b.Param("mu", 1)
-	m.at.tau = b.Param("tau", 1)
-	m.at.alpha = b.TunableParam("alpha", m.sizeJ, "J")
-	m.at.beta = b.Param("beta", 1)
-	m.at.sigma = b.Param("sigma", 1)
-	m.at.floorRatio = b.Deterministic("floor_ratio", false)
+	m.at.mu = b.Param("mu", bind.Plain, 1)
+	m.at.tau = b.Param("tau", bind.Plain, 1)
+	m.at.alpha = b.Param("alpha", bind.Tunable, m.sizeJ, "J")
+	m.at.beta = b.Param("beta", bind.Plain, 1)
+	m.at.sigma = b.Param("sigma", bind.Plain, 1)
+	m.at.floorRatio = b.Deterministic("floor_ratio", bind.Plain)
 	b.Shrunk("log_radon", true, m.sizeN, m.sizeNKept)
 	b.Term("mu", "model.go:13")
 	b.Term("tau", "model.go:14")

@@ -457,9 +457,9 @@ func (m *RegressionModel) prepare(b *bind.Binder) (err error) {
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *RegressionModel) layOut(b *bind.Binder) (err error) {
 	m.yRows = nil
-	m.at.alpha = b.Param("alpha", 1)
-	m.at.beta = b.Param("beta", m.sizeK, "K")
-	m.at.sigma = b.Param("sigma", 1)
+	m.at.alpha = b.Param("alpha", bind.Plain, 1)
+	m.at.beta = b.Param("beta", bind.Plain, m.sizeK, "K")
+	m.at.sigma = b.Param("sigma", bind.Plain, 1)
 	b.Shrunk("y", true, m.sizeN, m.sizeNKept)
 	b.Term("alpha", "model.go:14")
 	b.Term("beta", "model.go:15")

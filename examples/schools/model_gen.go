@@ -146,7 +146,7 @@ func (m *SchoolsModel) Rewrites() []string {
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *SchoolsModel) GradientCost() float64 {
-	return 53 + 11*float64(m.sizeJ)
+	return 64 + 11*float64(m.sizeJ)
 }
 
 // schoolsEvaluator computes the density of Schools. It owns all the memory that this needs.
@@ -185,8 +185,12 @@ func (e *schoolsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 
 	// model.go:14: tau ~ HalfCauchy(5)
 	tau := row[m.at.tau.Row.Start]
-	product := 0.04000000000000001 * special.Square(tau)
-	logp += special.Where(special.Bool(!(0 <= tau)), math.Inf(-1), -(2.061020617723555 + special.Log1p(product)))
+	product := 0.2 * tau
+	test := special.Bool(1e+100 < product)
+	chosen := special.Where(test, -2, -1)
+	chosen2 := special.Where(test, 1, product)
+	product2 := 0.2 * (tau * chosen2)
+	logp += special.Where(special.Bool(!(0 <= tau)), math.Inf(-1), chosen*special.Log1p(product2)-2.061020617723555)
 
 	// model.go:15: theta ~ Normal(mu, tau)
 	invTau := 1 / tau
@@ -220,7 +224,9 @@ func (e *schoolsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	grad[m.at.mu.Row.Start] = -0.04000000000000001*mu + invTauSquared*sumThetaResidual
 
 	// Gradient in tau.
-	grad[m.at.tau.Row.Start] = -0.08000000000000002*(1/(product+1)*tau) + sumThetaResidualSquared*invTau*invTauSquared + special.Weigh(m.negative, invTau)
+	product3 := chosen * (1 / (product2 + 1))
+	product4 := special.Weigh(m.negative, invTau)
+	grad[m.at.tau.Row.Start] = 0.04000000000000001*(special.Bool(test == 0)*(product3*tau)) + 0.2*(product3*chosen2) + sumThetaResidualSquared*invTau*invTauSquared + product4
 	return special.RejectNaN(logp)
 }
 
@@ -236,7 +242,9 @@ func (e *schoolsEvaluator) LogProb(q []float64) (logp float64) {
 	// model.go:14: tau ~ HalfCauchy(5)
 	tauFree := q[m.at.tau.Free.Start]
 	tau := special.Exp(tauFree)
-	e.terms[1] = special.RejectNaN(tauFree - (2.061020617723555 + special.Log1p(0.04000000000000001*special.Square(tau))))
+	product := 0.2 * tau
+	test := special.Bool(1e+100 < product)
+	e.terms[1] = special.RejectNaN(special.Where(test, -2, -1)*special.Log1p(0.2*(tau*special.Where(test, 1, product))) - 2.061020617723555 + tauFree)
 
 	// model.go:15: theta ~ Normal(mu, tau)
 	theta := m.at.theta.Free.Of(q)
@@ -278,8 +286,12 @@ func (e *schoolsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	// model.go:14: tau ~ HalfCauchy(5)
 	tauFree := q[m.at.tau.Free.Start]
 	tau := special.Exp(tauFree)
-	product := 0.04000000000000001 * special.Square(tau)
-	logp += tauFree - (2.061020617723555 + special.Log1p(product))
+	product := 0.2 * tau
+	test := special.Bool(1e+100 < product)
+	chosen := special.Where(test, -2, -1)
+	chosen2 := special.Where(test, 1, product)
+	product2 := 0.2 * (tau * chosen2)
+	logp += chosen*special.Log1p(product2) - 2.061020617723555 + tauFree
 
 	// model.go:15: theta ~ Normal(mu, tau)
 	invTau := 1 / tau
@@ -303,9 +315,9 @@ func (e *schoolsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		// Gradient in mu.
 		sumThetaResidual += vec.Sum(thetaResidual)
 		// Gradient in theta.
-		product2 := e.block[1][:hi-lo]
-		vec.Mul(product2, m.invSigma[lo:hi], invSigmaTimesYResidual)
-		vec.AddScaled(gradTheta[lo:hi], product2, -invTauSquared, thetaResidual)
+		product3 := e.block[1][:hi-lo]
+		vec.Mul(product3, m.invSigma[lo:hi], invSigmaTimesYResidual)
+		vec.AddScaled(gradTheta[lo:hi], product3, -invTauSquared, thetaResidual)
 	}
 
 	// model.go:15: theta ~ Normal(mu, tau)
@@ -318,7 +330,8 @@ func (e *schoolsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	grad[m.at.mu.Free.Start] = -0.04000000000000001*mu + invTauSquared*sumThetaResidual
 
 	// Gradient in tau.
-	dTau := -0.08000000000000002*(1/(product+1)*tau) + sumThetaResidualSquared*invTau*invTauSquared
+	product4 := chosen * (1 / (product2 + 1))
+	dTau := 0.04000000000000001*(special.Bool(test == 0)*(product4*tau)) + 0.2*(product4*chosen2) + sumThetaResidualSquared*invTau*invTauSquared
 	grad[m.at.tau.Free.Start] = m.total + dTau*tau
 	return special.RejectNaN(logp)
 }
@@ -358,7 +371,11 @@ func (e *schoolsEvaluator) Grad(q, grad []float64) {
 	grad[m.at.mu.Free.Start] = -0.04000000000000001*mu + invTauSquared*sumThetaResidual
 
 	// Gradient in tau.
-	dTau := -0.08000000000000002*(1/(0.04000000000000001*special.Square(tau)+1)*tau) + sumThetaResidualSquared*invTau*invTauSquared
+	product2 := 0.2 * tau
+	test := special.Bool(1e+100 < product2)
+	chosen := special.Where(test, 1, product2)
+	product3 := special.Where(test, -2, -1) * (1 / (0.2*(tau*chosen) + 1))
+	dTau := 0.04000000000000001*(special.Bool(test == 0)*(product3*tau)) + 0.2*(product3*chosen) + sumThetaResidualSquared*invTau*invTauSquared
 	grad[m.at.tau.Free.Start] = m.total + dTau*tau
 }
 
@@ -415,8 +432,12 @@ func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	// model.go:14: tau ~ HalfCauchy(5)
 	tauFree := q[m.at.tau.Free.Start]
 	tau := special.Exp(tauFree)
-	product := 0.04000000000000001 * special.Square(tau)
-	logp += tauFree - (2.061020617723555 + special.Log1p(product))
+	product := 0.2 * tau
+	test := special.Bool(1e+100 < product)
+	chosen := special.Where(test, -2, -1)
+	chosen2 := special.Where(test, 1, product)
+	product2 := 0.2 * (tau * chosen2)
+	logp += chosen*special.Log1p(product2) - 2.061020617723555 + tauFree
 
 	// model.go:15: theta ~ Normal(mu, tau)
 	invTau := 1 / tau
@@ -453,20 +474,20 @@ func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		vec.Mul(invSigmaTimesYResidual, m.invSigma[lo:hi], yResidual)
 		sumTerm += vec.Dot(invSigmaTimesYResidual, invSigmaTimesYResidual)
 		// Gradient in mu.
-		product2 := e.block[1][:hi-lo]
-		vec.Mul(product2, m.invSigma[lo:hi], invSigmaTimesYResidual)
+		product3 := e.block[1][:hi-lo]
+		vec.Mul(product3, m.invSigma[lo:hi], invSigmaTimesYResidual)
 		dThetaDeviation := e.block[3][:hi-lo]
-		vec.AddScaled(dThetaDeviation, product2, -invTauSquared, thetaDeviation)
+		vec.AddScaled(dThetaDeviation, product3, -invTauSquared, thetaDeviation)
 		vec.Mul(gradTheta[lo:hi], dThetaDeviation, thetaStretch)
 		sumDThetaTimesThetaCA += vec.Dot(gradTheta[lo:hi], thetaCA[lo:hi])
-		sumTerm2 += vec.Sum(product2)
+		sumTerm2 += vec.Sum(product3)
 		// Gradient in tau.
 		dThetaStretch := e.block[3][:hi-lo]
 		vec.Mul(dThetaStretch, dThetaDeviation, difference)
-		product3 := e.block[3][:hi-lo]
-		vec.Mul(product3, dThetaStretch, thetaStretch)
+		product4 := e.block[3][:hi-lo]
+		vec.Mul(product4, dThetaStretch, thetaStretch)
 		dThetaLogStretch := e.block[3][:hi-lo]
-		vec.Linear1(dThetaLogStretch, 1, 1, product3)
+		vec.Linear1(dThetaLogStretch, 1, 1, product4)
 		sumTerm3 += vec.Dot(thetaCB[lo:hi], dThetaLogStretch)
 	}
 
@@ -480,7 +501,8 @@ func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	grad[m.at.mu.Free.Start] = -0.04000000000000001*mu - sumDThetaTimesThetaCA + sumTerm2
 
 	// Gradient in tau.
-	dTau := -0.08000000000000002*(1/(product+1)*tau) + sumThetaDeviationSquared*invTau*invTauSquared
+	product5 := chosen * (1 / (product2 + 1))
+	dTau := 0.04000000000000001*(special.Bool(test == 0)*(product5*tau)) + 0.2*(product5*chosen2) + sumThetaDeviationSquared*invTau*invTauSquared
 	grad[m.at.tau.Free.Start] = m.total + dTau*tau + sumTerm3
 	return special.RejectNaN(logp)
 }
@@ -638,9 +660,9 @@ func (m *SchoolsModel) prepare(b *bind.Binder) (err error) {
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *SchoolsModel) layOut(b *bind.Binder) (err error) {
 	m.sigma = nil
-	m.at.mu = b.Param("mu", 1)
-	m.at.tau = b.Param("tau", 1)
-	m.at.theta = b.TunableParam("theta", m.sizeJ, "J")
+	m.at.mu = b.Param("mu", bind.Plain, 1)
+	m.at.tau = b.Param("tau", bind.Plain, 1)
+	m.at.theta = b.Param("theta", bind.Tunable, m.sizeJ, "J")
 	b.Term("mu", "model.go:13")
 	b.Term("tau", "model.go:14")
 	b.Term("theta", "model.go:15")

@@ -90,12 +90,9 @@ func (s *sweep) pullODE(n *ir.Node, adj adjoint) {
 	z, init, rates, captures := r.Carries[0], r.Inits[0], r.Steps[0], r.Captures()
 	components := z.Dims.Without(r.Batch...)
 	rows, inner := freshTwins(components), freshTwins(components)
-	identity := n.Num(1)
-	for i, d := range components {
-		identity = identity.Mul(ir.Apply(ir.Eq, d.Position(), rows[i].Position()))
-	}
+	unit := identity(n, components, rows)
 	body := s.bodySweep(r, captures)
-	body.add(rates, adjoint{node: identity, sight: exposed}, z.Dims)
+	body.add(rates, adjoint{node: unit, sight: exposed}, z.Dims)
 	body.run()
 	jacobian := renamed(body.total(z).node, components, inner)
 
@@ -112,7 +109,7 @@ func (s *sweep) pullODE(n *ir.Node, adj adjoint) {
 		sources = append(sources, p)
 	}
 	if s.active[init] || s.active[r.Start] {
-		follow(source{dims: z.Dims}, identity, n.Num(0))
+		follow(source{dims: z.Dims}, unit, n.Num(0))
 	}
 	for _, c := range captures {
 		if body.active[c] {

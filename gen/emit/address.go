@@ -2,6 +2,7 @@ package emit
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -11,12 +12,21 @@ import (
 	"github.com/mcgen-dev/mcgen/ir"
 )
 
-// size is the size of d, as an int.
+// size is the size of d, or its largest, as an int.
 func (m *model) size(d *ir.Dim) expr {
-	if size, fixed := d.Fixed(); fixed {
+	if size, fixed := d.FixedRoom(); fixed {
 		return literal(float64(size))
 	}
-	return atom(jen.Id("m").Dot(m.sizes[d.Root()]))
+	return atom(m.self().Dot(m.sizes[d.Root()]))
+}
+
+// extent is how far a loop along d runs: to its current size or, while binding, its largest.
+func (f *function) extent(d *ir.Dim) expr {
+	if f.routine == nil || !d.Resizes() {
+		return f.size(d)
+	}
+	resizing := slices.DeleteFunc(slices.Clone(f.Graph.Dims), func(d *ir.Dim) bool { return d.Live == nil })
+	return atom(jen.Int().Call(jen.Id("e").Dot("live").Index(jen.Lit(slices.Index(resizing, d.Root())))))
 }
 
 // count is the number of positions over axes.
@@ -120,7 +130,7 @@ func (s scope) block(a *lower.Array) jen.Code {
 // variable is the Go variable that holds a. A slice that the function has not met yet is given a name first.
 func (f *function) variable(a *lower.Array) *jen.Statement {
 	if a.Place == lower.Field {
-		return jen.Id("m").Dot(f.fields[a])
+		return f.self().Dot(f.fields[a])
 	}
 	if f.names[a] == "" && !f.alias(a) {
 		name := f.name(a)
@@ -139,7 +149,7 @@ func (f *function) alias(a *lower.Array) bool {
 	if a.Place != lower.InSlot {
 		return false
 	}
-	key := [2]string{a.Slot.Vector, a.Slot.Variable}
+	key := [2]string{a.Slot.Vector, fmt.Sprint(a.Slot.Variable, a.Slot.Index)}
 	if first := f.slots[key]; first != nil {
 		f.names[a] = f.names[first]
 		return true
@@ -155,6 +165,15 @@ func (f *function) name(a *lower.Array) string {
 
 // slot is a variable's part of one of the method's vectors: a number or a slice.
 func (m *model) slot(slot plan.Slot) *jen.Statement {
+	switch vector := jen.Id(slot.Vector); {
+	case slot.Variable != "":
+	case len(slot.Axes) > 0:
+		return vector.Index(jen.Empty(), m.count(slot.Axes).code)
+	case slot.Index == plan.NoIndex:
+		return vector
+	default:
+		return vector.Index(jen.Lit(slot.Index))
+	}
 	span := m.span(slot.Variable).Dot("Free")
 	if slot.Row {
 		span = m.span(slot.Variable).Dot("Row")

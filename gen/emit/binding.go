@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -67,7 +68,7 @@ func (m *model) declareDims() []jen.Code {
 	}
 	var code []jen.Code
 	for _, d := range m.Graph.Dims {
-		switch size, fixed := d.Fixed(); {
+		switch size, fixed := d.FixedRoom(); {
 		case d.Size == nil && d.Of == nil:
 			code = append(code, binder("Dim", jen.Lit(d.Name), m.given(d.Name)))
 		case visible[d] && fixed:
@@ -164,19 +165,27 @@ func (m *model) layOut() []jen.Code {
 	for _, a := range m.workspace.scratch {
 		code = append(code, m.limit(a.Axes)...)
 	}
-	place := func(method, name string, detail jen.Code, axes []*ir.Dim) {
-		code = append(append(code, m.limit(axes)...),
-			m.span(name).Op("=").Add(binder(method, append([]jen.Code{jen.Lit(name), detail}, dimNames(axes...)...)...)))
+	// place adds a variable, with the traits that it has.
+	place := func(method, name string, axes []*ir.Dim, traits map[string]bool, free ...jen.Code) {
+		traits["Resizes"] = len(axes) > 0 && axes[0].Resizes()
+		var set []jen.Code
+		for _, trait := range slices.Sorted(maps.Keys(traits)) {
+			if traits[trait] {
+				set = append(set, jen.Qual(bindPath, trait), jen.Op("|"))
+			}
+		}
+		if len(set) == 0 {
+			set = []jen.Code{jen.Qual(bindPath, "Plain"), nil}
+		}
+		args := slices.Concat([]jen.Code{jen.Lit(name), jen.Add(set[:len(set)-1]...)}, free, dimNames(axes...))
+		code = append(append(code, m.limit(axes)...), m.span(name).Op("=").Add(binder(method, args...)))
 	}
 	for _, p := range m.Params {
-		method := "Param"
-		if p.Family != nil {
-			method = "TunableParam"
-		}
-		place(method, p.Name, m.count(p.Free.Axes).code, p.Value.Axes)
+		traits := map[string]bool{"Tunable": p.Family != nil, "Integer": p.Discrete(), "Vanishes": p.Exists != nil}
+		place("Param", p.Name, p.Value.Axes, traits, m.count(p.Free.Axes).code)
 	}
 	for _, d := range m.Deterministics {
-		place("Deterministic", d.Name, jen.Lit(d.Integer), d.Axes)
+		place("Deterministic", d.Name, d.Axes, map[string]bool{"Integer": d.Integer})
 	}
 	for _, t := range m.plan.Tables {
 		code = append(code, binder("Shrunk", jen.Lit(t.Term), jen.Lit(t.Node.Op == ir.CollapseRows), m.size(t.From).code, m.size(t.To).code))

@@ -79,7 +79,7 @@ func (f *function) tool(hint, pkg, typeName string, value jen.Code) jen.Code {
 		f.pending = append(f.pending, jen.Add(name).Op(":=").Add(value))
 		return name
 	}
-	name := fmt.Sprint(hint, len(f.workspace.tools)+1)
+	name := f.evaluatorMembers.fresh(hint)
 	f.workspace.tools = append(f.workspace.tools, tool{name, jen.Op("*").Qual(pkg, typeName), value})
 	return jen.Id("e").Dot(name)
 }
@@ -109,11 +109,18 @@ func (m *model) evaluatorType() []jen.Code {
 	for _, t := range m.workspace.tools {
 		members, values = append(members, jen.Id(t.name).Add(t.kind)), append(values, jen.Id(t.name).Op(":").Add(t.value))
 	}
+	construct := []jen.Code{jen.Return(jen.Op("&").Id(m.evaluator).Custom(multiline, values...))}
+	if j := m.plan.Jumps; j != nil {
+		members = append(members, jen.Id("state").Add(floats()), jen.Id("live").Index(jen.Lit(len(j.Sizes))).Float64().Comment("// the current sizes"))
+		values = append(values, jen.Id("state").Op(":").Id("m").Dot("base").Dot("NewState").Call())
+		construct = []jen.Code{
+			jen.Id("e").Op(":=").Op("&").Id(m.evaluator).Custom(multiline, values...), jen.Id("e").Dot("Resize").Call(), jen.Return(jen.Id("e"))}
+	}
 	return []jen.Code{
 		doc("%s computes the density of %s. It owns all the memory that this needs.", m.evaluator, m.Name).
 			Type().Id(m.evaluator).Struct(members...),
 		jen.Func().Params(m.receiver()).Id("newEvaluator").Params().Qual(bindPath, "Evaluator").
-			Block(jen.Return(jen.Op("&").Id(m.evaluator).Custom(multiline, values...))),
+			Block(construct...),
 		doc("Terms splits LogProb into the model's terms.").
 			Func().Params(m.evaluatorReceiver()).Id("Terms").Params(jen.Id("q").Add(floats())).Index().Qual(targetPath, "Term").Block(
 			jen.Id("e").Dot("LogProb").Call(jen.Id("q")),

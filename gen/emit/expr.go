@@ -124,6 +124,9 @@ func (s scope) number(n *ir.Node) expr {
 		return atom(jen.Float64().Call(s.integer(n).code))
 	case n.Op == ir.Gather:
 		return s.moved(n.Axes[0], s.integer(n.Args[1])).number(n.Args[0])
+	case n.Op.Draws():
+		draw := strings.TrimPrefix(goName(n.Op), "Draw")
+		return atom(jen.Qual(randomPath, draw).Call(append([]jen.Code{jen.Id("f").Dot("Rand")}, s.numbers(n.Args)...)...))
 	case n.Boolean():
 		return atom(jen.Qual(specialPath, "Bool").Call(s.condition(n).code))
 	case n.Op == ir.Neg:
@@ -153,7 +156,7 @@ func (s scope) integer(n *ir.Node) expr {
 	case ir.Const:
 		return literal(n.Value)
 	case ir.Length:
-		return s.size(n.Axes[0])
+		return s.extent(n.Axes[0])
 	case ir.Position:
 		return s.position(n.Axes[0])
 	}

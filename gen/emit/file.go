@@ -29,6 +29,8 @@ const (
 	bindPath     = runtimePath + "bind"
 	datafilePath = runtimePath + "datafile"
 	externalPath = runtimePath + "external"
+	jumpPath     = runtimePath + "jump"
+	randomPath   = runtimePath + "random"
 	linalgPath   = runtimePath + "linalg"
 	odePath      = runtimePath + "ode"
 	shrinkPath   = runtimePath + "shrink"
@@ -37,7 +39,7 @@ const (
 	vecPath      = runtimePath + "vec"
 )
 
-var imports = []string{"math", bindPath, datafilePath, externalPath, linalgPath, odePath, shrinkPath, specialPath, targetPath, vecPath}
+var imports = []string{"math", bindPath, datafilePath, externalPath, jumpPath, linalgPath, odePath, randomPath, shrinkPath, specialPath, targetPath, vecPath}
 
 // builtins are the predeclared names that generated code cannot do without.
 var builtins = []string{"float64", "int", "string", "byte", "error", "nil", "true", "false", "new"}

@@ -25,7 +25,7 @@ type function struct {
 }
 
 // reserved are the names that routines use for themselves.
-var reserved = strings.Fields("m e b q grad row out loc logScale c from to logp lo hi i err")
+var reserved = strings.Fields("m e f b q mask grad row out loc logScale c from to logp lo hi i err")
 
 func (m *model) newFunction(r *routine) *function {
 	return &function{model: m, routine: r, namer: newNamer(slices.Concat(reserved, m.packages)...),
@@ -118,7 +118,7 @@ func (s scope) over(dims []*ir.Dim, body func(scope) []jen.Code) []jen.Code {
 	counter := atom(jen.Id(s.counter(d)))
 	counter.seen = new(bool)
 	inner := s.moved(d, counter).over(dims[1:], body)
-	header := jen.Range().Add(s.size(d).code)
+	header := jen.Range().Add(s.extent(d).code)
 	if *counter.seen {
 		header = jen.Add(counter.code).Op(":=").Add(header)
 	}

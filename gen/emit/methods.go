@@ -64,4 +64,4 @@ func (m *model) fromRow(structName string, variables []structField, entries ...j
 var multiline = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
 
 // span is the target.Variable of the named variable.
-func (m *model) span(name string) *jen.Statement { return jen.Id("m").Dot("at").Dot(m.spans[name]) }
+func (m *model) span(name string) *jen.Statement { return m.self().Dot("at").Dot(m.spans[name]) }

@@ -29,6 +29,10 @@ type model struct {
 	spans   map[string]string // each variable's field in the layout struct
 	funcs   []string          // the externals' fields
 
+	evaluatorMembers *namer
+	methodNames      map[*plan.Program]string
+	mentioned        bool // the function being printed uses the model
+
 	workspace workspace
 	limited   map[string]bool // the shapes whose size has been checked
 }
@@ -54,7 +58,7 @@ func newModel(p *plan.Plan, loops *lower.Model, packages []string) *model {
 
 func (m *model) nameMembers() {
 	for _, d := range m.Graph.Dims {
-		if _, fixed := d.Fixed(); d.Of == nil && !fixed {
+		if _, fixed := d.FixedRoom(); d.Of == nil && !fixed {
 			m.sizes[d] = m.members.fresh(private("size_" + d.Name))
 		}
 	}
@@ -63,6 +67,12 @@ func (m *model) nameMembers() {
 	}
 	for _, index := range m.loops.Indexes {
 		m.indexes[index] = m.members.fresh(private(hint(index.Node) + "_index"))
+	}
+	m.evaluatorMembers, m.methodNames = newNamer("m", "terms", "block", "scratch", "kept", "state", "live"), map[*plan.Program]string{}
+	for _, r := range m.loops.Routines {
+		if m.methodNames[r.Program] = string(r.Kind); r.Kind == plan.Piece {
+			m.methodNames[r.Program] = m.evaluatorMembers.fresh(private(r.Name))
+		}
 	}
 	for _, name := range m.Externals {
 		m.funcs = append(m.funcs, m.members.fresh(private(name)))
@@ -88,7 +98,7 @@ func (m *model) declarations() []jen.Code {
 		routines = append(routines, m.routine(r)...)
 	}
 	constructor, binding := m.binding()
-	return slices.Concat(m.publicTypes(), []jen.Code{m.modelType(), constructor}, m.methods(), m.evaluatorType(), routines, binding)
+	return slices.Concat(m.publicTypes(), []jen.Code{m.modelType(), constructor}, m.methods(), m.evaluatorType(), routines, m.jumpMethods(), binding)
 }
 
 func (m *model) receiver() *jen.Statement { return jen.Id("m").Op("*").Id(m.Name + "Model") }

@@ -26,7 +26,7 @@ func (s scope) scan(step *lower.Step) []jen.Code {
 	} else {
 		counter := jen.Id(s.counter(t))
 		code = append(code, jen.For(
-			jen.Add(counter).Op(":=").Add(s.size(t).code).Op("-").Lit(1), jen.Add(counter).Op(">=").Lit(0), jen.Add(counter).Op("--"),
+			jen.Add(counter).Op(":=").Add(s.extent(t).code).Op("-").Lit(1), jen.Add(counter).Op(">=").Lit(0), jen.Add(counter).Op("--"),
 		).Block(advance(s.moved(t, atom(counter)))...))
 	}
 	for _, state := range body.States {

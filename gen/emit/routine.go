@@ -12,28 +12,36 @@ import (
 
 // A signature is how a kind of program looks as a method.
 type signature struct {
-	summary   string
-	centrings []string
-	vectors   []string
-	checked   bool // users call it, so the vectors' lengths are checked
-	value     bool // it returns the log density
+	summary  string
+	pointers []string // its first parameters, which point to a pointee
+	pointee  jen.Code
+	vectors  []string
+	checked  bool   // users call it, so the vectors' lengths are checked
+	value    bool   // it returns the log density
+	cleared  string // the vector that it writes only as far as the current sizes reach
 }
 
+var centring = jen.Qual(targetPath, "Centring")
+
 var signatures = map[plan.Kind]signature{
-	plan.LogDensity: {vectors: []string{"row", "grad"}, value: true,
+	plan.LogDensity: {vectors: []string{"row", "grad"}, value: true, cleared: "grad",
 		summary: "is the model as it is written: the log density of the parameters on their natural scale, and its gradient."},
 	plan.LogProb: {vectors: []string{"q"}, checked: true, value: true,
 		summary: "is the log density of the unconstrained vector q, with the Jacobian."},
-	plan.LogProbGrad: {vectors: []string{"q", "grad"}, checked: true, value: true, summary: "is LogProb, and overwrites grad with its gradient."},
-	plan.Grad:        {vectors: []string{"q", "grad"}, checked: true, summary: "is LogProbGrad without the work that only the value needs."},
-	plan.ToRow:       {vectors: []string{"q", "row"}, summary: "writes the parameters and deterministics at q."},
-	plan.FromRow:     {vectors: []string{"row", "q"}, summary: "is the inverse of ToRow."},
-	plan.LogProbGradIn: {centrings: []string{"c"}, vectors: []string{"q", "grad"}, value: true,
+	plan.LogProbGrad: {vectors: []string{"q", "grad"}, checked: true, value: true, cleared: "grad",
+		summary: "is LogProb, and overwrites grad with its gradient."},
+	plan.Grad: {vectors: []string{"q", "grad"}, checked: true, cleared: "grad",
+		summary: "is LogProbGrad without the work that only the value needs."},
+	plan.ToRow:   {vectors: []string{"q", "row"}, cleared: "row", summary: "writes the parameters and deterministics at q."},
+	plan.FromRow: {vectors: []string{"row", "q"}, cleared: "q", summary: "is the inverse of ToRow."},
+	plan.LogProbGradIn: {pointers: []string{"c"}, pointee: centring, vectors: []string{"q", "grad"}, value: true,
 		summary: "is LogProbGrad with each group effect somewhere between centred and non-centred, as c says."},
-	plan.Recentre: {centrings: []string{"from", "to"}, vectors: []string{"q", "out", "loc", "logScale"},
+	plan.Recentre: {pointers: []string{"from", "to"}, pointee: centring, vectors: []string{"q", "out", "loc", "logScale"},
 		summary: "takes the point q from one centring to another."},
-	plan.RecentreGrad: {centrings: []string{"from", "to"}, vectors: []string{"q", "grad", "out"},
+	plan.RecentreGrad: {pointers: []string{"from", "to"}, pointee: centring, vectors: []string{"q", "grad", "out"},
 		summary: "takes a gradient from one centring to another, in which the point is q."},
+	plan.Active: {vectors: []string{"mask"}, cleared: "mask", summary: "marks the entries of the unconstrained vector that exist."},
+	plan.Piece:  {pointers: []string{"f"}, pointee: jen.Qual(jumpPath, "Frame")},
 }
 
 func ids(names []string) []jen.Code {
@@ -44,12 +52,14 @@ func ids(names []string) []jen.Code {
 	return codes
 }
 
-func (s signature) parameters() []jen.Code {
-	vectors := jen.List(ids(s.vectors)...).Add(floats())
-	if len(s.centrings) == 0 {
-		return []jen.Code{vectors}
+func (s signature) parameters() (parameters []jen.Code) {
+	if len(s.pointers) > 0 {
+		parameters = append(parameters, jen.List(ids(s.pointers)...).Op("*").Add(s.pointee))
 	}
-	return []jen.Code{jen.List(ids(s.centrings)...).Op("*").Qual(targetPath, "Centring"), vectors}
+	if len(s.vectors) > 0 {
+		parameters = append(parameters, jen.List(ids(s.vectors)...).Add(floats()))
+	}
+	return parameters
 }
 
 // A routine is a method that is being printed, and the slices that it has taken from the evaluator.
@@ -59,52 +69,71 @@ type routine struct {
 	taken  map[string]int // by shape
 }
 
+// self is the model, in a method of it or of its evaluator.
+func (m *model) self() *jen.Statement {
+	m.mentioned = true
+	return jen.Id("m")
+}
+
+// declareSelf starts a method of the evaluator, if what has been printed of it mentions the model.
+func (m *model) declareSelf() []jen.Code {
+	if !m.mentioned {
+		return nil
+	}
+	m.mentioned = false
+	return []jen.Code{jen.Id("m").Op(":=").Id("e").Dot("m")}
+}
+
 // routine prints a program as a method, and as one more for each of its parts if it has several.
 func (m *model) routine(lowered *lower.Routine) []jen.Code {
 	r := &routine{lowered, map[*lower.Array]int{}, map[string]int{}}
-	sig := signatures[r.Kind]
+	sig, name := signatures[r.Kind], m.methodNames[r.Program]
 	adds := sig.value && r.Kind != plan.LogProb
 	method := func(name string, value bool, body []jen.Code) jen.Code {
 		f := jen.Func().Params(m.evaluatorReceiver()).Id(name).Params(sig.parameters()...)
 		if value {
 			f.Params(jen.Id("logp").Float64())
 		}
-		return f.Block(body...)
+		return f.Block(append(m.declareSelf(), body...)...)
 	}
-	// Every step may need the model, but Go would refuse it unused.
-	prologue := func(checked bool) []jen.Code {
-		code := []jen.Code{jen.Id("m").Op(":=").Id("e").Dot("m")}
-		for _, vector := range sig.vectors {
-			if checked {
-				code = append(code, jen.Id("m").Dot("base").Dot("CheckLength").Call(jen.Id(vector)))
-			}
-		}
-		if !checked && (len(r.Parts) > 1 || len(m.Params) == 0) {
-			code = append(code, jen.Id("_").Op("=").Id("m"))
-		}
-		return code
-	}
-
-	body := prologue(sig.checked)
-	var parts []jen.Code
-	for i, items := range r.Parts {
+	var body, parts []jen.Code
+	m.mentioned = false
+	for _, items := range r.Parts {
 		statements := m.newFunction(r).body(items)
 		if len(r.Parts) == 1 {
-			body = append(body, statements...)
+			body = statements
 			break
 		}
-		name := fmt.Sprint(private(string(r.Kind)), i+1)
-		call := jen.Id("e").Dot(name).Call(ids(slices.Concat(sig.centrings, sig.vectors))...)
+		part := m.evaluatorMembers.fresh(fmt.Sprint(private(name), "Part"))
+		call := jen.Id("e").Dot(part).Call(ids(slices.Concat(sig.pointers, sig.vectors))...)
 		if adds {
 			call, statements = jen.Id("logp").Op("+=").Add(call), append(statements, jen.Return(jen.Id("logp")))
 		}
-		body, parts = append(body, call), append(parts, method(name, adds, append(prologue(false), statements...)))
+		body, parts = append(body, call), append(parts, method(part, adds, statements))
 	}
+	body = append(m.prologue(r.Kind), body...)
 	if r.Kind == plan.LogProb {
 		body = append(body, jen.Line().Id("logp").Op("=").Qual(vecPath, "Sum").Call(allTerms()))
 	}
 	if sig.value {
 		body = append(body, jen.Return(jen.Qual(specialPath, "RejectNaN").Call(jen.Id("logp"))))
 	}
-	return append([]jen.Code{doc("%s %s", r.Kind, sig.summary).Add(method(string(r.Kind), sig.value, body))}, parts...)
+	return append([]jen.Code{doc("%s %s%s", name, sig.summary, r.Summary).Add(method(name, sig.value, body))}, parts...)
+}
+
+func (m *model) prologue(kind plan.Kind) (code []jen.Code) {
+	sig := signatures[kind]
+	for _, vector := range sig.vectors {
+		if sig.checked {
+			code = append(code, m.self().Dot("base").Dot("CheckLength").Call(jen.Id(vector)))
+		}
+	}
+	if m.plan.Jumps != nil && sig.cleared != "" {
+		absent := jen.Lit(0)
+		if kind == plan.ToRow {
+			absent = jen.Qual("math", "NaN").Call()
+		}
+		code = append(code, jen.Qual(vecPath, "Fill").Call(jen.Id(sig.cleared), absent))
+	}
+	return code
 }

@@ -70,7 +70,7 @@ func (s scope) allArguments(args []lower.Arg) []jen.Code {
 func (s scope) kernel(step *lower.Step) []jen.Code {
 	args := s.allArguments(step.Args)
 	if step.Index != nil {
-		return []jen.Code{jen.Id("m").Dot(s.indexes[step.Index]).Dot(step.Name).Call(append(args, jen.Id("lo"))...)}
+		return []jen.Code{s.self().Dot(s.indexes[step.Index]).Dot(step.Name).Call(append(args, jen.Id("lo"))...)}
 	}
 	call := jen.Qual(vecPath, step.Name).Call(args...)
 	switch len(step.Returns) {

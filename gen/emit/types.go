@@ -91,15 +91,18 @@ func firstPosition(index *ir.Input) int {
 // variables lists the parameters and then the deterministics.
 func (m *model) variables() []structField {
 	var fields []structField
-	for _, p := range m.Params {
-		fields = append(fields, structField{name: p.Name, element: jen.Float64(), axes: p.Value.Axes})
-	}
-	for _, d := range m.Deterministics {
-		f := structField{name: d.Name, element: jen.Float64(), axes: d.Axes}
-		if d.Integer {
+	add := func(name string, integer bool, axes []*ir.Dim) {
+		f := structField{name: name, element: jen.Float64(), axes: axes}
+		if integer {
 			f.element = jen.Int()
 		}
 		fields = append(fields, f)
+	}
+	for _, p := range m.Params {
+		add(p.Name, p.Discrete(), p.Value.Axes)
+	}
+	for _, d := range m.Deterministics {
+		add(d.Name, d.Integer, d.Axes)
 	}
 	return fields
 }

@@ -82,7 +82,7 @@ func (b *binder) size(dims ...*ir.Dim) {
 		}
 		d = d.Root()
 		b.sized[d] = true
-		if _, fixed := d.Fixed(); d.Size != nil && !fixed {
+		if _, fixed := d.FixedRoom(); d.Size != nil && !fixed {
 			b.prepare(d.Size)
 			b.fill(d.Size)
 			b.model.Binding = append(b.model.Binding, Stage{Sized: d, Size: b.field(d.Size)})

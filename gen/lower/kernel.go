@@ -23,7 +23,7 @@ func fastest(a *Array) *ir.Dim {
 // layoutOf returns the axes that n's array has or would have.
 func (l *lowerer) layoutOf(n *ir.Node) []*ir.Dim {
 	switch {
-	case n.Op == ir.Read && n.Input.Kind == ir.Variable, n.Op == ir.Carry, n.Op == ir.Select && !l.given(n), l.outside(n):
+	case n.Op == ir.Read && n.Input.Kind.Varies(), n.Op == ir.Carry, n.Op == ir.Select && !l.given(n), l.outside(n):
 		return l.stored(n).Axes
 	case l.given(n):
 		return l.order.Layout(n.Dims)

@@ -1,6 +1,9 @@
 package lower
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/mcgen-dev/mcgen/gen/plan"
 	"github.com/mcgen-dev/mcgen/ir"
 )
@@ -11,6 +14,7 @@ type Model struct {
 	Binding  []Stage
 	Fields   []*Array // what the model holds, in the order in which it is bound
 	Kept     map[*Array]bool
+	Elements map[*ir.Node]*Array // the fields that hold each plan.Access's Elements
 	Indexes  []*Index
 }
 
@@ -28,6 +32,9 @@ func Lower(p *plan.Plan) *Model {
 	for _, program := range p.Programs {
 		c.model.Routines = append(c.model.Routines, c.routine(program))
 	}
+	if p.Jumps != nil {
+		c.wantElements(p.Jumps)
+	}
 	for _, field := range c.wanted {
 		c.model.Kept[field] = true
 	}
@@ -36,6 +43,23 @@ func Lower(p *plan.Plan) *Model {
 	}
 	c.bind(p.Model)
 	return c.model
+}
+
+func (c *common) wantElements(j *plan.Jumps) {
+	c.model.Elements = map[*ir.Node]*Array{}
+	formulas := slices.Clone(j.Terms)
+	for _, site := range j.Sites {
+		if site.Presence != nil {
+			formulas = append(formulas, *site.Presence)
+		}
+	}
+	for _, f := range formulas {
+		for _, access := range f.Reads {
+			if access.Elements != nil {
+				c.model.Elements[access.Elements] = c.field(access.Elements)
+			}
+		}
+	}
 }
 
 // common is what the programs of a model share.
@@ -89,7 +113,7 @@ func (c *common) routine(p *plan.Program) *Routine {
 
 	slots := make([]*Array, len(p.Outputs))
 	for i, out := range p.Outputs {
-		slots[i] = slotArray(out.Slot.Vector+"_"+out.Slot.Variable, out.Slot)
+		slots[i] = slotArray(strings.TrimPrefix(out.Slot.Vector, "f.")+"_"+out.Slot.Variable, out.Slot)
 		l.offer(out.Node, slots[i])
 	}
 	for i, t := range p.Terms {

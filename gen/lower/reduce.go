@@ -101,7 +101,7 @@ func (l *lowerer) matrixProduct(step *Step, total *Array, x *ir.Node, over ir.Di
 		if k == lead {
 			k = fastest(total)
 		}
-		if k == nil || !matrix.Dims.Has(k) || !matrix.Dims.Has(lead) || l.fastestOf(matrix) != lead {
+		if k == nil || k.Resizes() || !matrix.Dims.Has(k) || !matrix.Dims.Has(lead) || l.fastestOf(matrix) != lead {
 			continue
 		}
 		along := []*ir.Dim{k}

@@ -114,7 +114,7 @@ func (l *lowerer) stored(n *ir.Node) *Array {
 		return a
 	case l.outside(n):
 		a = l.owner.need(l.parent.stored(n), n.Dims...)
-	case n.Op == ir.Read && n.Input.Kind == ir.Variable:
+	case n.Op == ir.Read && n.Input.Kind.Varies():
 		in := l.inputs[n.Input]
 		a = slotArray(in.Name, in.Slot)
 	case l.given(n):

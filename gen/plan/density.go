@@ -2,6 +2,8 @@ package plan
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/mcgen-dev/mcgen/ir"
 )
@@ -13,7 +15,18 @@ type builder struct {
 }
 
 func newBuilder(m *ir.Model, kind Kind) builder {
-	return builder{&Program{Kind: kind, Inputs: map[*ir.Input]Input{}}, m}
+	b := builder{&Program{Kind: kind, Inputs: map[*ir.Input]Input{}}, m}
+	for _, p := range m.Params {
+		if p.Discrete() {
+			b.read(p.Value, stateSlot(p))
+		}
+	}
+	return b
+}
+
+// continuous lists the parameters that have an unconstrained form.
+func continuous(m *ir.Model) []*ir.Param {
+	return slices.DeleteFunc(slices.Clone(m.Params), (*ir.Param).Discrete)
 }
 
 // read places in at a slot, and returns its value.
@@ -31,7 +44,7 @@ func (b builder) extra(name string, slot Slot) *ir.Node {
 // For each tunable parameter, free may give its Free form in some other way.
 func (b builder) fromFree(free func(p *ir.Param, q *ir.Node, r *ir.Rewriter) *ir.Node) *ir.Rewriter {
 	r := ir.NewRewriter(nil)
-	for _, p := range b.model.Params {
+	for _, p := range continuous(b.model) {
 		q := b.read(p.Free, freeSlot("q", p))
 		if p.Constrain == q && (free == nil || p.Family == nil) {
 			q.Name, b.Inputs[p.Free] = p.Name, Input{p.Name, freeSlot("q", p)}
@@ -68,6 +81,8 @@ func density(m *ir.Model, kind Kind) *Program {
 			prior = r.Rewrite(p.FreeLogProb)
 		}
 		b.Terms = append(b.Terms, Term{p.Name, label(&p.Term), prior, r.Rewrite(p.Faults)})
+	}
+	for _, p := range continuous(m) {
 		b.Wrt = append(b.Wrt, Output{gradientLabel(p), m.Graph.Read(p.Free), freeSlot("grad", p)})
 	}
 	for _, t := range m.Terms {
@@ -82,10 +97,13 @@ func naturalDensity(m *ir.Model) *Program {
 	// The passes take a parameter to be in its support, so the test of that reads a copy of which they know nothing.
 	unchecked := ir.NewRewriter(nil)
 	for _, p := range m.Params {
-		value := b.read(p.Value, rowSlot("row", p))
-		unchecked.Set(value, b.extra(p.Name, rowSlot("row", p)))
-		b.Terms = append(b.Terms, Term{p.Name, label(&p.Term), p.LogProb.Sum(p.Over...), p.Faults.Add(unchecked.Rewrite(p.Outside))})
-		b.Wrt = append(b.Wrt, Output{gradientLabel(p), value, rowSlot("grad", p)})
+		faults := p.Faults
+		if !p.Discrete() {
+			value := b.read(p.Value, rowSlot("row", p))
+			unchecked.Set(value, b.extra(p.Name, rowSlot("row", p)))
+			faults, b.Wrt = faults.Add(unchecked.Rewrite(p.Outside)), append(b.Wrt, Output{gradientLabel(p), value, rowSlot("grad", p)})
+		}
+		b.Terms = append(b.Terms, Term{p.Name, label(&p.Term), p.LogProb.Sum(p.Over...), faults})
 	}
 	for _, t := range m.Terms {
 		b.Terms = append(b.Terms, Term{t.Name, label(t), t.LogProb.Sum(t.Over...), t.Faults})
@@ -97,17 +115,21 @@ func toRow(m *ir.Model) *Program {
 	b := newBuilder(m, ToRow)
 	r := b.fromFree(nil)
 	for _, p := range m.Params {
-		b.Outputs = append(b.Outputs, Output{paramLabel(p), r.Rewrite(p.Constrain), rowSlot("row", p)})
+		value := r.Rewrite(p.Constrain)
+		if p.Exists != nil {
+			value = ir.Apply(ir.Where, p.Exists, value, value.Num(math.NaN()))
+		}
+		b.Outputs = append(b.Outputs, Output{paramLabel(p), value, rowSlot("row", p)})
 	}
 	for _, d := range m.Deterministics {
-		b.Outputs = append(b.Outputs, Output{fmt.Sprintf("%s: %s", d.Pos, d.Text), r.Rewrite(d.Value), Slot{"row", d.Name, true, d.Axes}})
+		b.Outputs = append(b.Outputs, Output{fmt.Sprintf("%s: %s", d.Pos, d.Text), r.Rewrite(d.Value), Slot{Vector: "row", Variable: d.Name, Row: true, Axes: d.Axes}})
 	}
 	return b.Program
 }
 
 func fromRow(m *ir.Model) *Program {
 	b := newBuilder(m, FromRow)
-	for _, p := range m.Params {
+	for _, p := range continuous(m) {
 		b.read(p.Value, rowSlot("row", p))
 		b.Outputs = append(b.Outputs, Output{paramLabel(p), p.Unconstrain, freeSlot("q", p)})
 	}

@@ -24,8 +24,8 @@ type role struct {
 	place  int // among an observation's axes
 }
 
-// MaxShort is the largest fixed size that is too small for vector kernels.
-const MaxShort = 8
+// maxShort is the largest fixed size that is too small for vector kernels.
+const maxShort = 8
 
 func newOrder(m *ir.Model) *Order {
 	o := &Order{roles: map[*ir.Dim]*role{}}
@@ -57,10 +57,10 @@ func (o *Order) role(d *ir.Dim) *role {
 	return o.roles[d.Root()]
 }
 
-// Short reports whether d is known to be too small for vector kernels.
+// Short reports whether d is too small for vector kernels, as a dim that changes size is taken to be.
 func Short(d *ir.Dim) bool {
 	size, fixed := d.Fixed()
-	return fixed && size <= MaxShort
+	return fixed && size <= maxShort || d.Resizes()
 }
 
 // score is higher for a dim that is likely to be longer. Rows outnumber groups,

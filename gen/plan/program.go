@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ type Plan struct {
 	Model    *ir.Model
 	Order    *Order
 	Programs []*Program
+	Jumps    *Jumps // nil unless the model has discrete parameters or moves
 	Tables   []Table
 }
 
@@ -65,6 +67,8 @@ const (
 	LogProbGradIn Kind = "LogProbGradIn"
 	Recentre      Kind = "Recentre"
 	RecentreGrad  Kind = "RecentreGrad"
+	Active        Kind = "Active"
+	Piece         Kind = "Piece" // one of the small programs of package jump
 )
 
 // Hot reports whether a sampler runs the program at every step.
@@ -72,10 +76,11 @@ func (k Kind) Hot() bool { return k == LogProb || k == LogProbGrad || k == Grad 
 
 // A Program adds up some terms and writes some outputs.
 type Program struct {
-	Kind    Kind
-	Inputs  map[*ir.Input]Input
-	Terms   []Term
-	Outputs []Output
+	Kind          Kind
+	Name, Summary string // of a Piece
+	Inputs        map[*ir.Input]Input
+	Terms         []Term
+	Outputs       []Output
 	// Wrt holds inputs, each with the place for the terms' derivative in it,
 	// until differentiation turns them into outputs.
 	Wrt []Output
@@ -104,19 +109,31 @@ type Output struct {
 // A Slot is one variable's part of a flat vector that a method is given.
 type Slot struct {
 	Vector   string // the method's parameter, as Go
-	Variable string
+	Variable string // empty for a Frame's inputs and outputs: one number of the vector, or else all of it
+	Index    int
 	Row      bool // the vector is a row, not an unconstrained vector
 	Axes     []*ir.Dim
 }
 
+// NoIndex is the Index of a slot that is a number, not part of a vector.
+const NoIndex = -1
+
 // New lays out the programs of a model, which it takes over.
-func New(m *ir.Model) *Plan {
-	p := &Plan{Model: m, Order: newOrder(m)}
+func New(m *ir.Model) (*Plan, error) {
+	p, jumps := &Plan{Model: m, Order: newOrder(m)}, needsJumps(m)
+	for _, param := range m.Params {
+		if jumps { // the metric that such a model learns has no room for a centring
+			param.Family = nil
+		}
+	}
 	p.Programs = []*Program{naturalDensity(m), density(m, LogProbGrad), toRow(m), fromRow(m)}
+	if jumps {
+		return p, p.addJumps()
+	}
 	if p.Tunable() {
 		p.Programs = append(p.Programs, density(m, LogProbGradIn), recentre(m), recentreGrad(m))
 	}
-	return p
+	return p, nil
 }
 
 // Tunable reports whether warm-up chooses the centring of any parameter.
@@ -167,14 +184,18 @@ func (p *Program) String() string {
 		}
 	}
 	for _, out := range p.Outputs {
-		roots = append(roots, ir.Root{Label: fmt.Sprintf("%s[%s]", out.Slot.Vector, out.Slot.Variable), Node: out.Node})
+		roots = append(roots, ir.Root{Label: fmt.Sprintf("%s[%s]", out.Slot.Vector, cmp.Or(out.Slot.Variable, fmt.Sprint(out.Slot.Index))), Node: out.Node})
 	}
-	return fmt.Sprintf("== %s\n%s", p.Kind, ir.Listing(roots...))
+	return fmt.Sprintf("== %s\n%s", cmp.Or(p.Name, string(p.Kind)), ir.Listing(roots...))
 }
 
-func freeSlot(vector string, p *ir.Param) Slot { return Slot{vector, p.Name, false, p.Free.Axes} }
+func freeSlot(vector string, p *ir.Param) Slot {
+	return Slot{Vector: vector, Variable: p.Name, Axes: p.Free.Axes}
+}
 
-func rowSlot(vector string, p *ir.Param) Slot { return Slot{vector, p.Name, true, p.Value.Axes} }
+func rowSlot(vector string, p *ir.Param) Slot {
+	return Slot{Vector: vector, Variable: p.Name, Row: true, Axes: p.Value.Axes}
+}
 
 func label(t *ir.Term) string { return fmt.Sprintf("%s: %s", t.Pos, t.Text) }
 

@@ -71,7 +71,7 @@ func asRowSum(p *plan.Plan, n *ir.Node) (rowSum, bool) {
 			}
 		}
 	}
-	if _, fixed := sum.rows.Fixed(); fixed || sum.rows.Of != nil || !slices.Contains(n.Axes, sum.rows) || p.Shrunk(sum.rows) || !sum.body.Dims.Has(sum.rows) {
+	if _, fixed := sum.rows.Fixed(); fixed || sum.rows.Resizes() || sum.rows.Of != nil || !slices.Contains(n.Axes, sum.rows) || p.Shrunk(sum.rows) || !sum.body.Dims.Has(sum.rows) {
 		return rowSum{}, false
 	}
 	return sum, !slices.ContainsFunc(rowNodes(sum.rows, x), func(part *ir.Node) bool {

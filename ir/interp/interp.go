@@ -48,8 +48,16 @@ func (e *Env) Array(n *ir.Node, axes ...*ir.Dim) []float64 {
 	return values
 }
 
-// Size returns the size of d.
+// Size returns the current size of d.
 func (e *Env) Size(d *ir.Dim) int {
+	if d.Resizes() {
+		return int(e.Scalar(d.Root().Live))
+	}
+	return e.Room(d)
+}
+
+// Room returns the largest size of d, at which inputs are laid out.
+func (e *Env) Room(d *ir.Dim) int {
 	if size := d.Root().Size; size != nil {
 		return int(e.Scalar(size))
 	}
@@ -83,7 +91,7 @@ func (p Point) with(d *ir.Dim, i int) Point {
 func (e *Env) offset(p Point, axes []*ir.Dim) int {
 	offset := 0
 	for _, d := range axes {
-		offset = offset*e.Size(d) + p[d]
+		offset = offset*e.Room(d) + p[d]
 	}
 	return offset
 }
@@ -167,7 +175,7 @@ func (s *scope) compute(n *ir.Node, p Point) float64 {
 // index evaluates the index of a gather or scatter, which the builder has promised is in range.
 func (s *scope) index(n *ir.Node, p Point) int {
 	i := s.at(n.Args[1], p)
-	if !(i >= 0 && i < float64(s.Size(n.Axes[0]))) {
+	if !(i >= 0 && i < float64(s.Room(n.Axes[0]))) {
 		panic(fmt.Sprintf("interp: position %v is outside %s", i, n.Axes[0].Name))
 	}
 	return int(i)

@@ -28,23 +28,51 @@ func (m *Model) Dim(name string) Dim {
 	return Dim{m, d}
 }
 
-// DimOf declares an axis whose size is a number or an integer expression of the data.
+// DimOf declares an axis whose size is a number, or an integer expression of the
+// data or of bounded discrete parameters. In the last case the size changes as
+// the model is sampled, and data over the dim is given at its largest size.
 func (m *Model) DimOf(name string, size any) Dim {
-	var node *ir.Node
+	var made *ir.Dim
 	m.with(size).do(func(_ *Model, x []Expr) Expr {
 		m.claimInput(name)
 		size, role := x[0].closed(), "the size of "+name
 		size.needInteger(role, "declare it with IntData, or round it with mc.Floor")
-		size.needData(role, "give the dim its largest size")
 		if len(size.dims) > 0 {
 			fail("%s varies over %s", role, size.dims).try("reduce it to one number, as mc.Sum does")
 		}
-		m.require(requirement{holds: And(Ge(size, 0), Le(size, maxDimSize)), value: size,
-			want: role + " must be from 0 to {}", bounds: []Expr{num(maxDimSize)}})
-		node = size.in(m)
+		least, most := m.extremes(size)
+		for _, end := range []Expr{least, most} {
+			m.require(requirement{holds: And(Ge(end, 0), Le(end, maxDimSize)), value: end,
+				want: role + " must be from 0 to {}", bounds: []Expr{num(maxDimSize)}})
+		}
+		made = m.sizedDim(name, size)
 		return size
 	})
-	return Dim{m, m.ir.Graph.NewDim(name, node, here())}
+	if made == nil {
+		made = m.ir.Graph.NewDim(name, nil, here())
+	}
+	return Dim{m, made}
+}
+
+func (m *Model) sizedDim(name string, size Expr) *ir.Dim {
+	if size.static() {
+		return m.ir.Graph.NewDim(name, size.in(m), here())
+	}
+	// There is always room for one position, so that a guarded read of the first is safe.
+	_, most := m.extremes(size)
+	room := Max(most, 1)
+	live := Where(And(Ge(size, 0), Le(size, room)), size, 0).in(m)
+	d := m.ir.Graph.NewDim(name, room.in(m), here())
+	d.Live = live
+	return d
+}
+
+// room is the largest size of d.
+func (d Dim) room() Expr {
+	if d.dim.Resizes() {
+		return d.model.expr(d.dim.Root().Size).asInteger(true)
+	}
+	return d.Size()
 }
 
 // maxDimSize keeps positions within an int32.
@@ -98,7 +126,7 @@ type derivedKey struct {
 func (d Dim) derive(suffix string, size Expr) Dim {
 	m, key := d.model, derivedKey{d.dim.Root(), suffix}
 	if m.derived[key] == nil {
-		m.derived[key] = m.ir.Graph.NewDim(key.of.Name+"_"+suffix, size.in(m), here())
+		m.derived[key] = m.sizedDim(key.of.Name+"_"+suffix, size)
 	}
 	return Dim{m, m.derived[key]}
 }

@@ -32,6 +32,7 @@ type law struct {
 	args    []argument
 	support support
 	event   []Dim // the variable's dims that logProb adds up
+	element *law  // of each draw, before Ordered sorts them
 	into    Dim   // the dim that its values are positions of, if any
 
 	logProb         func(x Expr) Expr
@@ -181,22 +182,14 @@ func (p Dist) evaluate(x any, function func(l law, x Expr) Expr) Expr {
 		for _, a := range l.args {
 			inner = inner.With(a.inner...)
 		}
-		var unsettled []requirement
-		for _, need := range l.needs("") {
-			if need.holds.sound().static() {
-				modelOrScratch(m).require(need)
-			} else {
-				unsettled = append(unsettled, need)
-			}
-		}
-		return Where(allHold(unsettled, inner), function(l, x[0]), -inf).asInteger(false)
+		return Where(modelOrScratch(m).settle(l.needs(""), inner), function(l, x[0]), -inf).asInteger(false)
 	})
 }
 
 // modelOrScratch returns m, or a model in which to check plain numbers.
 func modelOrScratch(m *Model) *Model {
 	if m == nil {
-		return &Model{ir: &ir.Model{Graph: ir.NewGraph()}}
+		return &Model{ir: &ir.Model{Graph: ir.NewGraph()}, derived: map[derivedKey]*ir.Dim{}}
 	}
 	return m
 }

@@ -63,14 +63,24 @@ func logChoose(n, k Expr) Expr {
 
 // BetaBinomial is Binomial(n, p) for p ~ Beta(a, b).
 func BetaBinomial(n, a, b any) Dist {
-	return univariate("BetaBinomial", func(x []Expr) law {
+	return newDist("BetaBinomial", []any{n, a, b}, func(at site, x []Expr) law {
 		n, a, b := x[0], x[1], x[2]
-		return law{
+		l := law{
 			args: []argument{trials("n", n), positive("a", a), positive("b", b)}, support: countsTo(n),
 			logProb: func(k Expr) Expr {
 				return logRising(a, k).Add(logRising(b, n.Sub(k))).Sub(logRising(a.Add(b), n)).Add(logChoose(n, k))
 			},
 			draw: func(r source) Expr { return r.binomial(n, Logistic(r.logitBeta(a, b))) },
 		}
-	}, n, a, b)
+		if n.sound().static() { // the tails are added up, at a cost of the largest n for each value
+			between := func(lower, upper Expr) Expr {
+				return at.logSum("count", Max(MaxOver(n), 0).Add(1), func(k Expr) Expr {
+					return Where(And(Gt(k, lower), Le(k, upper)), l.logProb(Min(k, n)), -inf)
+				})
+			}
+			l.logCDF = func(k Expr) Expr { return between(num(-1), k) }
+			l.logCCDF = func(k Expr) Expr { return between(k, n) }
+		}
+		return l
+	})
 }

@@ -62,9 +62,15 @@ func Geometric(p any) Dist {
 	return univariate("Geometric", func(x []Expr) law {
 		p := x[0]
 		logMiss := Log1p(p.Neg())
+		logProb := func(k Expr) Expr { return apply(ir.LogGeometric, k, p) }
+		if p.node != nil && p.node.Op == ir.Logistic {
+			eta := p.model.expr(p.node.Args[0], p)
+			logMiss = Softplus(eta).Neg()
+			logProb = func(k Expr) Expr { return weigh(k, logMiss).Sub(Softplus(eta.Neg())) }
+		}
 		return law{
 			args: []argument{arg("p", p, And(Gt(p, 0), Le(p, 1)), "be above 0 and at most 1")}, support: counts,
-			logProb: func(k Expr) Expr { return weigh(k, logMiss).Add(Log(p)) },
+			logProb: logProb,
 			logCDF:  func(k Expr) Expr { return log1mExp(k.Add(1).Mul(logMiss)) },
 			logCCDF: func(k Expr) Expr { return k.Add(1).Mul(logMiss) },
 			draw:    func(r source) Expr { return Floor(Log(r.uniform()).Div(logMiss)) },

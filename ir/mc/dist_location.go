@@ -43,22 +43,19 @@ func LogNormal(mu, sigma any) Dist {
 	}, mu, sigma)
 }
 
-// SkewNormal has location xi, scale omega and slant alpha: density 2·φ(z)·Φ(alpha·z)/omega.
-func SkewNormal(xi, omega, alpha any) Dist {
-	return univariate("SkewNormal", func(x []Expr) law {
-		alpha := x[2]
-		return standard{
-			args:    []argument{finite("alpha", alpha)},
-			logProb: func(z Expr) Expr { return standardNormal().logProb(z).Add(logPhi(alpha.Mul(z)), math.Ln2) },
-			draw:    func(r source) Expr { return alpha.Mul(Abs(r.normal())).Add(r.normal()).Div(Sqrt(Square(alpha).Add(1))) },
-		}.at(finite("xi", x[0]), positive("omega", x[1]))
-	}, xi, omega, alpha)
-}
+// hugeZ is where 1 + z² has long been z² to every digit, and will soon overflow.
+const hugeZ = 1e100
 
 func standardCauchy() standard {
 	return standard{
-		logProb:    func(z Expr) Expr { return Log1p(Square(z)).Neg().Sub(math.Log(math.Pi)) },
-		logCDF:     func(z Expr) Expr { return Log(atan2(1, z.Neg()).Div(math.Pi)) },
+		logProb: func(z Expr) Expr {
+			size := Abs(z)
+			huge := Gt(size, hugeZ)
+			return Where(huge, -2, -1).Mul(Log1p(size.Mul(Where(huge, 1, size)))).Sub(math.Log(math.Pi))
+		},
+		logCDF: func(z Expr) Expr {
+			return Where(Lt(z, -hugeZ), Log(z.Neg()).Neg(), Log(atan2(1, z.Neg()))).Sub(math.Log(math.Pi))
+		},
 		logCentral: func(z Expr) Expr { return Log(atan2(z, 1).Div(math.Pi / 2)) },
 		draw:       func(r source) Expr { return r.normal().Div(r.normal()) },
 	}.mirrored()
@@ -76,17 +73,15 @@ func HalfCauchy(sigma any) Dist {
 
 func standardT(nu Expr) standard {
 	half := nu.Div(2)
+	logPeak := logBeta(half, 0.5).Add(Log(nu).Div(2)).Neg()
 	return standard{
-		args: []argument{positive("nu", nu)},
-		logProb: func(z Expr) Expr {
-			return Mul(half.Add(0.5).Neg(), Log1p(Square(z).Div(nu))).Sub(logBeta(half, 0.5), Log(nu).Div(2))
-		},
-		// F(z) = I(ν/2, ν/2) at (1 + z/r)/2, with r² = z² + ν. Unlike the usual form it is smooth at 0.
+		args:    []argument{positive("nu", nu)},
+		logProb: func(z Expr) Expr { return Mul(half.Add(0.5).Neg(), Log1p(Square(z).Div(nu))).Add(logPeak) },
+		// F(−|z|) = ½·I(ν/2, ½) at ν/(ν + z²). That form has no slope at 0, where the tangent takes over.
 		logCDF: func(z Expr) Expr {
-			negative, r := Lt(z, 0), Sqrt(Square(z).Add(nu))
-			small := half.Div(r).Div(r.Add(Where(negative, z.Neg(), z)))
-			large := Sub(1, small)
-			return logBetaI(half, half, Where(negative, small, large), Where(negative, large, small))
+			sum := Square(z).Add(nu)
+			logTail := logBetaI(half, 0.5, nu.Div(sum), Square(z).Div(sum)).Sub(math.Ln2)
+			return Where(Lt(Abs(z), 1e-12), z.Mul(2, Exp(logPeak)).Sub(math.Ln2), Where(Lt(z, 0), logTail, log1mExp(logTail)))
 		},
 		logCentral: func(z Expr) Expr {
 			sum := Square(z).Add(nu)

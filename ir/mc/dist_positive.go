@@ -20,12 +20,19 @@ func gamma(shape, rate Expr, args ...argument) law {
 	return law{
 		args: args, support: nonNegatives, observed: awayFrom(0, shape),
 		logProb: func(x Expr) Expr {
-			return weigh(shape.Sub(1), Log(x)).Sub(rate.Mul(x)).Add(shape.Mul(Log(rate))).Sub(LogGamma(shape))
+			return weigh(shape.Sub(1), Log(x)).Sub(rate.Mul(x)).Add(logGammaNormaliser(shape, rate))
 		},
 		logCDF:  func(x Expr) Expr { return apply(ir.LogGammaP, shape, rate.Mul(x)) },
 		logCCDF: func(x Expr) Expr { return apply(ir.LogGammaQ, shape, rate.Mul(x)) },
 		draw:    func(r source) Expr { return Exp(r.logGamma(shape)).Div(rate) },
 	}
+}
+
+// logGammaNormaliser is log(rate^a/Γ(a)). At a large shape a, Stirling's series
+// stands in for a·log a − a − log Γ(a), whose terms cancel.
+func logGammaNormaliser(a, rate Expr) Expr {
+	gap := Where(Lt(a, 1e4), a.Mul(Log(a).Sub(1)).Sub(LogGamma(a)), Log(a).Div(2).Sub(logSqrt2Pi, Div(1.0/12, a)))
+	return a.Mul(Log(rate.Div(a)).Add(1)).Add(gap)
 }
 
 // awayFrom refuses an observation at the end of a support, where the density
@@ -57,7 +64,7 @@ func InvGamma(shape, scale any) Dist {
 		return law{
 			args: []argument{positive("shape", shape), positive("scale", scale)}, support: positives,
 			logProb: func(x Expr) Expr {
-				return shape.Mul(Log(scale)).Sub(LogGamma(shape), shape.Add(1).Mul(Log(x)), scale.Div(x))
+				return logGammaNormaliser(shape, scale).Sub(shape.Add(1).Mul(Log(x)), scale.Div(x))
 			},
 			logCDF:  func(x Expr) Expr { return apply(ir.LogGammaQ, shape, scale.Div(x)) },
 			logCCDF: func(x Expr) Expr { return apply(ir.LogGammaP, shape, scale.Div(x)) },

@@ -3,7 +3,10 @@ package mc
 import "github.com/mcgen-dev/mcgen/ir"
 
 func apply(op ir.Op, operands ...any) Expr {
-	return with(operands...).do(func(m *Model, x []Expr) Expr {
+	return with(operands...).withEdits().do(func(m *Model, x []Expr) Expr {
+		if edited, ok := applyToEdits(op, x); ok {
+			return edited
+		}
 		rule := op.Rule()
 		integer := rule.GivesInteger(func(i int) bool { return x[i].integer })
 		if m == nil {
@@ -26,7 +29,7 @@ func (m *Model) nodes(x []Expr) []*ir.Node {
 }
 
 func chain(op ir.Op, first any, rest []any) Expr {
-	result := with(first).do(func(_ *Model, x []Expr) Expr { return x[0] })
+	result := with(first).withEdits().do(func(_ *Model, x []Expr) Expr { return x[0] })
 	for _, next := range rest {
 		result = apply(op, result, next)
 	}

@@ -25,6 +25,9 @@ type Expr struct {
 	into    *ir.Dim // the dim that its values are certain to be positions of
 	counter bool    // it is a Dim's Pos
 
+	param *param // set if it is a parameter itself
+	edits *edits // set by Insert, Delete and Replace
+
 	broken  bool // made from a mistake
 	pending Mistakes
 }
@@ -120,6 +123,7 @@ type call struct {
 	model    *Model
 	operands []any
 	dims     []Dim
+	edited   bool // the operands may have edits
 }
 
 // with starts a call from its operands.
@@ -147,7 +151,7 @@ func (c call) do(build func(m *Model, x []Expr) Expr) (result Expr) {
 	}()
 	var pending Mistakes
 	for i, raw := range c.operands {
-		operands[i] = attempt(m, func() Expr { return operand(raw).belongingTo(m).sound() })
+		operands[i] = attempt(m, func() Expr { return operand(raw).belongingTo(m).unedited(c.edited).sound() })
 		pending = append(pending, operands[i].pending...)
 	}
 	if slices.ContainsFunc(operands, func(x Expr) bool { return x.broken }) {
@@ -181,9 +185,11 @@ func (x Expr) belongingTo(m *Model) Expr {
 	return x
 }
 
-// needInteger fails unless x is an integer. A Go number may be written 2.0.
+// whole reports whether x is an integer. A Go number may be written 2.0.
+func (x Expr) whole() bool { return x.integer || x.isNumber && x.number == math.Trunc(x.number) }
+
 func (x Expr) needInteger(role, remedy string) {
-	if x.integer || x.isNumber && x.number == math.Trunc(x.number) {
+	if x.whole() {
 		return
 	}
 	fail("%s must be an integer, but %s is real", role, x).see(x.declared(), "%q is declared real here", x.String()).try("%s", remedy)

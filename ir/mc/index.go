@@ -48,12 +48,12 @@ func (x Expr) Pick(d Dim, i any) Expr {
 	return x.pick(d, i, func(m *Model, i Expr) Expr {
 		need := requirement{holds: d.holds(i), value: i, bounds: []Expr{d.Size().Sub(1)},
 			want: fmt.Sprintf("a position of %s along %s must be from 0 to {}", x, d)}
-		if i.static() {
+		if need.holds.static() {
 			m.require(need)
 			return x.gather(d, i)
 		}
 		picked := x.PickOr(d, i, num(math.NaN())).asInteger(x.integer)
-		if len(i.node.Open) == 0 {
+		if len(i.in(m).Open) == 0 {
 			m.inRange[picked.node] = need
 		}
 		return picked
@@ -106,10 +106,18 @@ func (x Expr) asIndex(m *Model) *ir.Node {
 	return Floor(x).in(m)
 }
 
+// safeFor is the index x, kept within d's memory even at a state that its prior rules out.
+func (x Expr) safeFor(d Dim) Expr {
+	if x.into == nil || x.counter || x.static() {
+		return x
+	}
+	return Where(And(Ge(x, 0), Lt(x, d.room())), x, 0)
+}
+
 // gather reads x along d at positions that are in range.
 func (x Expr) gather(d Dim, i Expr) Expr {
 	m := d.model
-	result := m.expr(x.in(m).Gather(d.dim, i.asIndex(m)), x, i)
+	result := m.expr(x.in(m).Gather(d.dim, i.safeFor(d).asIndex(m)), x, i)
 	result.dims = x.dims.Without(d.dim).With(i.dims...)
 	result.integer, result.into = x.integer, x.into
 	return result
@@ -121,7 +129,7 @@ func (x Expr) rename(from, to Dim) Expr { return x.gather(from, to.Pos()) }
 // scatter adds x, over some dims, into the positions i of into, which are in range.
 func (x Expr) scatter(into Dim, i Expr, over ...*ir.Dim) Expr {
 	m := into.model
-	result := m.expr(x.in(m).Scatter(into.dim, i.asIndex(m), over...), x, i)
+	result := m.expr(x.in(m).Scatter(into.dim, i.safeFor(into).asIndex(m), over...), x, i)
 	result.dims = result.dims.Without(over...).With(into.dim)
 	return result.asInteger(x.integer)
 }
@@ -220,6 +228,9 @@ func Broadcast(x any, dims ...Dim) Expr {
 
 // spread returns x as a node of m that has the given dims as well.
 func (x Expr) spread(m *Model, dims ...*ir.Dim) Expr {
+	if !ir.Dims(dims).Within(x.dims) {
+		x.param = nil
+	}
 	x.model, x.node, x.isNumber, x.dims = m, x.in(m), false, x.dims.With(dims...)
 	return x
 }

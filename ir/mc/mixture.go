@@ -35,9 +35,15 @@ func mixture(k Dim, weights Expr, part law) law {
 	}
 	if s, ok := part.support.(interval); ok {
 		if s.lower.dims.With(s.upper.dims...).Has(k.dim) {
-			s.lower, s.upper = MaxOver(Broadcast(s.lower.Neg(), k), k).Neg(), MaxOver(Broadcast(s.upper, k), k)
-			l.support, l.logProb = s, mix(part.logProbAnywhere)
+			l.logProb = mix(part.logProbAnywhere)
 		}
+		if s.lower.dims.Has(k.dim) {
+			s.lower = MaxOver(s.lower.Neg(), k).Neg()
+		}
+		if s.upper.dims.Has(k.dim) {
+			s.upper = MaxOver(s.upper, k)
+		}
+		l.support = s
 		if part.logCDF != nil {
 			l.logCDF, l.logCCDF = mix(part.logBelow), mix(part.logAbove)
 		}

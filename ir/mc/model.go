@@ -28,15 +28,19 @@ type Model struct {
 	ir       *ir.Model
 	mistakes Mistakes
 
-	inputs, variables, terms namespace
+	inputs, variables, terms, moves namespace
 
 	data    map[string]*ir.Input
+	params  map[*ir.Input]*param
 	dims    map[string]*ir.Dim
 	derived map[derivedKey]*ir.Dim
 	checked map[*ir.Node]bool
 	inRange map[*ir.Node]requirement // for each pick whose index depends on parameters
 
 	scans ir.Dims // of the scans whose step is running
+
+	nothing    *ir.Dim         // the empty dim of a discrete parameter's unconstrained form
+	lengthened map[*param]bool // by some move
 
 	lost []*ir.Node // the operands of calls that failed
 	used func() map[*ir.Node]bool
@@ -49,7 +53,7 @@ type Model struct {
 func Build(name string, model func(*Model)) (*ir.Model, error) {
 	m := &Model{
 		ir:     &ir.Model{Name: name, Graph: ir.NewGraph()},
-		inputs: namespace{}, variables: namespace{}, terms: namespace{},
+		inputs: namespace{}, variables: namespace{}, terms: namespace{}, moves: namespace{}, lengthened: map[*param]bool{}, params: map[*ir.Input]*param{},
 		data: map[string]*ir.Input{}, dims: map[string]*ir.Dim{}, derived: map[derivedKey]*ir.Dim{},
 		checked: map[*ir.Node]bool{}, inRange: map[*ir.Node]requirement{},
 	}
@@ -58,6 +62,7 @@ func Build(name string, model func(*Model)) (*ir.Model, error) {
 		for _, finish := range m.last {
 			finish()
 		}
+		m.checkResizing()
 	}
 	if len(m.mistakes) > 0 {
 		return nil, m.mistakes.sorted()

@@ -8,17 +8,21 @@ import (
 )
 
 // Param declares a latent variable over the given dims. The prior's support
-// gives the transform in which it is sampled, and the Jacobian.
+// gives the transform in which it is sampled, and the Jacobian. With a discrete
+// prior it is an integer.
 func (m *Model) Param(name string, prior Dist, over ...Dim) Expr {
 	return m.ParamIf(1, name, prior, over...)
 }
 
-// ParamIf declares a latent variable whose elements exist only where the data
-// cond is not 0, and read as 0 elsewhere. It is the way to impute missing values.
+// ParamIf declares a latent variable whose elements exist only where cond is not
+// 0, and read as 0 elsewhere. A condition on the data imputes missing values; one
+// on discrete parameters makes the elements come and go as the model is sampled.
 func (m *Model) ParamIf(cond any, name string, prior Dist, over ...Dim) Expr {
 	x := m.with(append([]any{cond}, prior.operands...)...).over(over...).do(func(_ *Model, x []Expr) Expr {
 		m.claimVariable(name)
-		x[0].needData("the condition of ParamIf", "to switch a variable off, multiply it by the condition where it is used")
+		if !x[0].closed().static() && x[0].node.Stage != ir.Discrete {
+			fail("the condition of ParamIf cannot depend on a continuous parameter, and %s does", x[0]).try("give it a Bernoulli parameter to depend on")
+		}
 		return m.param(variable{name: name, dims: ir.SetOf(axesOf(over)...), cond: x[0]}, prior, over)
 	})
 	if !x.broken {
@@ -40,24 +44,41 @@ func (m *Model) claimVariable(name string) {
 
 func (m *Model) param(v variable, prior Dist, over []Dim) Expr {
 	l := m.lawOf(v, prior)
-	if l.support.discrete() {
-		l.noPrior = "its values are integers; sum them out with mc.Mixture or mc.LogSumExp"
-	}
 	if l.noPrior != "" {
 		fail("%s cannot be the prior of %q", prior, v.name).try("%s", l.noPrior)
 	}
-	p := &ir.Param{Value: m.variable(v.name, over, l.support.bounds())}
+	p := &param{Param: &ir.Param{Value: m.variable(v.name, over, l.support.bounds())}, index: len(m.ir.Params), prior: l}
+	if l.support.discrete() {
+		// A move may propose any integer, so nothing is assumed of it.
+		p.Value.Kind, p.Value.Range = ir.IntVariable, ir.Finite
+	}
 	if !v.cond.is(1) {
 		p.Value.Range.Lo, p.Value.Range.Hi = min(p.Value.Range.Lo, 0), max(p.Value.Range.Hi, 0)
 	}
-	x := m.expr(m.ir.Graph.Read(p.Value))
+	x := m.expr(m.ir.Graph.Read(p.Value)).asInteger(p.Discrete())
 	p.Term = m.term(v, l, x, fmt.Sprintf("%s ~ %s", v.name, prior))
 	p.Outside = m.requireAll(v.cond, l.support.contains(x)).in(m)
-	m.sampleAs(p, v, l, x)
-	m.ir.Params = append(m.ir.Params, p)
-	if l.improper {
-		m.last = append(m.last, func() { m.checkUsed(p) })
+	if s, ok := l.support.(simplex); ok {
+		p.Simplex = s.d == over[len(over)-1]
 	}
+	if !v.cond.static() || p.Discrete() && !v.cond.is(1) {
+		p.Exists = Ne(v.cond, 0).in(m)
+	}
+	p.checkVanishing()
+	x = Where(v.cond, x, 0)
+	if p.Discrete() {
+		m.discreteParam(p, x)
+	} else {
+		m.sampleAs(p.Param, v, l)
+	}
+	m.ir.Params, m.params[p.Value] = append(m.ir.Params, p.Param), p
+	if l.improper {
+		m.last = append(m.last, func() { m.checkUsed(p.Param) })
+	}
+	if x.node.Named(v.name); v.cond.is(1) {
+		x.into = l.into.dim
+	}
+	x.param = p
 	return x
 }
 
@@ -66,7 +87,8 @@ func (m *Model) variable(name string, over []Dim, bounds ir.Interval) *ir.Input 
 }
 
 // sampleAs gives p its unconstrained form.
-func (m *Model) sampleAs(p *ir.Param, v variable, l law, x Expr) {
+func (m *Model) sampleAs(p *ir.Param, v variable, l law) {
+	x := m.expr(m.ir.Graph.Read(p.Value))
 	t := l.support.transform(m.dimsOf(p.Value.Axes))
 	packing := m.pack(v, t.free)
 	p.Free = m.variable(v.name+"_free", packing.dims, ir.Finite)
@@ -82,8 +104,12 @@ func (m *Model) sampleAs(p *ir.Param, v variable, l law, x Expr) {
 	if l.centring != nonCentered {
 		density = m.expr(p.LogProb.Sum(p.Over...)).Add(v.sum(logJacobian, m.dimsOf(v.dims.Without(axesOf(l.event)...))))
 	}
-	p.Constrain = Where(v.cond, value, 0).in(m)
-	p.Unconstrain, p.FreeLogProb = packing.compress(fromValue).in(m), density.in(m)
+	// An absent element is masked wherever it is read, so it need only be harmless.
+	p.Constrain, p.FreeLogProb = value.in(m), density.in(m)
+	p.Unconstrain = packing.compress(Where(v.cond, fromValue, 0)).in(m)
+	if v.cond.static() {
+		p.Constrain = Where(v.cond, value, 0).in(m)
+	}
 
 	if f := l.family; f != nil && l.centring == tuned && !(f.location.static() && f.scale.static()) {
 		p.Family = &ir.LocationScale{Location: packing.compress(f.location).in(m), Scale: packing.compress(f.scale).in(m)}
@@ -100,7 +126,7 @@ type packing struct {
 }
 
 func (m *Model) pack(v variable, free []Dim) packing {
-	if v.cond.is(1) {
+	if v.cond.is(1) || !v.cond.static() {
 		same := func(x Expr) Expr { return x }
 		return packing{free, same, same}
 	}

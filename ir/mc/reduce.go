@@ -1,6 +1,11 @@
 package mc
 
-import "github.com/mcgen-dev/mcgen/ir"
+import (
+	"fmt"
+
+	"github.com/mcgen-dev/mcgen/ir"
+	"github.com/mcgen-dev/mcgen/ir/interp"
+)
 
 // Sum adds x up over dims, or over all its dims if none is named.
 func Sum(x any, dims ...Dim) Expr {
@@ -29,6 +34,22 @@ func LogSumExp(x any, dims ...Dim) Expr {
 		pivot := x.reduce(ir.Pivot, over...)
 		return pivot.Add(Log(Exp(x.Sub(pivot)).reduce(ir.Sum, over...)))
 	})
+}
+
+// logSum is log Σ exp(term(i)) for i from 0 to count − 1, over a dim of the builder's own.
+func (at site) logSum(name string, count Expr, term func(i Expr) Expr) Expr {
+	m := modelOrScratch(at.model)
+	size := count.asIndex(m)
+	key := derivedKey{suffix: fmt.Sprint(name, " ", size.ID)}
+	if m.derived[key] == nil {
+		m.derived[key] = m.ir.Graph.NewDim(key.suffix, size, here())
+	}
+	d := Dim{m, m.derived[key]}
+	sum := LogSumExp(Broadcast(term(d.Pos()), d), d).sound()
+	if at.model == nil {
+		return num(new(interp.Env).Scalar(sum.node))
+	}
+	return sum
 }
 
 // Dot adds up a · b over dims. With none named, a and b must share exactly one.

@@ -105,6 +105,19 @@ func (m *Model) picksOutOfRange(nodes ...*ir.Node) Expr {
 	return faults
 }
 
+// settle enforces the requirements that the data decides, and is 1 where the rest hold all along inner.
+func (m *Model) settle(needs []requirement, inner ir.Dims) Expr {
+	var unsettled []requirement
+	for _, need := range needs {
+		if need.holds.sound().static() {
+			m.require(need)
+		} else {
+			unsettled = append(unsettled, need)
+		}
+	}
+	return allHold(unsettled, inner)
+}
+
 // allHold is 1 where every requirement holds at every position along inner.
 func allHold(needs []requirement, inner ir.Dims) Expr {
 	all := num(1)

@@ -127,7 +127,7 @@ func (p Dist) Ordered(d Dim) Dist {
 			end.needNoDim("the bounds of an ordered vector", d)
 		}
 		o := law{
-			name: l.name, args: l.args, support: increasing{s, d}, event: []Dim{d}, improper: l.improper, noPrior: l.noPrior,
+			name: l.name, args: l.args, support: increasing{s, d}, element: &l, event: []Dim{d}, improper: l.improper, noPrior: l.noPrior,
 			logProb: func(x Expr) Expr { return total(l.logProb(x), d).Add(logFactorial(d.Size())) },
 		}
 		alike := true

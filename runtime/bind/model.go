@@ -2,8 +2,6 @@ package bind
 
 import (
 	"fmt"
-	"math"
-	"reflect"
 	"slices"
 	"sync"
 
@@ -30,28 +28,34 @@ type Evaluator interface {
 	LogDensity(row, grad []float64) float64
 }
 
+// Traits are the flags of a target.Variable.
+type Traits uint8
+
+// The traits.
+const (
+	Tunable Traits = 1 << iota
+	Integer
+	Vanishes
+	Resizes
+	Plain Traits = 0
+)
+
 // Param adds a parameter that has free unconstrained entries.
-func (b *Binder) Param(name string, free int, over ...string) target.Variable {
+func (b *Binder) Param(name string, traits Traits, free int, over ...string) target.Variable {
 	v := target.Variable{Name: name, Free: target.Span{Start: b.model.free, End: b.model.free + free}}
 	b.model.free, b.model.params = v.Free.End, b.model.params+1
-	return b.place(v, over)
-}
-
-// TunableParam adds a parameter whose centring warm-up chooses.
-func (b *Binder) TunableParam(name string, free int, over ...string) target.Variable {
-	b.Param(name, free, over...)
-	v := &b.model.variables[len(b.model.variables)-1]
-	v.Tunable = true
-	return *v
+	return b.place(v, traits, over)
 }
 
 // Deterministic adds a deterministic, after all the parameters.
-func (b *Binder) Deterministic(name string, integer bool, over ...string) target.Variable {
+func (b *Binder) Deterministic(name string, traits Traits, over ...string) target.Variable {
 	end := target.Span{Start: b.model.free, End: b.model.free}
-	return b.place(target.Variable{Name: name, Deterministic: true, Integer: integer, Free: end}, over)
+	return b.place(target.Variable{Name: name, Deterministic: true, Free: end}, traits, over)
 }
 
-func (b *Binder) place(v target.Variable, over []string) target.Variable {
+func (b *Binder) place(v target.Variable, traits Traits, over []string) target.Variable {
+	v.Tunable, v.Integer = traits&Tunable != 0, traits&Integer != 0
+	v.Vanishes, v.Resizes = traits&(Vanishes|Resizes) != 0, traits&Resizes != 0
 	v.Axes = b.axes(over)
 	count := 1
 	for _, axis := range v.Axes {
@@ -136,69 +140,5 @@ func (m *Model) wrongLength(length int) {
 	panic(fmt.Sprintf("%s: a vector has length %d, but the model's Dim() is %d", m.name, length, m.free))
 }
 
-func (m *Model) borrow(use func(e Evaluator)) {
-	e := m.spare.Get().(Evaluator)
-	use(e)
-	m.spare.Put(e)
-}
-
-func (m *Model) newRow() []float64 { return make([]float64, target.RowLen(m.variables)) }
-
-// Constrain returns the row at q.
-func (m *Model) Constrain(q []float64) []float64 {
-	m.CheckLength(q)
-	row := m.newRow()
-	m.borrow(func(e Evaluator) { e.ToRow(q, row) })
-	return row
-}
-
-// Unconstrain returns the unconstrained vector for the parameters, given in order as the fields of their struct.
-func (m *Model) Unconstrain(params ...any) ([]float64, error) {
-	row, err := m.row(params)
-	if err != nil {
-		return nil, err
-	}
-	q := make([]float64, m.free)
-	m.borrow(func(e Evaluator) { e.FromRow(row, q) })
-	for _, v := range m.variables[:m.params] {
-		i := slices.IndexFunc(v.Free.Of(q), func(u float64) bool { return math.IsNaN(u) || math.IsInf(u, 0) })
-		switch {
-		case i >= 0 && v.Free.Len() == v.Row.Len():
-			return nil, fmt.Errorf("%s is %s, which is outside its support or on its edge", v.Element(i), number(v.Row.Of(row)[i]))
-		case i >= 0:
-			return nil, fmt.Errorf("%s is outside its support or on its edge", v.Name)
-		}
-	}
-	return q, nil
-}
-
-// LogDensity returns the log density at the parameters, and its gradient as a row.
-func (m *Model) LogDensity(params ...any) (logp float64, grad []float64, err error) {
-	grad = m.newRow()
-	row, err := m.row(params)
-	if err != nil {
-		return math.NaN(), grad, err
-	}
-	m.borrow(func(e Evaluator) { logp = e.LogDensity(row, grad) })
-	return logp, grad, nil
-}
-
-// row flattens the parameters, having checked their shapes.
-func (m *Model) row(params []any) ([]float64, error) {
-	row := m.newRow()
-	for i, param := range params {
-		v, values := m.variables[i], reflect.ValueOf(param)
-		over := make([]*dim, len(v.Axes))
-		for k, axis := range v.Axes {
-			over[k] = &dim{name: axis.Name, size: axis.Size, origin: fmt.Sprintf("%s is %d", axis.Name, axis.Size)}
-		}
-		if err := checkShape(v.Name, values, over, nil); err != nil {
-			return nil, err
-		}
-		rest := v.Row.Of(row)
-		for part := range rows[float64](values) {
-			rest = rest[copy(rest, part):]
-		}
-	}
-	return row, nil
-}
+// NewState returns room for the parameters.
+func (m *Model) NewState() []float64 { return make([]float64, target.RowLen(m.variables[:m.params])) }

@@ -2,6 +2,7 @@ package bind
 
 import (
 	"iter"
+	"math"
 	"reflect"
 	"slices"
 
@@ -72,13 +73,21 @@ func flatten[T any](in *input, order []int, convert func(dst []float64, row []T)
 // Take copies a variable out of a row, as the type T of its field.
 func Take[T any](v *target.Variable, row []float64) T {
 	var field T
+	axes, flat := v.Axes, v.Row.Of(row)
+	if v.Resizes && len(flat) > 0 {
+		axes = slices.Clone(axes)
+		each := len(flat) / axes[0].Size
+		for len(flat) > 0 && !slices.ContainsFunc(flat[len(flat)-each:], func(x float64) bool { return !math.IsNaN(x) }) {
+			flat, axes[0].Size = flat[:len(flat)-each], axes[0].Size-1
+		}
+	}
 	switch p := any(&field).(type) {
 	case *float64:
 		*p = row[v.Row.Start]
 	case *[]float64:
-		*p = append([]float64{}, v.Row.Of(row)...)
+		*p = append([]float64{}, flat...)
 	default:
-		nest(reflect.ValueOf(p).Elem(), v.Axes, v.Row.Of(row))
+		nest(reflect.ValueOf(p).Elem(), axes, flat)
 	}
 	return field
 }
@@ -90,7 +99,9 @@ func nest(field reflect.Value, axes []target.Axis, flat []float64) []float64 {
 		field.SetFloat(flat[0])
 		return flat[1:]
 	case reflect.Int:
-		field.SetInt(int64(flat[0]))
+		if !math.IsNaN(flat[0]) { // an absent integer reads as 0
+			field.SetInt(int64(flat[0]))
+		}
 		return flat[1:]
 	}
 	field.Set(reflect.MakeSlice(field.Type(), axes[0].Size, axes[0].Size))

@@ -50,6 +50,7 @@ type Warmup struct {
 
 	logProbs    []float64 // since the last update
 	evaluations int64     // at the last update
+	misfit      float64   // at the last update
 	unmoved     int       // transitions in a row
 }
 
@@ -107,6 +108,12 @@ func (w *Warmup) resetStep(p *dynamics.Point) {
 
 // Done reports whether the warm-up is over.
 func (w *Warmup) Done() bool { return w.iteration >= w.end }
+
+// Iterations counts the transitions taken in.
+func (w *Warmup) Iterations() int { return w.iteration }
+
+// LooksNormal reports whether the posterior, so far as the chain has seen it, is nearly normal.
+func (w *Warmup) LooksNormal() bool { return w.misfit < 0.1 }
 
 // Tuning returns what has been learned so far.
 func (w *Warmup) Tuning() Tuning {
@@ -169,12 +176,13 @@ func (w *Warmup) update(p *dynamics.Point) {
 	old := w.system.Metric()
 	metric, misfit := w.learner.learn(&w.window, old, w.system.Evaluations-w.evaluations)
 	w.system.SetMetric(metric)
+	w.misfit = misfit
 	change := distance(old, metric)
 	if w.step.age = min(w.step.age, keptAge); change > smallChange || w.iteration <= w.roughEnd {
 		w.resetStep(p)
 	}
 	if w.automatic && !w.learner.NoGradient {
-		w.plan(misfit, change)
+		w.plan(change)
 	}
 	w.logProbs, w.evaluations = w.logProbs[:0], w.system.Evaluations
 }
@@ -182,9 +190,9 @@ func (w *Warmup) update(p *dynamics.Point) {
 // plan ends the learning stage of an automatic warm-up if it has done enough:
 // soon for a nearly normal posterior, whose metric few draws fix, but never while
 // the density is still climbing or the metric still swinging.
-func (w *Warmup) plan(misfit, change float64) {
+func (w *Warmup) plan(change float64) {
 	const least, perMisfit, most = 50, 800, 300
-	needed := min(least+int(perMisfit*misfit), most)
+	needed := min(least+int(perMisfit*w.misfit), most)
 	if w.learner.Shape == Dense {
 		needed = max(needed, int(2.1*float64(w.system.Dim())/windowShare))
 	}

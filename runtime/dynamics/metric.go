@@ -39,6 +39,9 @@ func (m Metric) Diagonal() []float64 {
 	return diagonal
 }
 
+// LogVolume returns ½·log det Σ.
+func (m Metric) LogVolume() float64 { return vec.SumLog(m.Scale) + vec.SumLog(m.Variances)/2 }
+
 // Validate says why m is not a positive-definite metric in dim dimensions, if it is not.
 func (m Metric) Validate(dim int) error {
 	if len(m.Scale) != dim || len(m.Directions) != dim*m.Rank() {

@@ -2,7 +2,6 @@ package mcmc
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -30,7 +29,7 @@ type Chain struct {
 	// Tuning is the step size and metric of the draws; Tuning.Metric.Diagonal()
 	// gives the metric's diagonal. It is zero if the chain was cancelled in warm-up.
 	Tuning ChainTuning
-	// Warmup is the number of warm-up iterations taken.
+	// Warmup is the number of warm-up iterations, less those from starts that were given up.
 	Warmup int
 	// Gradients counts every evaluation of the density, from the search for a start onward.
 	Gradients int64
@@ -83,51 +82,6 @@ func newRunner(ctx context.Context, model target.Model, options Options, id int,
 		r.kernel = metropolis.New(r.system)
 	}
 	return r
-}
-
-// tune finds a start and warms up, starting over if the chain gets stuck.
-func (r *runner) tune() error {
-	const attempts = 5
-	for attempt := range attempts {
-		if err := r.start(attempt == 0); err != nil {
-			return err
-		}
-		if err := r.warmUp(); !errors.Is(err, adapt.ErrStuck) {
-			return err
-		}
-	}
-	if err := r.checkRunaway(roundingHorizon); err != nil {
-		return err
-	}
-	return fmt.Errorf("chain %d got stuck in warm-up %d times, last at %s: no step from there is accepted, however small. "+
-		"The density may be infinite or discontinuous there, or its gradient wrong; check the priors, or give other initial values",
-		r.id+1, attempts, r.describePoint())
-}
-
-func (r *runner) warmUp() error {
-	config := adapt.Config{
-		Length: r.options.Warmup, Shape: adapt.Shape(r.options.Metric), TargetAccept: r.options.TargetAccept,
-		GradientCost: math.Inf(1), NoGradient: r.options.Sampler == Metropolis, Tunable: r.frame.tunable,
-	}
-	if coster, ok := r.model.(Coster); ok {
-		config.GradientCost = coster.GradientCost()
-	}
-	if saved := r.saved(); saved != nil {
-		config.Earlier = &saved.Tuning
-	}
-	warmup := adapt.New(r.system, r.point, config)
-	for !warmup.Done() {
-		stats := r.kernel.Transition(r.point, warmup.Pace())
-		if err := errors.Join(r.ctx.Err(), r.checkRunaway(horizon)); err != nil {
-			return err
-		}
-		r.record.Warmup++
-		if err := warmup.Learn(r.point, stats); err != nil {
-			return err
-		}
-	}
-	r.tuning = warmup.Tuning()
-	return r.ctx.Err()
 }
 
 func (r *runner) sample() error {

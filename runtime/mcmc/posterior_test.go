@@ -157,3 +157,24 @@ func TestSimulationBasedCalibration(t *testing.T) {
 		}
 	}
 }
+
+// twoModes has modes at ±2 that are not normal, the lower one lighter by the given log weight.
+// Random starts fall on either side alike.
+func twoModes(handicap float64) model {
+	return testmodel.Must(density.Func{Dim: 2, LogProb: func(x []float64) float64 {
+		well := x[0]*x[0] - 4
+		return -30*well*well + handicap/2*math.Tanh(x[0]*x[0]*x[0]) - x[1]*x[1]*x[1]*x[1]
+	}})
+}
+
+func TestChainsLeaveModesOfNoWeightButNotOnesThatMatter(t *testing.T) {
+	inLowerMode := func(handicap float64) (share float64) {
+		for _, chain := range sample(t, twoModes(handicap), mcmc.Options{Chains: 100, Draws: 1}).Chains() {
+			share += indicator(chain.Rows[0] < 0) / 100
+		}
+		return share
+	}
+	if negligible, comparable := inLowerMode(40), inLowerMode(2); negligible > 0.2 || comparable < 0.35 {
+		t.Errorf("%.2f of chains stayed in a negligible mode, and %.2f in a comparable one", negligible, comparable)
+	}
+}

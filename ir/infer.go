@@ -55,6 +55,9 @@ func (n *Node) inferElementwise(rule *Rule) {
 		wild = wild || a.Range.Wild
 	}
 	n.Range = rule.Range(ranges)
+	if n.Op == Sub && n.Args[1].Op == Pivot && n.Args[1].Args[0] == x {
+		n.Range.Hi, n.Range.Strict = 0, false
+	}
 	n.Range.Wild = rule.Result != GivesBoolean && (n.Range.Wild || wild)
 	n.Grows = n.Grows && (math.IsInf(n.Range.Lo, 0) || math.IsInf(n.Range.Hi, 0))
 }

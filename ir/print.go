@@ -69,7 +69,7 @@ func (n *Node) line() string {
 }
 
 // formulaBudget is the most operations that a Formula spells out.
-const formulaBudget = 32
+const formulaBudget = 14
 
 // Formula prints n as one would write it, "alpha[county] + beta*floor", using
 // the names of its parts where they have any. What does not fit is "…".

@@ -68,12 +68,6 @@ type RadonModel struct {
 	logRadonOnes    []float64 // over N kept
 	floorKept       []float64 // over N kept
 	countyKept      []float64 // over N kept
-	product         float64   // 0.9189385332046727*J
-	product2        float64   // 0.9189385332046727*N
-	negative        float64   // -J
-	negative2       float64   // -N
-	total           float64   // 1 + -J
-	total2          float64   // 1 + -N
 	countyKeptIndex *vec.Index
 }
 
@@ -180,7 +174,7 @@ type radonEvaluator struct {
 	m       *RadonModel
 	terms   [6]float64
 	block   [4][]float64
-	scratch [5][]float64
+	scratch [4][]float64
 }
 
 func (m *RadonModel) newEvaluator() bind.Evaluator {
@@ -192,8 +186,7 @@ func (m *RadonModel) newEvaluator() bind.Evaluator {
 			vec.Make(vec.Block),
 			vec.Make(vec.Block),
 		},
-		scratch: [5][]float64{
-			vec.Make(m.sizeJ),
+		scratch: [4][]float64{
 			vec.Make(m.sizeJ),
 			vec.Make(m.sizeJ),
 			vec.Make(m.sizeJ),
@@ -212,14 +205,16 @@ func (e *radonEvaluator) Terms(q []float64) []target.Term {
 // scale, and its gradient.
 func (e *radonEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	m := e.m
-
 	// model.go:13: mu ~ Normal(0, 10)
 	mu := row[m.at.mu.Row.Start]
-	logp += -0.005000000000000001*special.Square(mu) - 3.2215236261987186
+	logp += -0.005*special.Square(mu) - 3.2215236261987186
 
 	// model.go:14: tau ~ HalfNormal(1)
 	tau := row[m.at.tau.Row.Start]
-	logp += special.Where(special.Bool(!(0 <= tau)), math.Inf(-1), -0.5*special.Square(tau)-0.22579135264472738)
+	logp += -0.5*special.Square(tau) - 0.22579135264472738
+	if !(0 <= tau) {
+		logp = math.Inf(-1)
+	}
 
 	// model.go:15: alpha ~ Normal(mu, tau)
 	invTau := 1 / tau
@@ -237,53 +232,62 @@ func (e *radonEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		dAlphaResidual[j] = -invTauSquared * alphaResidual
 	}
 
-	// model.go:15: alpha ~ Normal(mu, tau)
-	logp += special.Where(special.Bool(!(0 < tau)), math.Inf(-1), -0.5*(invTauSquared*sumAlphaResidualSquared)-m.product-special.Weigh(float64(m.sizeJ), special.Log(tau)))
+	// model.go:15, continued.
+	logp += -0.5*(invTauSquared*sumAlphaResidualSquared) - 0.9189385332046727*float64(m.sizeJ) - special.Weigh(float64(m.sizeJ), special.Log(tau))
+	if !(0 < tau) {
+		logp = math.Inf(-1)
+	}
 
 	// model.go:16: beta ~ Normal(0, 10)
 	beta := row[m.at.beta.Row.Start]
-	logp += -0.005000000000000001*special.Square(beta) - 3.2215236261987186
+	logp += -0.005*special.Square(beta) - 3.2215236261987186
 
 	// model.go:17: sigma ~ HalfNormal(1)
 	sigma := row[m.at.sigma.Row.Start]
-	logp += special.Where(special.Bool(!(0 <= sigma)), math.Inf(-1), -0.5*special.Square(sigma)-0.22579135264472738)
+	logp += -0.5*special.Square(sigma) - 0.22579135264472738
+	if !(0 <= sigma) {
+		logp = math.Inf(-1)
+	}
 
 	// model.go:20: log_radon ~ Normal(alpha[county] + beta*floor, sigma)
 	invSigma := 1 / sigma
 	invSigmaSquared := special.Square(invSigma)
-	byGroup := e.scratch[1]
+	dAlphaByGroup := e.scratch[1]
 	sumLogRadonResidualSquared := 0.0
-	vec.Fill(byGroup, 0)
-	sumTerm := 0.0
+	vec.Fill(dAlphaByGroup, 0)
+	dBetaSum := 0.0
 	for n := range m.sizeN {
 		logRadonResidual := m.logRadon[n] - alpha[int(m.county[n])] - beta*m.floor[n]
 		sumLogRadonResidualSquared += special.Square(logRadonResidual)
 		// Gradient in alpha.
-		byGroup[int(m.county[n])] += invSigmaSquared * logRadonResidual
+		dAlphaByGroup[int(m.county[n])] += invSigmaSquared * logRadonResidual
 		// Gradient in beta.
-		sumTerm += m.floor[n] * logRadonResidual
+		dBetaSum += m.floor[n] * logRadonResidual
 	}
 
-	// model.go:20: log_radon ~ Normal(alpha[county] + beta*floor, sigma)
-	logp += special.Where(special.Bool(!(0 < sigma)), math.Inf(-1), -0.5*(invSigmaSquared*sumLogRadonResidualSquared)-m.product2-special.Weigh(float64(m.sizeN), special.Log(sigma)))
+	// model.go:20, continued.
+	logp += -0.5*(invSigmaSquared*sumLogRadonResidualSquared) - 0.9189385332046727*float64(m.sizeN) - special.Weigh(float64(m.sizeN), special.Log(sigma))
+	if !(0 < sigma) {
+		logp = math.Inf(-1)
+	}
 
 	// Gradient in mu.
-	grad[m.at.mu.Row.Start] = -0.010000000000000002*mu + invTauSquared*sumAlphaResidual
+	grad[m.at.mu.Row.Start] = -0.01*mu + invTauSquared*sumAlphaResidual
 
 	// Gradient in tau.
-	grad[m.at.tau.Row.Start] = sumAlphaResidualSquared*invTau*invTauSquared - tau + special.Weigh(m.negative, invTau)
+	grad[m.at.tau.Row.Start] = sumAlphaResidualSquared*invTau*invTauSquared - tau + special.Weigh(-float64(m.sizeJ), invTau)
 
 	// Gradient in alpha.
 	gradAlpha := m.at.alpha.Row.Of(grad)
 	for j := range m.sizeJ {
-		gradAlpha[j] = dAlphaResidual[j] + byGroup[j]
+		gradAlpha[j] = dAlphaResidual[j] + dAlphaByGroup[j]
 	}
 
 	// Gradient in beta.
-	grad[m.at.beta.Row.Start] = -0.010000000000000002*beta + invSigmaSquared*sumTerm
+	grad[m.at.beta.Row.Start] = -0.01*beta + invSigmaSquared*dBetaSum
 
 	// Gradient in sigma.
-	grad[m.at.sigma.Row.Start] = sumLogRadonResidualSquared*invSigma*invSigmaSquared - sigma + special.Weigh(m.negative2, invSigma)
+	grad[m.at.sigma.Row.Start] = sumLogRadonResidualSquared*invSigma*invSigmaSquared - sigma + special.Weigh(-float64(m.sizeN), invSigma)
 	return special.RejectNaN(logp)
 }
 
@@ -294,7 +298,7 @@ func (e *radonEvaluator) LogProb(q []float64) (logp float64) {
 
 	// model.go:13: mu ~ Normal(0, 10)
 	mu := q[m.at.mu.Free.Start]
-	e.terms[0] = special.RejectNaN(-0.005000000000000001*special.Square(mu) - 3.2215236261987186)
+	e.terms[0] = special.RejectNaN(-0.005*special.Square(mu) - 3.2215236261987186)
 
 	// model.go:14: tau ~ HalfNormal(1)
 	tauFree := q[m.at.tau.Free.Start]
@@ -310,11 +314,11 @@ func (e *radonEvaluator) LogProb(q []float64) (logp float64) {
 		vec.Linear1(alphaResidual, -mu, 1, alpha[lo:hi])
 		sumAlphaResidualSquared += vec.Dot(alphaResidual, alphaResidual)
 	}
-	e.terms[2] = special.RejectNaN(-0.5*(special.Square(1/tau)*sumAlphaResidualSquared) - m.product - float64(m.sizeJ)*tauFree)
+	e.terms[2] = special.RejectNaN(-0.5*(special.Square(1/tau)*sumAlphaResidualSquared) - 0.9189385332046727*float64(m.sizeJ) - float64(m.sizeJ)*tauFree)
 
 	// model.go:16: beta ~ Normal(0, 10)
 	beta := q[m.at.beta.Free.Start]
-	e.terms[3] = special.RejectNaN(-0.005000000000000001*special.Square(beta) - 3.2215236261987186)
+	e.terms[3] = special.RejectNaN(-0.005*special.Square(beta) - 3.2215236261987186)
 
 	// model.go:17: sigma ~ HalfNormal(1)
 	sigmaFree := q[m.at.sigma.Free.Start]
@@ -327,13 +331,13 @@ func (e *radonEvaluator) LogProb(q []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeNKept)
 		alphaAtCountyKept := e.block[0][:hi-lo]
 		m.countyKeptIndex.Gather(alphaAtCountyKept, alpha, lo)
-		product := e.block[0][:hi-lo]
-		vec.Mul(product, m.logRadonOnes[lo:hi], alphaAtCountyKept)
+		logRadonProduct := e.block[0][:hi-lo]
+		vec.Mul(logRadonProduct, m.logRadonOnes[lo:hi], alphaAtCountyKept)
 		logRadonResidual := e.block[0][:hi-lo]
-		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, product, -beta, m.floorKept[lo:hi])
+		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, logRadonProduct, -beta, m.floorKept[lo:hi])
 		sumLogRadonResidualSquared += vec.Dot(logRadonResidual, logRadonResidual)
 	}
-	e.terms[5] = special.RejectNaN(-0.5*(special.Square(1/sigma)*sumLogRadonResidualSquared) - m.product2 - float64(m.sizeN)*sigmaFree)
+	e.terms[5] = special.RejectNaN(-0.5*(special.Square(1/sigma)*sumLogRadonResidualSquared) - 0.9189385332046727*float64(m.sizeN) - float64(m.sizeN)*sigmaFree)
 
 	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
@@ -347,7 +351,7 @@ func (e *radonEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 
 	// model.go:13: mu ~ Normal(0, 10)
 	mu := q[m.at.mu.Free.Start]
-	logp += -0.005000000000000001*special.Square(mu) - 3.2215236261987186
+	logp += -0.005*special.Square(mu) - 3.2215236261987186
 
 	// model.go:14: tau ~ HalfNormal(1)
 	tauFree := q[m.at.tau.Free.Start]
@@ -369,12 +373,12 @@ func (e *radonEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		sumAlphaResidual += vec.Sum(alphaResidual[lo:hi])
 	}
 
-	// model.go:15: alpha ~ Normal(mu, tau)
-	logp += -0.5*(invTauSquared*sumAlphaResidualSquared) - m.product - float64(m.sizeJ)*tauFree
+	// model.go:15, continued.
+	logp += -0.5*(invTauSquared*sumAlphaResidualSquared) - 0.9189385332046727*float64(m.sizeJ) - float64(m.sizeJ)*tauFree
 
 	// model.go:16: beta ~ Normal(0, 10)
 	beta := q[m.at.beta.Free.Start]
-	logp += -0.005000000000000001*special.Square(beta) - 3.2215236261987186
+	logp += -0.005*special.Square(beta) - 3.2215236261987186
 
 	// model.go:17: sigma ~ HalfNormal(1)
 	sigmaFree := q[m.at.sigma.Free.Start]
@@ -384,51 +388,51 @@ func (e *radonEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	// model.go:20: log_radon ~ Normal(alpha[county] + beta*floor, sigma)
 	invSigma := 1 / sigma
 	invSigmaSquared := special.Square(invSigma)
-	byGroup := e.scratch[1]
-	vec.Fill(byGroup, 0)
-	sumTerm := 0.0
+	dAlphaByGroup := e.scratch[1]
+	vec.Fill(dAlphaByGroup, 0)
+	dBetaSum := 0.0
 	sumLogRadonResidualSquared := 0.0
 	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept)
 		alphaAtCountyKept := e.block[0][:hi-lo]
 		m.countyKeptIndex.Gather(alphaAtCountyKept, alpha, lo)
-		product := e.block[0][:hi-lo]
-		vec.Mul(product, m.logRadonOnes[lo:hi], alphaAtCountyKept)
+		logRadonProduct := e.block[0][:hi-lo]
+		vec.Mul(logRadonProduct, m.logRadonOnes[lo:hi], alphaAtCountyKept)
 		logRadonResidual := e.block[0][:hi-lo]
-		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, product, -beta, m.floorKept[lo:hi])
+		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, logRadonProduct, -beta, m.floorKept[lo:hi])
 		// Gradient in alpha.
-		product2 := e.block[1][:hi-lo]
-		vec.Mul(product2, m.logRadonOnes[lo:hi], logRadonResidual)
-		m.countyKeptIndex.ScatterAdd(byGroup, product2, lo)
+		dAlphaProduct := e.block[1][:hi-lo]
+		vec.Mul(dAlphaProduct, m.logRadonOnes[lo:hi], logRadonResidual)
+		m.countyKeptIndex.ScatterAdd(dAlphaByGroup, dAlphaProduct, lo)
 		// Gradient in beta.
 		dot, dot2 := vec.Dot2(logRadonResidual, logRadonResidual, m.floorKept[lo:hi])
 		sumLogRadonResidualSquared += dot
-		sumTerm += dot2
+		dBetaSum += dot2
 	}
 
-	// model.go:20: log_radon ~ Normal(alpha[county] + beta*floor, sigma)
-	logp += -0.5*(invSigmaSquared*sumLogRadonResidualSquared) - m.product2 - float64(m.sizeN)*sigmaFree
+	// model.go:20, continued.
+	logp += -0.5*(invSigmaSquared*sumLogRadonResidualSquared) - 0.9189385332046727*float64(m.sizeN) - float64(m.sizeN)*sigmaFree
 
 	// Gradient in mu.
-	grad[m.at.mu.Free.Start] = -0.010000000000000002*mu + invTauSquared*sumAlphaResidual
+	grad[m.at.mu.Free.Start] = -0.01*mu + invTauSquared*sumAlphaResidual
 
 	// Gradient in tau.
 	dTau := sumAlphaResidualSquared*invTau*invTauSquared - tau
-	grad[m.at.tau.Free.Start] = m.total + dTau*tau
+	grad[m.at.tau.Free.Start] = 1 - float64(m.sizeJ) + dTau*tau
 
 	// Gradient in alpha.
 	gradAlpha := m.at.alpha.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alphaResidual[lo:hi], invSigmaSquared, byGroup[lo:hi])
+		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alphaResidual[lo:hi], invSigmaSquared, dAlphaByGroup[lo:hi])
 	}
 
 	// Gradient in beta.
-	grad[m.at.beta.Free.Start] = -0.010000000000000002*beta + invSigmaSquared*sumTerm
+	grad[m.at.beta.Free.Start] = -0.01*beta + invSigmaSquared*dBetaSum
 
 	// Gradient in sigma.
 	dSigma := sumLogRadonResidualSquared*invSigma*invSigmaSquared - sigma
-	grad[m.at.sigma.Free.Start] = m.total2 + dSigma*sigma
+	grad[m.at.sigma.Free.Start] = 1 - float64(m.sizeN) + dSigma*sigma
 	return special.RejectNaN(logp)
 }
 
@@ -457,36 +461,36 @@ func (e *radonEvaluator) Grad(q, grad []float64) {
 	}
 
 	// Gradient in mu.
-	grad[m.at.mu.Free.Start] = -0.010000000000000002*mu + invTauSquared*sumAlphaResidual
+	grad[m.at.mu.Free.Start] = -0.01*mu + invTauSquared*sumAlphaResidual
 
 	// Gradient in tau.
 	dTau := sumAlphaResidualSquared*invTau*invTauSquared - tau
-	grad[m.at.tau.Free.Start] = m.total + dTau*tau
+	grad[m.at.tau.Free.Start] = 1 - float64(m.sizeJ) + dTau*tau
 
 	// Gradient in alpha.
 	sigmaFree := q[m.at.sigma.Free.Start]
 	sigma := special.Exp(sigmaFree)
 	invSigma := 1 / sigma
 	invSigmaSquared := special.Square(invSigma)
-	byGroup := e.scratch[1]
+	dAlphaByGroup := e.scratch[1]
 	beta := q[m.at.beta.Free.Start]
-	vec.Fill(byGroup, 0)
+	vec.Fill(dAlphaByGroup, 0)
 	sumLogRadonResidualSquared := 0.0
-	sumTerm := 0.0
+	dBetaSum := 0.0
 	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept)
 		alphaAtCountyKept := e.block[0][:hi-lo]
 		m.countyKeptIndex.Gather(alphaAtCountyKept, alpha, lo)
-		product := e.block[0][:hi-lo]
-		vec.Mul(product, m.logRadonOnes[lo:hi], alphaAtCountyKept)
+		dAlphaProduct := e.block[0][:hi-lo]
+		vec.Mul(dAlphaProduct, m.logRadonOnes[lo:hi], alphaAtCountyKept)
 		logRadonResidual := e.block[0][:hi-lo]
-		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, product, -beta, m.floorKept[lo:hi])
-		product2 := e.block[1][:hi-lo]
-		vec.Mul(product2, m.logRadonOnes[lo:hi], logRadonResidual)
-		m.countyKeptIndex.ScatterAdd(byGroup, product2, lo)
+		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, dAlphaProduct, -beta, m.floorKept[lo:hi])
+		dAlphaProduct2 := e.block[1][:hi-lo]
+		vec.Mul(dAlphaProduct2, m.logRadonOnes[lo:hi], logRadonResidual)
+		m.countyKeptIndex.ScatterAdd(dAlphaByGroup, dAlphaProduct2, lo)
 		// Gradient in sigma.
 		dot, dot2 := vec.Dot2(logRadonResidual, m.floorKept[lo:hi], logRadonResidual)
-		sumTerm += dot
+		dBetaSum += dot
 		sumLogRadonResidualSquared += dot2
 	}
 
@@ -494,21 +498,20 @@ func (e *radonEvaluator) Grad(q, grad []float64) {
 	gradAlpha := m.at.alpha.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alphaResidual[lo:hi], invSigmaSquared, byGroup[lo:hi])
+		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alphaResidual[lo:hi], invSigmaSquared, dAlphaByGroup[lo:hi])
 	}
 
 	// Gradient in beta.
-	grad[m.at.beta.Free.Start] = -0.010000000000000002*beta + invSigmaSquared*sumTerm
+	grad[m.at.beta.Free.Start] = -0.01*beta + invSigmaSquared*dBetaSum
 
 	// Gradient in sigma.
 	dSigma := sumLogRadonResidualSquared*invSigma*invSigmaSquared - sigma
-	grad[m.at.sigma.Free.Start] = m.total2 + dSigma*sigma
+	grad[m.at.sigma.Free.Start] = 1 - float64(m.sizeN) + dSigma*sigma
 }
 
 // ToRow writes the parameters and deterministics at q.
 func (e *radonEvaluator) ToRow(q, row []float64) {
 	m := e.m
-
 	// model.go:13: mu
 	mu := q[m.at.mu.Free.Start]
 	row[m.at.mu.Row.Start] = mu
@@ -540,7 +543,6 @@ func (e *radonEvaluator) ToRow(q, row []float64) {
 // FromRow is the inverse of ToRow.
 func (e *radonEvaluator) FromRow(row, q []float64) {
 	m := e.m
-
 	// model.go:13: mu
 	mu := row[m.at.mu.Row.Start]
 	q[m.at.mu.Free.Start] = mu
@@ -569,10 +571,9 @@ func (e *radonEvaluator) FromRow(row, q []float64) {
 // c says.
 func (e *radonEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (logp float64) {
 	m := e.m
-
 	// model.go:13: mu ~ Normal(0, 10)
 	mu := q[m.at.mu.Free.Start]
-	logp += -0.005000000000000001*special.Square(mu) - 3.2215236261987186
+	logp += -0.005*special.Square(mu) - 3.2215236261987186
 
 	// model.go:14: tau ~ HalfNormal(1)
 	tauFree := q[m.at.tau.Free.Start]
@@ -582,116 +583,110 @@ func (e *radonEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 	// model.go:15: alpha ~ Normal(mu, tau)
 	invTau := 1 / tau
 	invTauSquared := special.Square(invTau)
-	difference := e.scratch[0]
 	alphaFree := m.at.alpha.Free.Of(q)
 	alphaCA := m.at.alpha.Free.Of(c.A)
 	alphaCLogScale := m.at.alpha.Free.Of(c.LogScale)
 	alphaCB := m.at.alpha.Free.Of(c.B)
-	alphaStretch := e.scratch[1]
-	alphaDeviation := e.scratch[2]
-	alpha := e.scratch[3]
+	alphaStretch := e.scratch[0]
+	alphaDeviation := e.scratch[1]
+	alpha := e.scratch[2]
 	sumAlphaDeviationSquared := 0.0
 	sumAlphaLogStretch := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.AddScaled(difference[lo:hi], alphaFree[lo:hi], -mu, alphaCA[lo:hi])
-		difference2 := e.block[0][:hi-lo]
-		vec.Linear1(difference2, tauFree, -1, alphaCLogScale[lo:hi])
-		alphaLogStretch := e.block[0][:hi-lo]
-		vec.Mul(alphaLogStretch, alphaCB[lo:hi], difference2)
+		alphaDifference := e.block[0][:hi-lo]
+		vec.AddScaled(alphaDifference, alphaFree[lo:hi], -mu, alphaCA[lo:hi])
+		alphaDifference2 := e.block[1][:hi-lo]
+		vec.Linear1(alphaDifference2, tauFree, -1, alphaCLogScale[lo:hi])
+		alphaLogStretch := e.block[1][:hi-lo]
+		vec.Mul(alphaLogStretch, alphaCB[lo:hi], alphaDifference2)
 		vec.Exp(alphaStretch[lo:hi], alphaLogStretch)
-		vec.Mul(alphaDeviation[lo:hi], difference[lo:hi], alphaStretch[lo:hi])
+		vec.Mul(alphaDeviation[lo:hi], alphaDifference, alphaStretch[lo:hi])
 		sumAlphaDeviationSquared += vec.Dot(alphaDeviation[lo:hi], alphaDeviation[lo:hi])
 		sumAlphaLogStretch += vec.Sum(alphaLogStretch)
 		// model.go:20: log_radon ~ Normal(alpha[county] + beta*floor, sigma)
 		vec.Linear1(alpha[lo:hi], mu, 1, alphaDeviation[lo:hi])
 	}
 
-	// model.go:15: alpha ~ Normal(mu, tau)
-	logp += -0.5*(invTauSquared*sumAlphaDeviationSquared) - m.product - float64(m.sizeJ)*tauFree + sumAlphaLogStretch
+	// model.go:15, continued.
+	logp += -0.5*(invTauSquared*sumAlphaDeviationSquared) - 0.9189385332046727*float64(m.sizeJ) - float64(m.sizeJ)*tauFree + sumAlphaLogStretch
 
 	// model.go:16: beta ~ Normal(0, 10)
 	beta := q[m.at.beta.Free.Start]
-	logp += -0.005000000000000001*special.Square(beta) - 3.2215236261987186
+	logp += -0.005*special.Square(beta) - 3.2215236261987186
 
 	// model.go:17: sigma ~ HalfNormal(1)
 	sigmaFree := q[m.at.sigma.Free.Start]
 	sigma := special.Exp(sigmaFree)
 	logp += -0.5*special.Square(sigma) - 0.22579135264472738 + sigmaFree
 
-	// model.go:20: log_radon ~ Normal(alpha[county] + beta*floor, sigma)
+	// model.go:20, continued.
 	invSigma := 1 / sigma
 	invSigmaSquared := special.Square(invSigma)
-	byGroup := e.scratch[4]
-	vec.Fill(byGroup, 0)
-	sumTerm := 0.0
+	dMuByGroup := e.scratch[3]
+	vec.Fill(dMuByGroup, 0)
+	dBetaSum := 0.0
 	sumLogRadonResidualSquared := 0.0
 	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept)
-		alphaAtCountyKept := e.block[0][:hi-lo]
+		alphaAtCountyKept := e.block[1][:hi-lo]
 		m.countyKeptIndex.Gather(alphaAtCountyKept, alpha, lo)
-		product := e.block[0][:hi-lo]
-		vec.Mul(product, m.logRadonOnes[lo:hi], alphaAtCountyKept)
-		logRadonResidual := e.block[0][:hi-lo]
-		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, product, -beta, m.floorKept[lo:hi])
+		logRadonProduct := e.block[1][:hi-lo]
+		vec.Mul(logRadonProduct, m.logRadonOnes[lo:hi], alphaAtCountyKept)
+		logRadonResidual := e.block[1][:hi-lo]
+		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, logRadonProduct, -beta, m.floorKept[lo:hi])
 		// Gradient in mu.
-		product2 := e.block[1][:hi-lo]
-		vec.Mul(product2, m.logRadonOnes[lo:hi], logRadonResidual)
-		m.countyKeptIndex.ScatterAdd(byGroup, product2, lo)
+		dMuProduct := e.block[0][:hi-lo]
+		vec.Mul(dMuProduct, m.logRadonOnes[lo:hi], logRadonResidual)
+		m.countyKeptIndex.ScatterAdd(dMuByGroup, dMuProduct, lo)
 		// Gradient in beta.
 		dot, dot2 := vec.Dot2(logRadonResidual, logRadonResidual, m.floorKept[lo:hi])
 		sumLogRadonResidualSquared += dot
-		sumTerm += dot2
+		dBetaSum += dot2
 	}
 
-	// model.go:20: log_radon ~ Normal(alpha[county] + beta*floor, sigma)
-	logp += -0.5*(invSigmaSquared*sumLogRadonResidualSquared) - m.product2 - float64(m.sizeN)*sigmaFree
+	// model.go:20, continued.
+	logp += -0.5*(invSigmaSquared*sumLogRadonResidualSquared) - 0.9189385332046727*float64(m.sizeN) - float64(m.sizeN)*sigmaFree
 
 	// Gradient in mu.
 	gradAlpha := m.at.alpha.Free.Of(grad)
 	sumDAlphaTimesAlphaCA := 0.0
-	sumTerm2 := 0.0
+	dMuSum := 0.0
+	dTauSum := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		dAlphaDeviation := e.block[0][:hi-lo]
-		vec.Linear2(dAlphaDeviation, 0, -invTauSquared, alphaDeviation[lo:hi], invSigmaSquared, byGroup[lo:hi])
+		dAlphaDeviation := e.block[1][:hi-lo]
+		vec.Linear2(dAlphaDeviation, 0, -invTauSquared, alphaDeviation[lo:hi], invSigmaSquared, dMuByGroup[lo:hi])
 		vec.Mul(gradAlpha[lo:hi], dAlphaDeviation, alphaStretch[lo:hi])
 		sumDAlphaTimesAlphaCA += vec.Dot(gradAlpha[lo:hi], alphaCA[lo:hi])
+		dMuSum += vec.Sum(dMuByGroup[lo:hi])
 		// Gradient in tau.
-		dAlphaStretch := e.block[0][:hi-lo]
-		vec.Mul(dAlphaStretch, dAlphaDeviation, difference[lo:hi])
-		product3 := e.block[0][:hi-lo]
-		vec.Mul(product3, dAlphaStretch, alphaStretch[lo:hi])
-		dAlphaLogStretch := e.block[0][:hi-lo]
-		vec.Linear1(dAlphaLogStretch, 1, 1, product3)
-		sumTerm2 += vec.Dot(alphaCB[lo:hi], dAlphaLogStretch)
+		dTauProduct := e.block[1][:hi-lo]
+		vec.Mul(dTauProduct, dAlphaDeviation, alphaDeviation[lo:hi])
+		dAlphaLogStretch := e.block[1][:hi-lo]
+		vec.Linear1(dAlphaLogStretch, 1, 1, dTauProduct)
+		dTauSum += vec.Dot(alphaCB[lo:hi], dAlphaLogStretch)
 	}
 
 	// Gradient in mu.
-	sumTerm3 := 0.0
-	for lo := 0; lo < m.sizeJ; lo += vec.Block {
-		hi := vec.End(lo, m.sizeJ)
-		sumTerm3 += vec.Sum(byGroup[lo:hi])
-	}
-	grad[m.at.mu.Free.Start] = -0.010000000000000002*mu - sumDAlphaTimesAlphaCA + invSigmaSquared*sumTerm3
+	grad[m.at.mu.Free.Start] = -0.01*mu - sumDAlphaTimesAlphaCA + invSigmaSquared*dMuSum
 
 	// Gradient in tau.
 	dTau := sumAlphaDeviationSquared*invTau*invTauSquared - tau
-	grad[m.at.tau.Free.Start] = m.total + dTau*tau + sumTerm2
+	grad[m.at.tau.Free.Start] = 1 - float64(m.sizeJ) + dTau*tau + dTauSum
 
 	// Gradient in beta.
-	grad[m.at.beta.Free.Start] = -0.010000000000000002*beta + invSigmaSquared*sumTerm
+	grad[m.at.beta.Free.Start] = -0.01*beta + invSigmaSquared*dBetaSum
 
 	// Gradient in sigma.
 	dSigma := sumLogRadonResidualSquared*invSigma*invSigmaSquared - sigma
-	grad[m.at.sigma.Free.Start] = m.total2 + dSigma*sigma
+	grad[m.at.sigma.Free.Start] = 1 - float64(m.sizeN) + dSigma*sigma
 	return special.RejectNaN(logp)
 }
 
 // Recentre takes the point q from one centring to another.
 func (e *radonEvaluator) Recentre(from, to *target.Centring, q, out, loc, logScale []float64) {
 	m := e.m
-
 	// model.go:13: mu
 	mu := q[m.at.mu.Free.Start]
 	out[m.at.mu.Free.Start] = mu
@@ -709,36 +704,30 @@ func (e *radonEvaluator) Recentre(from, to *target.Centring, q, out, loc, logSca
 	alphaToB := m.at.alpha.Free.Of(to.B)
 	outAlpha := m.at.alpha.Free.Of(out)
 	alphaToA := m.at.alpha.Free.Of(to.A)
-	for lo := 0; lo < m.sizeJ; lo += vec.Block {
-		hi := vec.End(lo, m.sizeJ)
-		difference := e.block[0][:hi-lo]
-		vec.AddScaled(difference, alphaFree[lo:hi], -mu, alphaFromA[lo:hi])
-		difference2 := e.block[1][:hi-lo]
-		vec.Linear1(difference2, tauFree, -1, alphaFromLogScale[lo:hi])
-		alphaLogStretch := e.block[1][:hi-lo]
-		vec.Mul(alphaLogStretch, alphaFromB[lo:hi], difference2)
-		alphaStretch := e.block[1][:hi-lo]
-		vec.Exp(alphaStretch, alphaLogStretch)
-		alphaDeviation := e.block[1][:hi-lo]
-		vec.Mul(alphaDeviation, difference, alphaStretch)
-		difference3 := e.block[0][:hi-lo]
-		vec.Linear1(difference3, tauFree, -1, alphaToLogScale[lo:hi])
-		negAlphaLogStretch := e.block[0][:hi-lo]
-		vec.MulScaled(negAlphaLogStretch, -1, alphaToB[lo:hi], difference3)
-		expNegAlphaLogStretch := e.block[0][:hi-lo]
-		vec.Exp(expNegAlphaLogStretch, negAlphaLogStretch)
-		product := e.block[0][:hi-lo]
-		vec.Mul(product, alphaDeviation, expNegAlphaLogStretch)
-		vec.AddScaled(outAlpha[lo:hi], product, mu, alphaToA[lo:hi])
-	}
 	locAlpha := m.at.alpha.Free.Of(loc)
-	for lo := 0; lo < m.sizeJ; lo += vec.Block {
-		hi := vec.End(lo, m.sizeJ)
-		vec.Fill(locAlpha[lo:hi], mu)
-	}
 	logScaleAlpha := m.at.alpha.Free.Of(logScale)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
+		alphaDifference := e.block[0][:hi-lo]
+		vec.AddScaled(alphaDifference, alphaFree[lo:hi], -mu, alphaFromA[lo:hi])
+		alphaDifference2 := e.block[1][:hi-lo]
+		vec.Linear1(alphaDifference2, tauFree, -1, alphaFromLogScale[lo:hi])
+		alphaLogStretch := e.block[1][:hi-lo]
+		vec.Mul(alphaLogStretch, alphaFromB[lo:hi], alphaDifference2)
+		alphaStretch := e.block[1][:hi-lo]
+		vec.Exp(alphaStretch, alphaLogStretch)
+		alphaDeviation := e.block[1][:hi-lo]
+		vec.Mul(alphaDeviation, alphaDifference, alphaStretch)
+		alphaDifference3 := e.block[0][:hi-lo]
+		vec.Linear1(alphaDifference3, tauFree, -1, alphaToLogScale[lo:hi])
+		negAlphaLogStretch := e.block[0][:hi-lo]
+		vec.MulScaled(negAlphaLogStretch, -1, alphaToB[lo:hi], alphaDifference3)
+		expNegAlphaLogStretch := e.block[0][:hi-lo]
+		vec.Exp(expNegAlphaLogStretch, negAlphaLogStretch)
+		alphaProduct := e.block[0][:hi-lo]
+		vec.Mul(alphaProduct, alphaDeviation, expNegAlphaLogStretch)
+		vec.AddScaled(outAlpha[lo:hi], alphaProduct, mu, alphaToA[lo:hi])
+		vec.Fill(locAlpha[lo:hi], mu)
 		vec.Fill(logScaleAlpha[lo:hi], tauFree)
 	}
 
@@ -754,15 +743,9 @@ func (e *radonEvaluator) Recentre(from, to *target.Centring, q, out, loc, logSca
 // RecentreGrad takes a gradient from one centring to another, in which the point is q.
 func (e *radonEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out []float64) {
 	m := e.m
-
 	// Gradient in mu.
 	alphaGrad := m.at.alpha.Free.Of(grad)
 	alphaFromA := m.at.alpha.Free.Of(from.A)
-	sumTerm := 0.0
-	for lo := 0; lo < m.sizeJ; lo += vec.Block {
-		hi := vec.End(lo, m.sizeJ)
-		sumTerm += vec.Dot(alphaGrad[lo:hi], alphaFromA[lo:hi])
-	}
 	tauFree := q[m.at.tau.Free.Start]
 	alphaFromLogScale := m.at.alpha.Free.Of(from.LogScale)
 	alphaFromB := m.at.alpha.Free.Of(from.B)
@@ -772,55 +755,55 @@ func (e *radonEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out []
 	alphaToA := m.at.alpha.Free.Of(to.A)
 	alphaFree := m.at.alpha.Free.Of(q)
 	mu := q[m.at.mu.Free.Start]
+	muSum := 0.0
 	sumDAlphaTimesAlphaToA := 0.0
-	sumTerm2 := 0.0
-	sumTerm3 := 0.0
+	tauSum := 0.0
+	tauSum2 := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		difference := e.block[0][:hi-lo]
-		vec.Linear1(difference, tauFree, -1, alphaFromLogScale[lo:hi])
+		muSum += vec.Dot(alphaGrad[lo:hi], alphaFromA[lo:hi])
+		muDifference := e.block[0][:hi-lo]
+		vec.Linear1(muDifference, tauFree, -1, alphaFromLogScale[lo:hi])
 		negAlphaLogStretch := e.block[0][:hi-lo]
-		vec.MulScaled(negAlphaLogStretch, -1, alphaFromB[lo:hi], difference)
+		vec.MulScaled(negAlphaLogStretch, -1, alphaFromB[lo:hi], muDifference)
 		expNegAlphaLogStretch := e.block[0][:hi-lo]
 		vec.Exp(expNegAlphaLogStretch, negAlphaLogStretch)
 		dAlphaDeviation := e.block[1][:hi-lo]
 		vec.Mul(dAlphaDeviation, alphaGrad[lo:hi], expNegAlphaLogStretch)
-		difference2 := e.block[2][:hi-lo]
-		vec.Linear1(difference2, tauFree, -1, alphaToLogScale[lo:hi])
+		muDifference2 := e.block[2][:hi-lo]
+		vec.Linear1(muDifference2, tauFree, -1, alphaToLogScale[lo:hi])
 		alphaLogStretch := e.block[2][:hi-lo]
-		vec.Mul(alphaLogStretch, alphaToB[lo:hi], difference2)
+		vec.Mul(alphaLogStretch, alphaToB[lo:hi], muDifference2)
 		alphaStretch := e.block[2][:hi-lo]
 		vec.Exp(alphaStretch, alphaLogStretch)
 		vec.Mul(outAlpha[lo:hi], dAlphaDeviation, alphaStretch)
-		sumDAlphaTimesAlphaToA += vec.Dot(outAlpha[lo:hi], alphaToA[lo:hi])
+		sumDAlphaTimesAlphaToA += vec.Dot(alphaToA[lo:hi], outAlpha[lo:hi])
 		// Gradient in tau.
-		difference3 := e.block[3][:hi-lo]
-		vec.AddScaled(difference3, alphaFree[lo:hi], -mu, alphaToA[lo:hi])
-		dAlphaStretch := e.block[1][:hi-lo]
-		vec.Mul(dAlphaStretch, dAlphaDeviation, difference3)
-		product := e.block[1][:hi-lo]
-		vec.Mul(product, dAlphaStretch, alphaStretch)
-		dAlphaLogStretch := e.block[1][:hi-lo]
-		vec.Linear1(dAlphaLogStretch, 1, 1, product)
-		sumTerm2 += vec.Dot(alphaToB[lo:hi], dAlphaLogStretch)
+		tauDifference := e.block[3][:hi-lo]
+		vec.AddScaled(tauDifference, alphaFree[lo:hi], -mu, alphaToA[lo:hi])
 		alphaDeviation := e.block[3][:hi-lo]
-		vec.Mul(alphaDeviation, difference3, alphaStretch)
-		alphaGradTimesAlphaDeviation := e.block[3][:hi-lo]
-		vec.Mul(alphaGradTimesAlphaDeviation, alphaGrad[lo:hi], alphaDeviation)
-		product2 := e.block[3][:hi-lo]
-		vec.Mul(product2, alphaGradTimesAlphaDeviation, expNegAlphaLogStretch)
-		total := e.block[3][:hi-lo]
-		vec.Linear1(total, 1, 1, product2)
-		sumTerm3 += vec.Dot(total, alphaFromB[lo:hi])
+		vec.Mul(alphaDeviation, tauDifference, alphaStretch)
+		tauProduct := e.block[1][:hi-lo]
+		vec.Mul(tauProduct, dAlphaDeviation, alphaDeviation)
+		dAlphaLogStretch := e.block[1][:hi-lo]
+		vec.Linear1(dAlphaLogStretch, 1, 1, tauProduct)
+		tauSum += vec.Dot(dAlphaLogStretch, alphaToB[lo:hi])
+		tauProduct2 := e.block[3][:hi-lo]
+		vec.Mul(tauProduct2, alphaDeviation, expNegAlphaLogStretch)
+		tauProduct3 := e.block[3][:hi-lo]
+		vec.Mul(tauProduct3, alphaGrad[lo:hi], tauProduct2)
+		tauTotal := e.block[3][:hi-lo]
+		vec.Linear1(tauTotal, 1, 1, tauProduct3)
+		tauSum2 += vec.Dot(alphaFromB[lo:hi], tauTotal)
 	}
 
 	// Gradient in mu.
 	muGrad := grad[m.at.mu.Free.Start]
-	out[m.at.mu.Free.Start] = muGrad + sumTerm - sumDAlphaTimesAlphaToA
+	out[m.at.mu.Free.Start] = muGrad + muSum - sumDAlphaTimesAlphaToA
 
 	// Gradient in tau.
 	tauGrad := grad[m.at.tau.Free.Start]
-	out[m.at.tau.Free.Start] = tauGrad + sumTerm2 - sumTerm3
+	out[m.at.tau.Free.Start] = tauGrad + tauSum - tauSum2
 
 	// Gradient in beta.
 	betaGrad := grad[m.at.beta.Free.Start]
@@ -842,12 +825,6 @@ func (m *RadonModel) prepare(b *bind.Binder) (err error) {
 	m.logRadonOnes = m.logRadonRows.Intercept()
 	m.floorKept = m.logRadonRows.Column(1)
 	m.countyKept = m.logRadonRows.Take(m.county)
-	m.product = 0.9189385332046727 * float64(m.sizeJ)
-	m.product2 = 0.9189385332046727 * float64(m.sizeN)
-	m.negative = -float64(m.sizeJ)
-	m.negative2 = -float64(m.sizeN)
-	m.total = 1 + -float64(m.sizeJ)
-	m.total2 = 1 + -float64(m.sizeN)
 	return nil
 }
 

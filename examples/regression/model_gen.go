@@ -52,17 +52,13 @@ type RegressionModel struct {
 	sizeK     int
 	sizeNKept int
 
-	x        []float64 // over K, N
-	y        []float64 // over N
-	yRows    *shrink.Rows
-	rows     float64
-	yKept    []float64 // over N kept
-	yOnes    []float64 // over N kept
-	xKept    []float64 // over K, N kept
-	product  float64   // 5.524108719192764*K
-	product2 float64   // 0.9189385332046727*N
-	negative float64   // -N
-	total    float64   // 1 + -N
+	x     []float64 // over K, N
+	y     []float64 // over N
+	yRows *shrink.Rows
+	rows  float64
+	yKept []float64 // over N kept
+	yOnes []float64 // over N kept
+	xKept []float64 // over K, N kept
 }
 
 // NewRegression checks and copies the data, and returns the model bound to it.
@@ -188,7 +184,6 @@ func (e *regressionEvaluator) Terms(q []float64) []target.Term {
 // scale, and its gradient.
 func (e *regressionEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	m := e.m
-
 	// model.go:14: alpha ~ Normal(0, 100)
 	alpha := row[m.at.alpha.Row.Start]
 	logp += -5e-05*special.Square(alpha) - 5.524108719192764
@@ -199,11 +194,14 @@ func (e *regressionEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	for k := range m.sizeK {
 		sumBetaSquared += special.Square(beta[k])
 	}
-	logp += -5e-05*sumBetaSquared - m.product
+	logp += -5e-05*sumBetaSquared - 5.524108719192764*float64(m.sizeK)
 
 	// model.go:16: sigma ~ HalfNormal(5)
 	sigma := row[m.at.sigma.Row.Start]
-	logp += special.Where(special.Bool(!(0 <= sigma)), math.Inf(-1), -0.020000000000000004*special.Square(sigma)-1.8352292650788273)
+	logp += -0.02*special.Square(sigma) - 1.8352292650788273
+	if !(0 <= sigma) {
+		logp = math.Inf(-1)
+	}
 
 	// model.go:18: y ~ Normal(alpha + sum(x*beta), sigma)
 	invSigma := 1 / sigma
@@ -227,8 +225,11 @@ func (e *regressionEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		}
 	}
 
-	// model.go:18: y ~ Normal(alpha + sum(x*beta), sigma)
-	logp += special.Where(special.Bool(!(0 < sigma)), math.Inf(-1), -0.5*(invSigmaSquared*sumYResidualSquared)-m.product2-special.Weigh(float64(m.sizeN), special.Log(sigma)))
+	// model.go:18, continued.
+	logp += -0.5*(invSigmaSquared*sumYResidualSquared) - 0.9189385332046727*float64(m.sizeN) - special.Weigh(float64(m.sizeN), special.Log(sigma))
+	if !(0 < sigma) {
+		logp = math.Inf(-1)
+	}
 
 	// Gradient in alpha.
 	grad[m.at.alpha.Row.Start] = -0.0001*alpha + invSigmaSquared*sumYResidual
@@ -240,7 +241,7 @@ func (e *regressionEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// Gradient in sigma.
-	grad[m.at.sigma.Row.Start] = -0.04000000000000001*sigma + sumYResidualSquared*invSigma*invSigmaSquared + special.Weigh(m.negative, invSigma)
+	grad[m.at.sigma.Row.Start] = -0.04*sigma + sumYResidualSquared*invSigma*invSigmaSquared + special.Weigh(-float64(m.sizeN), invSigma)
 	return special.RejectNaN(logp)
 }
 
@@ -260,12 +261,12 @@ func (e *regressionEvaluator) LogProb(q []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeK)
 		sumBetaSquared += vec.Dot(beta[lo:hi], beta[lo:hi])
 	}
-	e.terms[1] = special.RejectNaN(-5e-05*sumBetaSquared - m.product)
+	e.terms[1] = special.RejectNaN(-5e-05*sumBetaSquared - 5.524108719192764*float64(m.sizeK))
 
 	// model.go:16: sigma ~ HalfNormal(5)
 	sigmaFree := q[m.at.sigma.Free.Start]
 	sigma := special.Exp(sigmaFree)
-	e.terms[2] = special.RejectNaN(-0.020000000000000004*special.Square(sigma) - 1.8352292650788273 + sigmaFree)
+	e.terms[2] = special.RejectNaN(-0.02*special.Square(sigma) - 1.8352292650788273 + sigmaFree)
 
 	// model.go:18: y ~ Normal(alpha + sum(x*beta), sigma)
 	sumYResidualSquared := 0.0
@@ -278,7 +279,7 @@ func (e *regressionEvaluator) LogProb(q []float64) (logp float64) {
 		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -1, sumBetaTimesXKept)
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
-	e.terms[3] = special.RejectNaN(-0.5*(special.Square(1/sigma)*sumYResidualSquared) - m.product2 - float64(m.sizeN)*sigmaFree)
+	e.terms[3] = special.RejectNaN(-0.5*(special.Square(1/sigma)*sumYResidualSquared) - 0.9189385332046727*float64(m.sizeN) - float64(m.sizeN)*sigmaFree)
 
 	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
@@ -301,12 +302,12 @@ func (e *regressionEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeK)
 		sumBetaSquared += vec.Dot(beta[lo:hi], beta[lo:hi])
 	}
-	logp += -5e-05*sumBetaSquared - m.product
+	logp += -5e-05*sumBetaSquared - 5.524108719192764*float64(m.sizeK)
 
 	// model.go:16: sigma ~ HalfNormal(5)
 	sigmaFree := q[m.at.sigma.Free.Start]
 	sigma := special.Exp(sigmaFree)
-	logp += -0.020000000000000004*special.Square(sigma) - 1.8352292650788273 + sigmaFree
+	logp += -0.02*special.Square(sigma) - 1.8352292650788273 + sigmaFree
 
 	// model.go:18: y ~ Normal(alpha + sum(x*beta), sigma)
 	invSigma := 1 / sigma
@@ -330,8 +331,8 @@ func (e *regressionEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		vec.MatTVec(sumYResidualTimesXKept, m.xKept[lo:], m.sizeNKept, yResidual)
 	}
 
-	// model.go:18: y ~ Normal(alpha + sum(x*beta), sigma)
-	logp += -0.5*(invSigmaSquared*sumYResidualSquared) - m.product2 - float64(m.sizeN)*sigmaFree
+	// model.go:18, continued.
+	logp += -0.5*(invSigmaSquared*sumYResidualSquared) - 0.9189385332046727*float64(m.sizeN) - float64(m.sizeN)*sigmaFree
 
 	// Gradient in alpha.
 	grad[m.at.alpha.Free.Start] = -0.0001*alpha + invSigmaSquared*sumYOnesTimesYResidual
@@ -344,8 +345,8 @@ func (e *regressionEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	}
 
 	// Gradient in sigma.
-	dSigma := -0.04000000000000001*sigma + sumYResidualSquared*invSigma*invSigmaSquared
-	grad[m.at.sigma.Free.Start] = m.total + dSigma*sigma
+	dSigma := -0.04*sigma + sumYResidualSquared*invSigma*invSigmaSquared
+	grad[m.at.sigma.Free.Start] = 1 - float64(m.sizeN) + dSigma*sigma
 	return special.RejectNaN(logp)
 }
 
@@ -392,14 +393,13 @@ func (e *regressionEvaluator) Grad(q, grad []float64) {
 	}
 
 	// Gradient in sigma.
-	dSigma := -0.04000000000000001*sigma + sumYResidualSquared*invSigma*invSigmaSquared
-	grad[m.at.sigma.Free.Start] = m.total + dSigma*sigma
+	dSigma := -0.04*sigma + sumYResidualSquared*invSigma*invSigmaSquared
+	grad[m.at.sigma.Free.Start] = 1 - float64(m.sizeN) + dSigma*sigma
 }
 
 // ToRow writes the parameters and deterministics at q.
 func (e *regressionEvaluator) ToRow(q, row []float64) {
 	m := e.m
-
 	// model.go:14: alpha
 	alpha := q[m.at.alpha.Free.Start]
 	row[m.at.alpha.Row.Start] = alpha
@@ -420,7 +420,6 @@ func (e *regressionEvaluator) ToRow(q, row []float64) {
 // FromRow is the inverse of ToRow.
 func (e *regressionEvaluator) FromRow(row, q []float64) {
 	m := e.m
-
 	// model.go:14: alpha
 	alpha := row[m.at.alpha.Row.Start]
 	q[m.at.alpha.Free.Start] = alpha
@@ -447,10 +446,6 @@ func (m *RegressionModel) prepare(b *bind.Binder) (err error) {
 	m.yKept = m.yRows.Column(0)
 	m.yOnes = m.yRows.Intercept()
 	m.xKept = m.yRows.Column(1)
-	m.product = 5.524108719192764 * float64(m.sizeK)
-	m.product2 = 0.9189385332046727 * float64(m.sizeN)
-	m.negative = -float64(m.sizeN)
-	m.total = 1 + -float64(m.sizeN)
 	return nil
 }
 

@@ -50,11 +50,8 @@ type SchoolsModel struct {
 
 	sigma                 []float64 // over J
 	y                     []float64 // over J
-	product               float64   // 0.9189385332046727*J
 	invSigma              []float64 // 1/sigma, over J
-	sumTerm               float64   // sum(0.9189385332046727 + log(sigma))
-	negative              float64   // -J
-	total                 float64   // 1 + -J
+	yConstant             float64   // sum(0.9189385332046727 + log(sigma))
 	invSigmaTimesInvSigma []float64 // 1/sigma*(1/sigma), over J
 }
 
@@ -146,7 +143,7 @@ func (m *SchoolsModel) Rewrites() []string {
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *SchoolsModel) GradientCost() float64 {
-	return 64 + 11*float64(m.sizeJ)
+	return 65 + 11*float64(m.sizeJ)
 }
 
 // schoolsEvaluator computes the density of Schools. It owns all the memory that this needs.
@@ -178,19 +175,21 @@ func (e *schoolsEvaluator) Terms(q []float64) []target.Term {
 // scale, and its gradient.
 func (e *schoolsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	m := e.m
-
 	// model.go:13: mu ~ Normal(0, 5)
 	mu := row[m.at.mu.Row.Start]
-	logp += -0.020000000000000004*special.Square(mu) - 2.5283764456387727
+	logp += -0.02*special.Square(mu) - 2.5283764456387727
 
 	// model.go:14: tau ~ HalfCauchy(5)
 	tau := row[m.at.tau.Row.Start]
-	product := 0.2 * tau
-	test := special.Bool(1e+100 < product)
-	chosen := special.Where(test, -2, -1)
-	chosen2 := special.Where(test, 1, product)
-	product2 := 0.2 * (tau * chosen2)
-	logp += special.Where(special.Bool(!(0 <= tau)), math.Inf(-1), chosen*special.Log1p(product2)-2.061020617723555)
+	tauProduct := 0.2 * tau
+	tauTest := special.Bool(1e+100 < tauProduct)
+	tauChosen := special.Where(tauTest, -2, -1)
+	tauChosen2 := special.Where(tauTest, 1, tauProduct)
+	tauProduct2 := 0.2 * (tau * tauChosen2)
+	logp += tauChosen*special.Log1p(tauProduct2) - 2.061020617723555
+	if !(0 <= tau) {
+		logp = math.Inf(-1)
+	}
 
 	// model.go:15: theta ~ Normal(mu, tau)
 	invTau := 1 / tau
@@ -198,7 +197,7 @@ func (e *schoolsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	theta := m.at.theta.Row.Of(row)
 	gradTheta := m.at.theta.Row.Of(grad)
 	sumThetaResidualSquared := 0.0
-	sumTerm := 0.0
+	ySum := 0.0
 	sumThetaResidual := 0.0
 	for j := range m.sizeJ {
 		thetaResidual := theta[j] - mu
@@ -206,7 +205,7 @@ func (e *schoolsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		// model.go:17: y ~ Normal(theta, sigma)
 		yResidual := m.y[j] - theta[j]
 		invSigmaTimesYResidual := m.invSigma[j] * yResidual
-		sumTerm += special.Square(invSigmaTimesYResidual)
+		ySum += special.Square(invSigmaTimesYResidual)
 		// Gradient in mu.
 		sumThetaResidual += thetaResidual
 		// Gradient in theta.
@@ -214,19 +213,22 @@ func (e *schoolsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		gradTheta[j] = dThetaResidual + m.invSigma[j]*invSigmaTimesYResidual
 	}
 
-	// model.go:15: theta ~ Normal(mu, tau)
-	logp += special.Where(special.Bool(!(0 < tau)), math.Inf(-1), -0.5*(invTauSquared*sumThetaResidualSquared)-m.product-special.Weigh(float64(m.sizeJ), special.Log(tau)))
+	// model.go:15, continued.
+	logp += -0.5*(invTauSquared*sumThetaResidualSquared) - 0.9189385332046727*float64(m.sizeJ) - special.Weigh(float64(m.sizeJ), special.Log(tau))
+	if !(0 < tau) {
+		logp = math.Inf(-1)
+	}
 
-	// model.go:17: y ~ Normal(theta, sigma)
-	logp += -0.5*sumTerm - m.sumTerm
+	// model.go:17, continued.
+	logp += -0.5*ySum - m.yConstant
 
 	// Gradient in mu.
-	grad[m.at.mu.Row.Start] = -0.04000000000000001*mu + invTauSquared*sumThetaResidual
+	grad[m.at.mu.Row.Start] = -0.04*mu + invTauSquared*sumThetaResidual
 
 	// Gradient in tau.
-	product3 := chosen * (1 / (product2 + 1))
-	product4 := special.Weigh(m.negative, invTau)
-	grad[m.at.tau.Row.Start] = 0.04000000000000001*(special.Bool(test == 0)*(product3*tau)) + 0.2*(product3*chosen2) + sumThetaResidualSquared*invTau*invTauSquared + product4
+	dTauProduct := tauChosen * (1 / (tauProduct2 + 1))
+	dTauProduct2 := special.Weigh(-float64(m.sizeJ), invTau)
+	grad[m.at.tau.Row.Start] = 0.04*(special.Bool(tauTest == 0)*(dTauProduct*tau)) + 0.2*(dTauProduct*tauChosen2) + sumThetaResidualSquared*invTau*invTauSquared + dTauProduct2
 	return special.RejectNaN(logp)
 }
 
@@ -237,14 +239,14 @@ func (e *schoolsEvaluator) LogProb(q []float64) (logp float64) {
 
 	// model.go:13: mu ~ Normal(0, 5)
 	mu := q[m.at.mu.Free.Start]
-	e.terms[0] = special.RejectNaN(-0.020000000000000004*special.Square(mu) - 2.5283764456387727)
+	e.terms[0] = special.RejectNaN(-0.02*special.Square(mu) - 2.5283764456387727)
 
 	// model.go:14: tau ~ HalfCauchy(5)
 	tauFree := q[m.at.tau.Free.Start]
 	tau := special.Exp(tauFree)
-	product := 0.2 * tau
-	test := special.Bool(1e+100 < product)
-	e.terms[1] = special.RejectNaN(special.Where(test, -2, -1)*special.Log1p(0.2*(tau*special.Where(test, 1, product))) - 2.061020617723555 + tauFree)
+	tauProduct := 0.2 * tau
+	tauTest := special.Bool(1e+100 < tauProduct)
+	e.terms[1] = special.RejectNaN(special.Where(tauTest, -2, -1)*special.Log1p(0.2*(tau*special.Where(tauTest, 1, tauProduct))) - 2.061020617723555 + tauFree)
 
 	// model.go:15: theta ~ Normal(mu, tau)
 	theta := m.at.theta.Free.Of(q)
@@ -255,19 +257,19 @@ func (e *schoolsEvaluator) LogProb(q []float64) (logp float64) {
 		vec.Linear1(thetaResidual, -mu, 1, theta[lo:hi])
 		sumThetaResidualSquared += vec.Dot(thetaResidual, thetaResidual)
 	}
-	e.terms[2] = special.RejectNaN(-0.5*(special.Square(1/tau)*sumThetaResidualSquared) - m.product - float64(m.sizeJ)*tauFree)
+	e.terms[2] = special.RejectNaN(-0.5*(special.Square(1/tau)*sumThetaResidualSquared) - 0.9189385332046727*float64(m.sizeJ) - float64(m.sizeJ)*tauFree)
 
 	// model.go:17: y ~ Normal(theta, sigma)
-	sumTerm := 0.0
+	ySum := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		yResidual := e.block[0][:hi-lo]
 		vec.Sub(yResidual, m.y[lo:hi], theta[lo:hi])
 		invSigmaTimesYResidual := e.block[0][:hi-lo]
 		vec.Mul(invSigmaTimesYResidual, m.invSigma[lo:hi], yResidual)
-		sumTerm += vec.Dot(invSigmaTimesYResidual, invSigmaTimesYResidual)
+		ySum += vec.Dot(invSigmaTimesYResidual, invSigmaTimesYResidual)
 	}
-	e.terms[3] = special.RejectNaN(-0.5*sumTerm - m.sumTerm)
+	e.terms[3] = special.RejectNaN(-0.5*ySum - m.yConstant)
 
 	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
@@ -281,17 +283,17 @@ func (e *schoolsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 
 	// model.go:13: mu ~ Normal(0, 5)
 	mu := q[m.at.mu.Free.Start]
-	logp += -0.020000000000000004*special.Square(mu) - 2.5283764456387727
+	logp += -0.02*special.Square(mu) - 2.5283764456387727
 
 	// model.go:14: tau ~ HalfCauchy(5)
 	tauFree := q[m.at.tau.Free.Start]
 	tau := special.Exp(tauFree)
-	product := 0.2 * tau
-	test := special.Bool(1e+100 < product)
-	chosen := special.Where(test, -2, -1)
-	chosen2 := special.Where(test, 1, product)
-	product2 := 0.2 * (tau * chosen2)
-	logp += chosen*special.Log1p(product2) - 2.061020617723555 + tauFree
+	tauProduct := 0.2 * tau
+	tauTest := special.Bool(1e+100 < tauProduct)
+	tauChosen := special.Where(tauTest, -2, -1)
+	tauProduct2 := tau * special.Where(tauTest, 1, tauProduct)
+	tauProduct3 := 0.2 * tauProduct2
+	logp += tauChosen*special.Log1p(tauProduct3) - 2.061020617723555 + tauFree
 
 	// model.go:15: theta ~ Normal(mu, tau)
 	invTau := 1 / tau
@@ -299,7 +301,7 @@ func (e *schoolsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	theta := m.at.theta.Free.Of(q)
 	gradTheta := m.at.theta.Free.Of(grad)
 	sumThetaResidualSquared := 0.0
-	sumTerm := 0.0
+	ySum := 0.0
 	sumThetaResidual := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
@@ -311,28 +313,28 @@ func (e *schoolsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		vec.Sub(yResidual, m.y[lo:hi], theta[lo:hi])
 		invSigmaTimesYResidual := e.block[1][:hi-lo]
 		vec.Mul(invSigmaTimesYResidual, m.invSigma[lo:hi], yResidual)
-		sumTerm += vec.Dot(invSigmaTimesYResidual, invSigmaTimesYResidual)
+		ySum += vec.Dot(invSigmaTimesYResidual, invSigmaTimesYResidual)
 		// Gradient in mu.
 		sumThetaResidual += vec.Sum(thetaResidual)
 		// Gradient in theta.
-		product3 := e.block[1][:hi-lo]
-		vec.Mul(product3, m.invSigma[lo:hi], invSigmaTimesYResidual)
-		vec.AddScaled(gradTheta[lo:hi], product3, -invTauSquared, thetaResidual)
+		dThetaProduct := e.block[1][:hi-lo]
+		vec.Mul(dThetaProduct, m.invSigma[lo:hi], invSigmaTimesYResidual)
+		vec.AddScaled(gradTheta[lo:hi], dThetaProduct, -invTauSquared, thetaResidual)
 	}
 
-	// model.go:15: theta ~ Normal(mu, tau)
-	logp += -0.5*(invTauSquared*sumThetaResidualSquared) - m.product - float64(m.sizeJ)*tauFree
+	// model.go:15, continued.
+	logp += -0.5*(invTauSquared*sumThetaResidualSquared) - 0.9189385332046727*float64(m.sizeJ) - float64(m.sizeJ)*tauFree
 
-	// model.go:17: y ~ Normal(theta, sigma)
-	logp += -0.5*sumTerm - m.sumTerm
+	// model.go:17, continued.
+	logp += -0.5*ySum - m.yConstant
 
 	// Gradient in mu.
-	grad[m.at.mu.Free.Start] = -0.04000000000000001*mu + invTauSquared*sumThetaResidual
+	grad[m.at.mu.Free.Start] = -0.04*mu + invTauSquared*sumThetaResidual
 
 	// Gradient in tau.
-	product4 := chosen * (1 / (product2 + 1))
-	dTau := 0.04000000000000001*(special.Bool(test == 0)*(product4*tau)) + 0.2*(product4*chosen2) + sumThetaResidualSquared*invTau*invTauSquared
-	grad[m.at.tau.Free.Start] = m.total + dTau*tau
+	dTau := sumThetaResidualSquared * invTau * invTauSquared
+	dTauProduct := tauChosen * (1 / (tauProduct3 + 1))
+	grad[m.at.tau.Free.Start] = 1 - float64(m.sizeJ) + dTau*tau + 0.04*(special.Bool(tauTest == 0)*(dTauProduct*tau)*tau) + 0.2*(dTauProduct*tauProduct2)
 	return special.RejectNaN(logp)
 }
 
@@ -362,27 +364,26 @@ func (e *schoolsEvaluator) Grad(q, grad []float64) {
 		// Gradient in theta.
 		yResidual := e.block[1][:hi-lo]
 		vec.Sub(yResidual, m.y[lo:hi], theta[lo:hi])
-		product := e.block[1][:hi-lo]
-		vec.Mul(product, m.invSigmaTimesInvSigma[lo:hi], yResidual)
-		vec.AddScaled(gradTheta[lo:hi], product, -invTauSquared, thetaResidual)
+		dThetaProduct := e.block[1][:hi-lo]
+		vec.Mul(dThetaProduct, m.invSigmaTimesInvSigma[lo:hi], yResidual)
+		vec.AddScaled(gradTheta[lo:hi], dThetaProduct, -invTauSquared, thetaResidual)
 	}
 
 	// Gradient in mu.
-	grad[m.at.mu.Free.Start] = -0.04000000000000001*mu + invTauSquared*sumThetaResidual
+	grad[m.at.mu.Free.Start] = -0.04*mu + invTauSquared*sumThetaResidual
 
 	// Gradient in tau.
-	product2 := 0.2 * tau
-	test := special.Bool(1e+100 < product2)
-	chosen := special.Where(test, 1, product2)
-	product3 := special.Where(test, -2, -1) * (1 / (0.2*(tau*chosen) + 1))
-	dTau := 0.04000000000000001*(special.Bool(test == 0)*(product3*tau)) + 0.2*(product3*chosen) + sumThetaResidualSquared*invTau*invTauSquared
-	grad[m.at.tau.Free.Start] = m.total + dTau*tau
+	dTau := sumThetaResidualSquared * invTau * invTauSquared
+	dTauProduct := 0.2 * tau
+	dTauTest := special.Bool(1e+100 < dTauProduct)
+	dTauProduct2 := tau * special.Where(dTauTest, 1, dTauProduct)
+	dTauProduct3 := special.Where(dTauTest, -2, -1) * (1 / (0.2*dTauProduct2 + 1))
+	grad[m.at.tau.Free.Start] = 1 - float64(m.sizeJ) + dTau*tau + 0.04*(special.Bool(dTauTest == 0)*(dTauProduct3*tau)*tau) + 0.2*(dTauProduct3*dTauProduct2)
 }
 
 // ToRow writes the parameters and deterministics at q.
 func (e *schoolsEvaluator) ToRow(q, row []float64) {
 	m := e.m
-
 	// model.go:13: mu
 	mu := q[m.at.mu.Free.Start]
 	row[m.at.mu.Row.Start] = mu
@@ -403,7 +404,6 @@ func (e *schoolsEvaluator) ToRow(q, row []float64) {
 // FromRow is the inverse of ToRow.
 func (e *schoolsEvaluator) FromRow(row, q []float64) {
 	m := e.m
-
 	// model.go:13: mu
 	mu := row[m.at.mu.Row.Start]
 	q[m.at.mu.Free.Start] = mu
@@ -424,20 +424,19 @@ func (e *schoolsEvaluator) FromRow(row, q []float64) {
 // c says.
 func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (logp float64) {
 	m := e.m
-
 	// model.go:13: mu ~ Normal(0, 5)
 	mu := q[m.at.mu.Free.Start]
-	logp += -0.020000000000000004*special.Square(mu) - 2.5283764456387727
+	logp += -0.02*special.Square(mu) - 2.5283764456387727
 
 	// model.go:14: tau ~ HalfCauchy(5)
 	tauFree := q[m.at.tau.Free.Start]
 	tau := special.Exp(tauFree)
-	product := 0.2 * tau
-	test := special.Bool(1e+100 < product)
-	chosen := special.Where(test, -2, -1)
-	chosen2 := special.Where(test, 1, product)
-	product2 := 0.2 * (tau * chosen2)
-	logp += chosen*special.Log1p(product2) - 2.061020617723555 + tauFree
+	tauProduct := 0.2 * tau
+	tauTest := special.Bool(1e+100 < tauProduct)
+	tauChosen := special.Where(tauTest, -2, -1)
+	tauProduct2 := tau * special.Where(tauTest, 1, tauProduct)
+	tauProduct3 := 0.2 * tauProduct2
+	logp += tauChosen*special.Log1p(tauProduct3) - 2.061020617723555 + tauFree
 
 	// model.go:15: theta ~ Normal(mu, tau)
 	invTau := 1 / tau
@@ -449,22 +448,22 @@ func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	gradTheta := m.at.theta.Free.Of(grad)
 	sumThetaDeviationSquared := 0.0
 	sumThetaLogStretch := 0.0
-	sumTerm := 0.0
+	ySum := 0.0
 	sumDThetaTimesThetaCA := 0.0
-	sumTerm2 := 0.0
-	sumTerm3 := 0.0
+	dMuSum := 0.0
+	dTauSum := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		difference := e.block[0][:hi-lo]
-		vec.AddScaled(difference, thetaFree[lo:hi], -mu, thetaCA[lo:hi])
-		difference2 := e.block[1][:hi-lo]
-		vec.Linear1(difference2, tauFree, -1, thetaCLogScale[lo:hi])
+		thetaDifference := e.block[0][:hi-lo]
+		vec.AddScaled(thetaDifference, thetaFree[lo:hi], -mu, thetaCA[lo:hi])
+		thetaDifference2 := e.block[1][:hi-lo]
+		vec.Linear1(thetaDifference2, tauFree, -1, thetaCLogScale[lo:hi])
 		thetaLogStretch := e.block[1][:hi-lo]
-		vec.Mul(thetaLogStretch, thetaCB[lo:hi], difference2)
+		vec.Mul(thetaLogStretch, thetaCB[lo:hi], thetaDifference2)
 		thetaStretch := e.block[2][:hi-lo]
 		vec.Exp(thetaStretch, thetaLogStretch)
-		thetaDeviation := e.block[3][:hi-lo]
-		vec.Mul(thetaDeviation, difference, thetaStretch)
+		thetaDeviation := e.block[0][:hi-lo]
+		vec.Mul(thetaDeviation, thetaDifference, thetaStretch)
 		sumThetaDeviationSquared += vec.Dot(thetaDeviation, thetaDeviation)
 		sumThetaLogStretch += vec.Sum(thetaLogStretch)
 		// model.go:17: y ~ Normal(theta, sigma)
@@ -472,45 +471,43 @@ func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		vec.Linear2(yResidual, -mu, 1, m.y[lo:hi], -1, thetaDeviation)
 		invSigmaTimesYResidual := e.block[1][:hi-lo]
 		vec.Mul(invSigmaTimesYResidual, m.invSigma[lo:hi], yResidual)
-		sumTerm += vec.Dot(invSigmaTimesYResidual, invSigmaTimesYResidual)
+		ySum += vec.Dot(invSigmaTimesYResidual, invSigmaTimesYResidual)
 		// Gradient in mu.
-		product3 := e.block[1][:hi-lo]
-		vec.Mul(product3, m.invSigma[lo:hi], invSigmaTimesYResidual)
+		dMuProduct := e.block[1][:hi-lo]
+		vec.Mul(dMuProduct, m.invSigma[lo:hi], invSigmaTimesYResidual)
 		dThetaDeviation := e.block[3][:hi-lo]
-		vec.AddScaled(dThetaDeviation, product3, -invTauSquared, thetaDeviation)
+		vec.AddScaled(dThetaDeviation, dMuProduct, -invTauSquared, thetaDeviation)
 		vec.Mul(gradTheta[lo:hi], dThetaDeviation, thetaStretch)
 		sumDThetaTimesThetaCA += vec.Dot(gradTheta[lo:hi], thetaCA[lo:hi])
-		sumTerm2 += vec.Sum(product3)
+		dMuSum += vec.Sum(dMuProduct)
 		// Gradient in tau.
-		dThetaStretch := e.block[3][:hi-lo]
-		vec.Mul(dThetaStretch, dThetaDeviation, difference)
-		product4 := e.block[3][:hi-lo]
-		vec.Mul(product4, dThetaStretch, thetaStretch)
+		dTauProduct := e.block[3][:hi-lo]
+		vec.Mul(dTauProduct, dThetaDeviation, thetaDeviation)
 		dThetaLogStretch := e.block[3][:hi-lo]
-		vec.Linear1(dThetaLogStretch, 1, 1, product4)
-		sumTerm3 += vec.Dot(thetaCB[lo:hi], dThetaLogStretch)
+		vec.Linear1(dThetaLogStretch, 1, 1, dTauProduct)
+		dTauSum += vec.Dot(thetaCB[lo:hi], dThetaLogStretch)
 	}
 
-	// model.go:15: theta ~ Normal(mu, tau)
-	logp += -0.5*(invTauSquared*sumThetaDeviationSquared) - m.product - float64(m.sizeJ)*tauFree + sumThetaLogStretch
+	// model.go:15, continued.
+	logp += -0.5*(invTauSquared*sumThetaDeviationSquared) - 0.9189385332046727*float64(m.sizeJ) - float64(m.sizeJ)*tauFree + sumThetaLogStretch
 
-	// model.go:17: y ~ Normal(theta, sigma)
-	logp += -0.5*sumTerm - m.sumTerm
+	// model.go:17, continued.
+	logp += -0.5*ySum - m.yConstant
 
 	// Gradient in mu.
-	grad[m.at.mu.Free.Start] = -0.04000000000000001*mu - sumDThetaTimesThetaCA + sumTerm2
+	grad[m.at.mu.Free.Start] = -0.04*mu - sumDThetaTimesThetaCA + dMuSum
 
 	// Gradient in tau.
-	product5 := chosen * (1 / (product2 + 1))
-	dTau := 0.04000000000000001*(special.Bool(test == 0)*(product5*tau)) + 0.2*(product5*chosen2) + sumThetaDeviationSquared*invTau*invTauSquared
-	grad[m.at.tau.Free.Start] = m.total + dTau*tau + sumTerm3
+	dTau := sumThetaDeviationSquared * invTau * invTauSquared
+	dTauProduct2 := tauChosen * (1 / (tauProduct3 + 1))
+	dTauProduct3 := dTauProduct2 * tauProduct2
+	grad[m.at.tau.Free.Start] = 1 - float64(m.sizeJ) + dTau*tau + 0.04*(special.Bool(tauTest == 0)*(dTauProduct2*tau)*tau) + 0.2*dTauProduct3 + dTauSum
 	return special.RejectNaN(logp)
 }
 
 // Recentre takes the point q from one centring to another.
 func (e *schoolsEvaluator) Recentre(from, to *target.Centring, q, out, loc, logScale []float64) {
 	m := e.m
-
 	// model.go:13: mu
 	mu := q[m.at.mu.Free.Start]
 	out[m.at.mu.Free.Start] = mu
@@ -528,36 +525,30 @@ func (e *schoolsEvaluator) Recentre(from, to *target.Centring, q, out, loc, logS
 	thetaToB := m.at.theta.Free.Of(to.B)
 	outTheta := m.at.theta.Free.Of(out)
 	thetaToA := m.at.theta.Free.Of(to.A)
-	for lo := 0; lo < m.sizeJ; lo += vec.Block {
-		hi := vec.End(lo, m.sizeJ)
-		difference := e.block[0][:hi-lo]
-		vec.AddScaled(difference, thetaFree[lo:hi], -mu, thetaFromA[lo:hi])
-		difference2 := e.block[1][:hi-lo]
-		vec.Linear1(difference2, tauFree, -1, thetaFromLogScale[lo:hi])
-		thetaLogStretch := e.block[1][:hi-lo]
-		vec.Mul(thetaLogStretch, thetaFromB[lo:hi], difference2)
-		thetaStretch := e.block[1][:hi-lo]
-		vec.Exp(thetaStretch, thetaLogStretch)
-		thetaDeviation := e.block[1][:hi-lo]
-		vec.Mul(thetaDeviation, difference, thetaStretch)
-		difference3 := e.block[0][:hi-lo]
-		vec.Linear1(difference3, tauFree, -1, thetaToLogScale[lo:hi])
-		negThetaLogStretch := e.block[0][:hi-lo]
-		vec.MulScaled(negThetaLogStretch, -1, thetaToB[lo:hi], difference3)
-		expNegThetaLogStretch := e.block[0][:hi-lo]
-		vec.Exp(expNegThetaLogStretch, negThetaLogStretch)
-		product := e.block[0][:hi-lo]
-		vec.Mul(product, thetaDeviation, expNegThetaLogStretch)
-		vec.AddScaled(outTheta[lo:hi], product, mu, thetaToA[lo:hi])
-	}
 	locTheta := m.at.theta.Free.Of(loc)
-	for lo := 0; lo < m.sizeJ; lo += vec.Block {
-		hi := vec.End(lo, m.sizeJ)
-		vec.Fill(locTheta[lo:hi], mu)
-	}
 	logScaleTheta := m.at.theta.Free.Of(logScale)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
+		thetaDifference := e.block[0][:hi-lo]
+		vec.AddScaled(thetaDifference, thetaFree[lo:hi], -mu, thetaFromA[lo:hi])
+		thetaDifference2 := e.block[1][:hi-lo]
+		vec.Linear1(thetaDifference2, tauFree, -1, thetaFromLogScale[lo:hi])
+		thetaLogStretch := e.block[1][:hi-lo]
+		vec.Mul(thetaLogStretch, thetaFromB[lo:hi], thetaDifference2)
+		thetaStretch := e.block[1][:hi-lo]
+		vec.Exp(thetaStretch, thetaLogStretch)
+		thetaDeviation := e.block[1][:hi-lo]
+		vec.Mul(thetaDeviation, thetaDifference, thetaStretch)
+		thetaDifference3 := e.block[0][:hi-lo]
+		vec.Linear1(thetaDifference3, tauFree, -1, thetaToLogScale[lo:hi])
+		negThetaLogStretch := e.block[0][:hi-lo]
+		vec.MulScaled(negThetaLogStretch, -1, thetaToB[lo:hi], thetaDifference3)
+		expNegThetaLogStretch := e.block[0][:hi-lo]
+		vec.Exp(expNegThetaLogStretch, negThetaLogStretch)
+		thetaProduct := e.block[0][:hi-lo]
+		vec.Mul(thetaProduct, thetaDeviation, expNegThetaLogStretch)
+		vec.AddScaled(outTheta[lo:hi], thetaProduct, mu, thetaToA[lo:hi])
+		vec.Fill(locTheta[lo:hi], mu)
 		vec.Fill(logScaleTheta[lo:hi], tauFree)
 	}
 }
@@ -565,15 +556,9 @@ func (e *schoolsEvaluator) Recentre(from, to *target.Centring, q, out, loc, logS
 // RecentreGrad takes a gradient from one centring to another, in which the point is q.
 func (e *schoolsEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out []float64) {
 	m := e.m
-
 	// Gradient in mu.
 	thetaGrad := m.at.theta.Free.Of(grad)
 	thetaFromA := m.at.theta.Free.Of(from.A)
-	sumTerm := 0.0
-	for lo := 0; lo < m.sizeJ; lo += vec.Block {
-		hi := vec.End(lo, m.sizeJ)
-		sumTerm += vec.Dot(thetaGrad[lo:hi], thetaFromA[lo:hi])
-	}
 	tauFree := q[m.at.tau.Free.Start]
 	thetaFromLogScale := m.at.theta.Free.Of(from.LogScale)
 	thetaFromB := m.at.theta.Free.Of(from.B)
@@ -583,55 +568,55 @@ func (e *schoolsEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out 
 	thetaToA := m.at.theta.Free.Of(to.A)
 	thetaFree := m.at.theta.Free.Of(q)
 	mu := q[m.at.mu.Free.Start]
+	muSum := 0.0
 	sumDThetaTimesThetaToA := 0.0
-	sumTerm2 := 0.0
-	sumTerm3 := 0.0
+	tauSum := 0.0
+	tauSum2 := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		difference := e.block[0][:hi-lo]
-		vec.Linear1(difference, tauFree, -1, thetaFromLogScale[lo:hi])
+		muSum += vec.Dot(thetaGrad[lo:hi], thetaFromA[lo:hi])
+		muDifference := e.block[0][:hi-lo]
+		vec.Linear1(muDifference, tauFree, -1, thetaFromLogScale[lo:hi])
 		negThetaLogStretch := e.block[0][:hi-lo]
-		vec.MulScaled(negThetaLogStretch, -1, thetaFromB[lo:hi], difference)
+		vec.MulScaled(negThetaLogStretch, -1, thetaFromB[lo:hi], muDifference)
 		expNegThetaLogStretch := e.block[0][:hi-lo]
 		vec.Exp(expNegThetaLogStretch, negThetaLogStretch)
 		dThetaDeviation := e.block[1][:hi-lo]
 		vec.Mul(dThetaDeviation, thetaGrad[lo:hi], expNegThetaLogStretch)
-		difference2 := e.block[2][:hi-lo]
-		vec.Linear1(difference2, tauFree, -1, thetaToLogScale[lo:hi])
+		muDifference2 := e.block[2][:hi-lo]
+		vec.Linear1(muDifference2, tauFree, -1, thetaToLogScale[lo:hi])
 		thetaLogStretch := e.block[2][:hi-lo]
-		vec.Mul(thetaLogStretch, thetaToB[lo:hi], difference2)
+		vec.Mul(thetaLogStretch, thetaToB[lo:hi], muDifference2)
 		thetaStretch := e.block[2][:hi-lo]
 		vec.Exp(thetaStretch, thetaLogStretch)
 		vec.Mul(outTheta[lo:hi], dThetaDeviation, thetaStretch)
-		sumDThetaTimesThetaToA += vec.Dot(outTheta[lo:hi], thetaToA[lo:hi])
+		sumDThetaTimesThetaToA += vec.Dot(thetaToA[lo:hi], outTheta[lo:hi])
 		// Gradient in tau.
-		difference3 := e.block[3][:hi-lo]
-		vec.AddScaled(difference3, thetaFree[lo:hi], -mu, thetaToA[lo:hi])
-		dThetaStretch := e.block[1][:hi-lo]
-		vec.Mul(dThetaStretch, dThetaDeviation, difference3)
-		product := e.block[1][:hi-lo]
-		vec.Mul(product, dThetaStretch, thetaStretch)
-		dThetaLogStretch := e.block[1][:hi-lo]
-		vec.Linear1(dThetaLogStretch, 1, 1, product)
-		sumTerm2 += vec.Dot(thetaToB[lo:hi], dThetaLogStretch)
+		tauDifference := e.block[3][:hi-lo]
+		vec.AddScaled(tauDifference, thetaFree[lo:hi], -mu, thetaToA[lo:hi])
 		thetaDeviation := e.block[3][:hi-lo]
-		vec.Mul(thetaDeviation, difference3, thetaStretch)
-		thetaGradTimesThetaDeviation := e.block[3][:hi-lo]
-		vec.Mul(thetaGradTimesThetaDeviation, thetaGrad[lo:hi], thetaDeviation)
-		product2 := e.block[3][:hi-lo]
-		vec.Mul(product2, thetaGradTimesThetaDeviation, expNegThetaLogStretch)
-		total := e.block[3][:hi-lo]
-		vec.Linear1(total, 1, 1, product2)
-		sumTerm3 += vec.Dot(total, thetaFromB[lo:hi])
+		vec.Mul(thetaDeviation, tauDifference, thetaStretch)
+		tauProduct := e.block[1][:hi-lo]
+		vec.Mul(tauProduct, dThetaDeviation, thetaDeviation)
+		dThetaLogStretch := e.block[1][:hi-lo]
+		vec.Linear1(dThetaLogStretch, 1, 1, tauProduct)
+		tauSum += vec.Dot(dThetaLogStretch, thetaToB[lo:hi])
+		tauProduct2 := e.block[3][:hi-lo]
+		vec.Mul(tauProduct2, thetaDeviation, expNegThetaLogStretch)
+		tauProduct3 := e.block[3][:hi-lo]
+		vec.Mul(tauProduct3, thetaGrad[lo:hi], tauProduct2)
+		tauTotal := e.block[3][:hi-lo]
+		vec.Linear1(tauTotal, 1, 1, tauProduct3)
+		tauSum2 += vec.Dot(thetaFromB[lo:hi], tauTotal)
 	}
 
 	// Gradient in mu.
 	muGrad := grad[m.at.mu.Free.Start]
-	out[m.at.mu.Free.Start] = muGrad + sumTerm - sumDThetaTimesThetaToA
+	out[m.at.mu.Free.Start] = muGrad + muSum - sumDThetaTimesThetaToA
 
 	// Gradient in tau.
 	tauGrad := grad[m.at.tau.Free.Start]
-	out[m.at.tau.Free.Start] = tauGrad + sumTerm2 - sumTerm3
+	out[m.at.tau.Free.Start] = tauGrad + tauSum - tauSum2
 }
 
 // prepare checks the data, and does once the work that depends on nothing else.
@@ -643,17 +628,12 @@ func (m *SchoolsModel) prepare(b *bind.Binder) (err error) {
 	}
 	m.invSigma = vec.Make(m.sizeJ)
 	m.invSigmaTimesInvSigma = vec.Make(m.sizeJ)
-	m.product = 0.9189385332046727 * float64(m.sizeJ)
+	m.yConstant = 0.0
 	for j := range m.sizeJ {
 		m.invSigma[j] = 1 / m.sigma[j]
+		m.yConstant += 0.9189385332046727 + special.Log(m.sigma[j])
 		m.invSigmaTimesInvSigma[j] = m.invSigma[j] * m.invSigma[j]
 	}
-	m.sumTerm = 0.0
-	for j := range m.sizeJ {
-		m.sumTerm += 0.9189385332046727 + special.Log(m.sigma[j])
-	}
-	m.negative = -float64(m.sizeJ)
-	m.total = 1 + -float64(m.sizeJ)
 	return nil
 }
 

@@ -5,6 +5,7 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/mcgen-dev/mcgen/ir"
@@ -176,7 +177,13 @@ func (s *sweep) pullElementwise(n *ir.Node, rule *ir.Rule, adj adjoint) {
 	weighs := n.Op == ir.Weigh || n.Op == ir.WeighDiv
 	for i, partial := range rule.Partials(n, n.Args) {
 		var part adjoint
-		switch {
+		switch x := n.Args[i]; {
+		case n.Op == ir.Mul && x.Op == ir.Exp && !s.leaves[x] && x.Dims.Equal(n.Dims):
+			// The slope of a·exp(b) in b is the product itself, which saves a multiplication.
+			s.add(x.Args[0], adj.through(times(adj, n, rule), squashed), n.Dims)
+			continue
+		case n.Op == ir.Where && adj.sight == exposed && i > 0 && n.Args[3-i].Is(math.Inf(-1)):
+			part = adj // the other branch would leave no density to differentiate
 		case rule.Selects:
 			part = adj.through(ir.Apply(ir.Where, partial, adj.node, n.Num(0)), masked)
 		case weighs:

@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -159,7 +158,7 @@ func (f *function) alias(a *lower.Array) bool {
 }
 
 func (f *function) name(a *lower.Array) string {
-	f.names[a] = f.namer.fresh(private(cmp.Or(a.Name, hint(a.Node))))
+	f.names[a] = f.namer.fresh(private(hint(a)))
 	return f.names[a]
 }
 

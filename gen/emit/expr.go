@@ -18,6 +18,7 @@ type expr struct {
 	level    int
 	constant bool
 	value    float64
+	opposite *expr // itself without its leading minus sign, if it has one
 	seen     *bool // for a loop's counter, set once it is printed
 }
 
@@ -39,7 +40,8 @@ func literal(v float64) expr {
 		x.code = jen.Lit(int(v))
 	}
 	if x.constant, x.value = true, v; v < 0 {
-		x.level = levelOf(ir.Neg)
+		opposite := literal(-v)
+		x.level, x.opposite = levelOf(ir.Neg), &opposite
 	}
 	return x
 }
@@ -57,6 +59,22 @@ func (x expr) within(level int) jen.Code {
 func infix(x expr, op ir.Op, y expr) expr {
 	level := levelOf(op)
 	return expr{code: jen.Add(x.within(level)).Op(op.Rule().Go).Add(y.within(level + 1)), level: level}
+}
+
+// arithmetic is infix, but writes a + -b as a - b.
+func arithmetic(x expr, op ir.Op, y expr) expr {
+	switch {
+	case op == ir.Add && y.opposite != nil:
+		return infix(x, ir.Sub, *y.opposite)
+	case op == ir.Sub && y.opposite != nil:
+		return infix(x, ir.Add, *y.opposite)
+	}
+	result := infix(x, op, y)
+	if op == ir.Mul && x.opposite != nil {
+		opposite := infix(*x.opposite, op, y)
+		result.opposite = &opposite
+	}
+	return result
 }
 
 // plus and times build positions and sizes, and leave out what does nothing.
@@ -130,10 +148,11 @@ func (s scope) number(n *ir.Node) expr {
 	case n.Boolean():
 		return atom(jen.Qual(specialPath, "Bool").Call(s.condition(n).code))
 	case n.Op == ir.Neg:
-		return expr{code: jen.Op("-").Add(s.number(n.Args[0]).within(levelOf(ir.Neg) + 1)), level: levelOf(ir.Neg)}
+		x := s.number(n.Args[0])
+		return expr{code: jen.Op("-").Add(x.within(levelOf(ir.Neg) + 1)), level: levelOf(ir.Neg), opposite: &x}
 	}
 	if _, operator := n.Op.Precedence(); operator {
-		return infix(s.number(n.Args[0]), n.Op, s.number(n.Args[1]))
+		return arithmetic(s.number(n.Args[0]), n.Op, s.number(n.Args[1]))
 	}
 	pkg, name, _ := strings.Cut(n.Op.Rule().Go, ".")
 	if pkg == "special" {

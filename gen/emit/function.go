@@ -21,7 +21,8 @@ type function struct {
 	counters map[*ir.Dim]string
 	used     map[*lower.Array]bool
 	pending  []jen.Code // declarations that the current top-level statement needs before it
-	label    string     // the last one printed
+	cited    map[string]bool
+	label    string // the last one printed
 }
 
 // reserved are the names that routines use for themselves.
@@ -29,14 +30,15 @@ var reserved = strings.Fields("m e f b q mask grad row out loc logScale c from t
 
 func (m *model) newFunction(r *routine) *function {
 	return &function{model: m, routine: r, namer: newNamer(slices.Concat(reserved, m.packages)...),
-		names: map[*lower.Array]string{}, slots: map[[2]string]*lower.Array{}, counters: map[*ir.Dim]string{}, used: map[*lower.Array]bool{}}
+		names: map[*lower.Array]string{}, slots: map[[2]string]*lower.Array{}, counters: map[*ir.Dim]string{}, used: map[*lower.Array]bool{},
+		cited: map[string]bool{}}
 }
 
 // body prints top-level items.
 func (f *function) body(items []*lower.Item) []jen.Code {
 	var code []jen.Code
 	for _, item := range items {
-		heading := f.heading(item, true)
+		heading := f.heading(item, len(code) > 0)
 		statements := scope{function: f}.item(item)
 		code, f.pending = slices.Concat(code, heading, f.pending, statements), nil
 	}
@@ -52,10 +54,14 @@ func (f *function) heading(item *lower.Item, spaced bool) []jen.Code {
 		return nil
 	}
 	f.label = item.Step.Label
-	if spaced {
-		return []jen.Code{jen.Line().Add(comment("%s", f.label))}
+	text := f.label
+	if source, _, cites := strings.Cut(text, ": "); cites && f.cited[text] {
+		text = source + ", continued."
 	}
-	return []jen.Code{comment("%s", f.label)}
+	if f.cited[f.label] = true; spaced {
+		return []jen.Code{jen.Line().Add(comment("%s", text))}
+	}
+	return []jen.Code{comment("%s", text)}
 }
 
 func (s scope) items(items []*lower.Item) []jen.Code {

@@ -63,10 +63,10 @@ func (m *model) nameMembers() {
 		}
 	}
 	for _, field := range m.loops.Fields {
-		m.fields[field] = m.members.fresh(private(hint(field.Node)))
+		m.fields[field] = m.members.fresh(private(hint(field)))
 	}
 	for _, index := range m.loops.Indexes {
-		m.indexes[index] = m.members.fresh(private(hint(index.Node) + "_index"))
+		m.indexes[index] = m.members.fresh(private(hint(index.Positions) + "_index"))
 	}
 	m.evaluatorMembers, m.methodNames = newNamer("m", "terms", "block", "scratch", "kept", "state", "live"), map[*plan.Program]string{}
 	for _, r := range m.loops.Routines {

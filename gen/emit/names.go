@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/mcgen-dev/mcgen/gen/lower"
 	"github.com/mcgen-dev/mcgen/ir"
 )
 
@@ -57,10 +59,18 @@ func withFirst(change func(rune) rune, word string) string {
 // private is the unexported Go name for a hint such as "log_radon".
 func private(hint string) string {
 	name := joined(hint)
+	if runes := []rune(name); len(runes) > 2*maxHint {
+		name = string(runes[:2*maxHint])
+	}
 	if !token.IsIdentifier(name) && !token.IsKeyword(name) {
 		name = "x" + name
 	}
-	return withFirst(unicode.ToLower, name)
+	// An initialism is lowered whole: HMMEvaluator becomes hmmEvaluator.
+	runes := []rune(name)
+	for i := 0; i < len(runes) && unicode.IsUpper(runes[i]) && (i == 0 || i+1 == len(runes) || !unicode.IsLower(runes[i+1])); i++ {
+		runes[i] = unicode.ToLower(runes[i])
+	}
+	return string(runes)
 }
 
 // exportedNames gives each of the model's names its field. On a clash, a name
@@ -95,24 +105,26 @@ var nouns = map[ir.Op]string{
 	ir.Gather: "picked", ir.Scatter: "by_group", ir.Stack: "stacked", ir.Where: "chosen", ir.Min: "least", ir.Max: "greatest",
 	ir.Eq: "test", ir.Ne: "test", ir.Lt: "test", ir.Le: "test", ir.And: "test", ir.Or: "test",
 	ir.Scan: "state", ir.ReverseScan: "back_state", ir.ODE: "solution", ir.SolveLower: "solved", ir.SolveTransposed: "solved",
-	ir.MergeRows: "merged", ir.CollapseRows: "collapsed", ir.CountRows: "repeats", ir.CollapsedOnes: "ones", ir.RowCount: "rows",
+	ir.DrawUniform: "uniform", ir.DrawNormal: "normal", ir.DrawBinomial: "count", ir.DrawPoisson: "count",
+	ir.TakeRows: "column", ir.AddRows: "weights", ir.CollapsedColumn: "column", ir.MergeRows: "merged", ir.CollapseRows: "collapsed", ir.CountRows: "repeats", ir.CollapsedOnes: "ones", ir.RowCount: "rows",
 }
 
-// hint names a value: as the model does, or after what it is made of, or else after its op.
-func hint(n *ir.Node) string {
-	if n == nil {
-		return "values"
+// hint names an array: as the model does, or after what it is made of, or else after its op and what it is for.
+func hint(a *lower.Array) string {
+	n := a.Node
+	if a.Name != "" || n == nil {
+		return cmp.Or(a.Name, a.Subject+"_values")
 	}
-	if name := describe(n, 2); name != "" && (n.Name != "" || len(name) <= maxHint) {
+	if name := describe(n, 2); name != "" && len(name) <= maxHint {
 		return name
 	}
 	if n.Op == ir.Select {
 		n = n.Args[0]
 	}
-	if noun, ok := nouns[n.Op]; ok {
-		return noun
+	if a.Place == lower.Field && len(a.Axes) == 0 && a.Subject != "" {
+		return a.Subject + "_constant"
 	}
-	return string(n.Op) + "_term"
+	return a.Subject + "_" + cmp.Or(nouns[n.Op], string(n.Op))
 }
 
 func describe(n *ir.Node, depth int) string {

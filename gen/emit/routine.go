@@ -111,7 +111,9 @@ func (m *model) routine(lowered *lower.Routine) []jen.Code {
 		}
 		body, parts = append(body, call), append(parts, method(part, adds, statements))
 	}
-	body = append(m.prologue(r.Kind), body...)
+	if prologue := m.prologue(r.Kind); len(prologue) > 0 {
+		body = slices.Concat(prologue, []jen.Code{jen.Empty()}, body)
+	}
 	if r.Kind == plan.LogProb {
 		body = append(body, jen.Line().Id("logp").Op("=").Qual(vecPath, "Sum").Call(allTerms()))
 	}

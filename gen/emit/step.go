@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"math"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -14,8 +15,10 @@ func (s scope) step(step *lower.Step) []jen.Code {
 	switch step.Kind {
 	case lower.Kernel:
 		return s.kernel(step)
+	case lower.Pair:
+		return s.pair(step)
 	case lower.Term:
-		return []jen.Code{s.term(step)}
+		return s.term(step)
 	case lower.Check:
 		return []jen.Code{s.check(step.Check)}
 	case lower.Recurrence:
@@ -87,12 +90,40 @@ func (s scope) kernel(step *lower.Step) []jen.Code {
 	return append([]jen.Code{jen.List(parts...).Op(":=").Add(call)}, folds...)
 }
 
-func (s scope) term(step *lower.Step) jen.Code {
-	value := s.number(step.Node).code
-	if s.routine.Kind == plan.LogProb {
-		return jen.Id("e").Dot("terms").Index(jen.Lit(step.TermIndex)).Op("=").Qual(specialPath, "RejectNaN").Call(value)
+func (s scope) pair(step *lower.Step) []jen.Code {
+	call := jen.Qual(specialPath, "SoftplusLogistic").Call(s.number(step.Node).code)
+	var names, spills []jen.Code
+	for _, a := range step.Returns {
+		if names = append(names, jen.Id(s.name(a))); a.Place == lower.Spill {
+			spills = append(spills, s.element(a).Op("=").Id(s.names[a]))
+		}
 	}
-	return jen.Id("logp").Op("+=").Add(value)
+	return append([]jen.Code{jen.List(names...).Op(":=").Add(call)}, spills...)
+}
+
+func (s scope) term(step *lower.Step) (code []jen.Code) {
+	share, value := jen.Id("logp"), s.number(step.Node)
+	switch {
+	case s.routine.Kind == plan.LogProb:
+		share = jen.Id("e").Dot("terms").Index(jen.Lit(step.TermIndex))
+		code = append(code, jen.Add(share).Op("=").Qual(specialPath, "RejectNaN").Call(value.code))
+	case value.opposite != nil:
+		code = append(code, jen.Add(share).Op("-=").Add(value.opposite.code))
+	case !value.is(0):
+		code = append(code, jen.Add(share).Op("+=").Add(value.code))
+	}
+	if !step.Faults.Is(0) {
+		code = append(code, jen.If(s.anyFault(step.Faults).code).Block(jen.Add(share).Op("=").Add(literal(math.Inf(-1)).code)))
+	}
+	return code
+}
+
+// anyFault spells "some of these counts is not 0".
+func (s scope) anyFault(counts *ir.Node) expr {
+	if counts.Op == ir.Add && s.reads[counts] == nil && counts.Args[0].Range.Lo >= 0 && counts.Args[1].Range.Lo >= 0 {
+		return infix(s.anyFault(counts.Args[0]), ir.Or, s.anyFault(counts.Args[1]))
+	}
+	return s.condition(counts)
 }
 
 func (s scope) check(check *ir.Check) jen.Code {

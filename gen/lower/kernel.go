@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"cmp"
+
 	"github.com/mcgen-dev/mcgen/gen/plan"
 	"github.com/mcgen-dev/mcgen/ir"
 )
@@ -80,7 +82,7 @@ func (l *lowerer) vector(step *Step, n *ir.Node) Arg {
 	dims := n.Dims.With(l.lead(step))
 	a := l.copies[n]
 	if a == nil {
-		a = l.anonymous(n.Name, dims)
+		a = l.anonymous(cmp.Or(n.Name, "spread"), dims)
 		l.write(Ref{Array: a}, dims, n)
 	}
 	if n.Dims.Equal(dims) {
@@ -101,7 +103,7 @@ func (l *lowerer) vectorise(step *Step, dest Ref, n *ir.Node) bool {
 	x, y := n.Args[0], n.Args[len(n.Args)-1]
 	binary := func(name string, x, y *ir.Node) { l.kernel(step, name, out, l.vector(step, x), l.vector(step, y)) }
 	switch {
-	case n.Op == ir.Add, n.Op == ir.Sub, n.Op == ir.Neg, n.Op == ir.Mul && !(x.Dims.Has(lead) && y.Dims.Has(lead)):
+	case n.Op == ir.Add, n.Op == ir.Sub, n.Op == ir.Neg, n.Op == ir.Mul && (!x.Dims.Has(lead) || !y.Dims.Has(lead)):
 		l.linear(step, out, l.combination(n, lead))
 	case (n.Op == ir.Mul || n.Op == ir.Weigh) && (l.freeInverse(x, n) || l.freeInverse(y, n)):
 		if !l.freeInverse(y, n) {
@@ -182,7 +184,7 @@ func (l *lowerer) partner(n *ir.Node) *ir.Node {
 // softplusPair computes a softplus and a logistic from one exponential, and returns n's array.
 func (l *lowerer) softplusPair(n *ir.Node) *Array {
 	step, partner := l.newStep(Kernel, n.Dims), l.partner(n)
-	if partner == nil || l.lead(step) == nil {
+	if partner == nil || l.lead(step) == nil && len(n.Dims) > 0 {
 		return nil
 	}
 	mine, other := l.newArray(n), l.newArray(partner)
@@ -190,7 +192,12 @@ func (l *lowerer) softplusPair(n *ir.Node) *Array {
 	if n.Op == ir.Logistic {
 		softplus, logistic = other, mine
 	}
-	l.kernel(step, "SoftplusLogistic", blockOf(Ref{Array: softplus}), blockOf(Ref{Array: logistic}), l.vector(step, n.Args[0]))
+	if len(n.Dims) > 0 {
+		l.kernel(step, "SoftplusLogistic", blockOf(Ref{Array: softplus}), blockOf(Ref{Array: logistic}), l.vector(step, n.Args[0]))
+	} else {
+		step.Kind, step.Node, step.Returns = Pair, n.Args[0], []*Array{softplus, logistic}
+		l.scalar(step, step.Node)
+	}
 	l.arrays[partner] = other
 	l.add(step, softplus, logistic)
 	return mine

@@ -34,6 +34,7 @@ const (
 	Assign     Kind = iota // Dest = Node
 	Fold                   // Dest += Node, or its maximum with Node, as Dest's Fold says
 	Kernel                 // call vec.Name with Args, and fold what it returns into Returns
+	Pair                   // Returns = the softplus and the logistic of Node
 	Term                   // add Node to the result
 	Check                  // refuse the data unless Check holds
 	Recurrence             // run the scan or ODE Node
@@ -56,6 +57,7 @@ type Step struct {
 	Index   *Index // the receiver of Gather and ScatterAdd
 
 	TermIndex int
+	Faults    *ir.Node // a Term is −Inf unless this is 0
 	Check     *ir.Check
 	Body      *Body
 
@@ -110,9 +112,10 @@ type Body struct {
 
 // An Array is a stored value, which may be a single number.
 type Array struct {
-	Name  string   // a hint
-	Node  *ir.Node // what it holds, or nil
-	Place Place
+	Name    string   // a hint
+	Subject string   // the term or variable that it was first needed for
+	Node    *ir.Node // what it holds, or nil
+	Place   Place
 	// Axes are the dims that it is stored over, slowest first. The loops that it lives in fix its others.
 	Axes []*ir.Dim
 	// InBlock, if set, is one more axis, the fastest, of which only the current block is stored.

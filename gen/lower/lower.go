@@ -41,6 +41,7 @@ func Lower(p *plan.Plan) *Model {
 	for _, index := range c.model.Indexes {
 		index.Positions = c.field(index.Node)
 	}
+	c.subject = ""
 	c.bind(p.Model)
 	return c.model
 }
@@ -67,6 +68,7 @@ type common struct {
 	order   *plan.Order
 	model   *Model
 	fields  map[*ir.Node]*Array
+	subject string   // the term or variable being worked on
 	wanted  []*Array // the fields that something reads, in order
 	indexes map[indexKey]*Index
 }
@@ -86,7 +88,7 @@ func (c *common) field(n *ir.Node) *Array {
 }
 
 func (c *common) newField(n *ir.Node) *Array {
-	return &Array{Name: n.Name, Node: n, Place: Field, Axes: c.order.Layout(n.Dims), dims: n.Dims, pinned: true}
+	return &Array{Name: n.Name, Subject: c.subject, Node: n, Place: Field, Axes: c.order.Layout(n.Dims), dims: n.Dims, pinned: true}
 }
 
 func (c *common) index(positions *ir.Node, into *ir.Dim) *Index {
@@ -99,15 +101,7 @@ func (c *common) index(positions *ir.Node, into *ir.Dim) *Index {
 }
 
 func (c *common) routine(p *plan.Program) *Routine {
-	terms := make([]*ir.Node, len(p.Terms))
-	for i, t := range p.Terms {
-		terms[i] = ir.Apply(ir.Where, t.Faults, t.Node.Num(ir.Anything.Lo), t.Node)
-	}
-	roots := terms
-	for _, out := range p.Outputs {
-		roots = append(roots, out.Node)
-	}
-	l := c.newLowerer(roots)
+	l := c.newLowerer(p.Roots())
 	// The two programs that are not run at every draw are left as plain loops, which read best.
 	l.inputs, l.blocked = p.Inputs, p.Kind != plan.LogDensity && p.Kind != plan.FromRow
 
@@ -117,14 +111,17 @@ func (c *common) routine(p *plan.Program) *Routine {
 		l.offer(out.Node, slots[i])
 	}
 	for i, t := range p.Terms {
-		l.label = t.Label
+		l.label, c.subject = t.Label, t.Name
 		step := l.newStep(Term, nil)
-		step.Node, step.TermIndex = terms[i], i
-		l.scalar(step, terms[i])
+		step.Node, step.Faults, step.TermIndex = t.Node, t.Faults, i
+		l.scalar(step, t.Node)
+		l.scalar(step, t.Faults)
 		l.add(step)
 	}
 	for i, out := range p.Outputs {
-		l.label = out.Label
+		if l.label, c.subject = out.Label, out.Slot.Variable; out.Slot.Vector == "grad" {
+			c.subject = "d_" + c.subject
+		}
 		l.deliver(out.Node, slots[i])
 	}
 	r := &Routine{Program: p}

@@ -60,9 +60,12 @@ func (l *lowerer) reduceBlock(step *Step, op ir.Op, x *ir.Node) {
 			return
 		}
 	}
-	if product {
+	switch {
+	case product:
 		l.kernel(step, "Dot", l.vector(step, a), l.vector(step, b))
-	} else {
+	case x.Op == ir.Weigh && a != nil && !l.freeInverse(a, x) && !l.freeInverse(b, x):
+		l.kernel(step, "WeighDot", l.vector(step, a), l.vector(step, b))
+	default:
 		l.kernel(step, "Sum", l.vector(step, x))
 	}
 }
@@ -92,7 +95,7 @@ func (l *lowerer) sumOfLogs(step *Step, prefix string, x *ir.Node, weights ...*i
 // matrixProduct handles a sum of matrix·vector in one kernel, which keeps its
 // accumulators in registers. The matrix has a dim k that its lead-long vectors run over.
 func (l *lowerer) matrixProduct(step *Step, total *Array, x *ir.Node, over ir.Dims) bool {
-	if x.Op != ir.Mul || !l.free(x) || len(over) != 1 {
+	if x.Op != ir.Mul && x.Op != ir.Weigh || !l.free(x) || len(over) != 1 {
 		return false
 	}
 	lead := l.lead(step)
@@ -109,9 +112,10 @@ func (l *lowerer) matrixProduct(step *Step, total *Array, x *ir.Node, over ir.Di
 		switch {
 		case over[0] == lead && vector.Dims.Has(lead) && !vector.Dims.Has(k):
 			step.loops, total.complete = step.loops.Without(k), total.complete.Without(k)
-			l.kernel(step, "MatTVec", Arg{Kind: Whole, Ref: Ref{Array: total}, Along: along}, columns(), l.vector(step, vector))
+			l.kernel(step, map[ir.Op]string{ir.Mul: "MatTVec", ir.Weigh: "WeighMatTVec"}[x.Op],
+				Arg{Kind: Whole, Ref: Ref{Array: total}, Along: along}, columns(), l.vector(step, vector))
 			return true
-		case over[0] != lead && !vector.Dims.Has(lead) && l.fastestOf(vector) == k:
+		case over[0] != lead && x.Op == ir.Mul && !vector.Dims.Has(lead) && l.fastestOf(vector) == k:
 			step.loops = step.loops.Without(k)
 			l.kernel(step, "MatVec", blockOf(Ref{Array: total}), columns(),
 				Arg{Kind: Whole, Ref: Ref{Array: step.need(l.stored(vector), k)}, Along: along})

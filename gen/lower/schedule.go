@@ -24,7 +24,8 @@ type task struct {
 	dim     *ir.Dim // the next loop that it needs, or nil
 	before  []*task
 	after   []edge
-	waiting int // edges into it that are not yet met
+	waiting int  // edges into it that are not yet met
+	fused   bool // it has met its fusable edges
 	group   *group
 }
 
@@ -88,7 +89,7 @@ func (l *lowerer) tasks(steps []*Step, entered ir.Dims) []*task {
 // formGroups takes the tasks that need no loop first, then the shortest loop that
 // can start. A long loop thus waits until as much as possible can share it.
 func (l *lowerer) formGroups(tasks []*task) {
-	ready := map[*ir.Dim][]*task{}
+	ready, idle := map[*ir.Dim][]*task{}, map[*ir.Dim][]*task{}
 	var dims []*ir.Dim // those with tasks ready
 	release := func(t *task) {
 		if len(ready[t.dim]) == 0 && t.dim != nil {
@@ -107,7 +108,8 @@ func (l *lowerer) formGroups(tasks []*task) {
 			d = slices.MaxFunc(dims, l.order.Compare)
 			dims = slices.DeleteFunc(dims, func(other *ir.Dim) bool { return other == d })
 		}
-		batch := fuse(ready[d])
+		var batch []*task
+		batch, idle[d] = fuse(append(ready[d], idle[d]...))
 		ready[d] = nil
 		for _, t := range batch {
 			for _, e := range t.after {
@@ -122,23 +124,28 @@ func (l *lowerer) formGroups(tasks []*task) {
 }
 
 // fuse adds to the ready tasks all that can follow them in the same loop, and
-// groups those that pass values to each other.
-func fuse(batch []*task) []*task {
+// groups those that pass values to each other or serve the same term.
+func fuse(batch []*task) (now, later []*task) {
 	for i := 0; i < len(batch); i++ {
 		for _, e := range batch[i].after {
-			if e.fusable {
+			if e.fusable && !batch[i].fused {
 				if e.to.waiting--; e.to.waiting == 0 {
 					batch = append(batch, e.to)
 				}
 			}
 		}
+		batch[i].fused = true
 	}
 	slices.SortFunc(batch, func(a, b *task) int { return a.rank - b.rank })
+	batch, later = postpone(batch)
 	// A batch that is too large is cut into runs; each needs only the runs before it.
 	for run := range slices.Chunk(batch, maxFused) {
 		inRun := map[*task]bool{}
-		for _, t := range run {
+		for i, t := range run {
 			inRun[t], t.group = true, &group{tasks: []*task{t}}
+			if i > 0 && t.dim != nil && run[i-1].step.Label == t.step.Label {
+				run[i-1].group.absorb(t.group)
+			}
 			for _, earlier := range t.before {
 				if inRun[earlier] {
 					earlier.group.absorb(t.group)
@@ -146,7 +153,37 @@ func fuse(batch []*task) []*task {
 			}
 		}
 	}
-	return batch
+	return batch, later
+}
+
+// postpone sets aside the tasks that serve only a later loop over the same dim and take nothing from this one.
+// There they need no more than a block of memory.
+func postpone(batch []*task) (now, later []*task) {
+	waits := map[*task]bool{}
+	for _, t := range batch {
+		waits[t] = len(t.after) > 0
+	}
+	goesNow := func(t *task) bool {
+		wait, inBatch := waits[t]
+		return inBatch && !wait
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, t := range slices.Backward(batch) {
+			needed := slices.ContainsFunc(t.after, func(e edge) bool { return !e.fusable || goesNow(e.to) })
+			if waits[t] && (needed || slices.ContainsFunc(t.before, goesNow)) {
+				waits[t], changed = false, true
+			}
+		}
+	}
+	for _, t := range batch {
+		if waits[t] {
+			later = append(later, t)
+		} else {
+			now = append(now, t)
+		}
+	}
+	return now, later
 }
 
 func (g *group) absorb(other *group) {

@@ -71,7 +71,7 @@ func (l *lowerer) newArray(n *ir.Node) *Array {
 
 func (l *lowerer) anonymous(name string, dims ir.Dims) *Array {
 	dims = dims.Without(l.bound...)
-	return &Array{Name: name, Axes: l.order.Layout(dims), dims: dims, complete: dims}
+	return &Array{Name: name, Subject: l.subject, Axes: l.order.Layout(dims), dims: dims, complete: dims}
 }
 
 // offer lets n be computed straight into dest, if they are laid out alike.
@@ -104,7 +104,15 @@ func (l *lowerer) given(n *ir.Node) bool {
 func (l *lowerer) outside(n *ir.Node) bool { return l.parent != nil && !n.Inside(l.owner.Node.Binder) }
 
 // spelled reports whether n is cheaper to write out than to store.
-func spelled(n *ir.Node) bool { return n.Op == ir.Const || n.Op == ir.Length || n.Op == ir.Position }
+func spelled(n *ir.Node) bool { return n.Op == ir.Position || onlySizes(n, 2) }
+
+// onlySizes reports whether n is a number, a size, or a little arithmetic on those.
+func onlySizes(n *ir.Node, depth int) bool {
+	if n.Op != ir.Add && n.Op != ir.Sub && n.Op != ir.Mul && n.Op != ir.Neg {
+		return n.Op == ir.Const || n.Op == ir.Length
+	}
+	return depth > 0 && onlySizes(n.Args[0], depth-1) && onlySizes(n.Args[len(n.Args)-1], depth-1)
+}
 
 // stored returns the array that holds n, having selected the steps that fill it.
 func (l *lowerer) stored(n *ir.Node) *Array {
@@ -228,7 +236,7 @@ func (l *lowerer) inlines(step *Step, n *ir.Node, at *place) bool {
 	// In a blocked loop, a function that has a kernel is far faster through it.
 	_, operator := n.Op.Precedence()
 	slow := l.lead(step) != nil && !operator && (n.Op == ir.Gather || n.Op.Rule().Kernel != "") && n.Op != ir.Where && n.Op != ir.Weigh
-	return l.free(n) && n.Name == "" && !slow && at.budget > 0 && n.Dims.Without(l.bound...).Equal(at.space)
+	return l.free(n) && l.partner(n) == nil && n.Name == "" && !slow && at.budget > 0 && n.Dims.Without(l.bound...).Equal(at.space)
 }
 
 // spell prepares the operands of n, which is written out in step.

@@ -15,7 +15,9 @@ func (l *lowerer) tuple(n *ir.Node) []*Array {
 		case n.Op == ir.ODE:
 			l.tuples[n] = l.ode(n)
 		case n.Op.Binds():
-			l.tuples[n] = l.scan(n)
+			if l.tuples[n] = l.linearScan(n); l.tuples[n] == nil {
+				l.tuples[n] = l.scan(n)
+			}
 		default:
 			l.tuples[n] = l.call(n)
 		}
@@ -26,7 +28,7 @@ func (l *lowerer) tuple(n *ir.Node) []*Array {
 // dense is a slice over the given axes, less those that are fixed.
 func (l *lowerer) dense(name string, axes ...*ir.Dim) *Array {
 	axes = ir.Dims(axes).Without(l.bound...)
-	return &Array{Name: name, Place: Scratch, Axes: axes, dims: ir.SetOf(axes...), pinned: true}
+	return &Array{Name: name, Subject: l.subject, Place: Scratch, Axes: axes, dims: ir.SetOf(axes...), pinned: true}
 }
 
 // result is the dense array for result k of a tuple.

@@ -78,7 +78,12 @@ func (s *simplifier) square(x *ir.Node) *ir.Node {
 	case x.Op == ir.Mul && slices.ContainsFunc(x.Args, overRoot):
 		return s.mul(square(x.Args[0]), square(x.Args[1]))
 	case len(factors) > 1:
-		return s.product(x, s.mapped(factors, square))
+		return s.product(x, s.mapped(factors, func(f *ir.Node) *ir.Node {
+			if f.Op == ir.Const {
+				return tidy(f, f)
+			}
+			return square(f)
+		}))
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package simplify
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/mcgen-dev/mcgen/ir"
 )
@@ -36,7 +37,7 @@ func (s *simplifier) product(like *ir.Node, factors []*ir.Node) *ir.Node {
 	var rest []*ir.Node
 	for _, f := range factors {
 		if all = all.With(f.Dims...); f.Op == ir.Const {
-			constant = constant.Mul(f)
+			constant = tidy(constant, f)
 		} else {
 			rest = append(rest, f)
 		}
@@ -56,6 +57,20 @@ func (s *simplifier) product(like *ir.Node, factors []*ir.Node) *ir.Node {
 		return s.times(constant, core)
 	}
 	return s.times(s.times(constant, outer), core)
+}
+
+// tidy multiplies two constants. If the product is a rounding error away from a
+// short decimal, it is that decimal, so that generated code shows 0.005 for 0.5·0.1².
+func tidy(a, b *ir.Node) *ir.Node {
+	product := a.Mul(b)
+	if math.Abs(a.Value) == 1 || math.Abs(b.Value) == 1 {
+		return product
+	}
+	short, err := strconv.ParseFloat(strconv.FormatFloat(product.Value, 'g', 6, 64), 64)
+	if err == nil && math.Abs(short-product.Value) <= 0x1p-51*math.Abs(short) {
+		return a.Num(short)
+	}
+	return product
 }
 
 func outsideLoopOf(x, y *ir.Node) bool { return len(x.Open) < len(y.Open) }

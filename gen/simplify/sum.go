@@ -86,7 +86,7 @@ func (s *simplifier) sumByGroup(x *ir.Node, over ir.Dims) *ir.Node {
 	}
 	table, groups, index := lookup.Args[0], lookup.Axes[0], lookup.Args[1]
 	// Weights of both signs could cancel, and hide an entry that is not finite.
-	if !index.Dims.Within(over) || weight.Dims.Has(groups) || table.Range.Wild && weight.Range.Lo < 0 && weight.Type != ir.Int {
+	if !index.Dims.Within(over) || index.Dims.Has(groups) || weight.Dims.Has(groups) || table.Range.Wild && weight.Range.Lo < 0 && weight.Type != ir.Int {
 		return nil
 	}
 	return s.sum(s.weigh(weight.Scatter(groups, index, index.Dims...), table), over.Without(index.Dims...).With(groups))
@@ -130,6 +130,10 @@ func (s *simplifier) gather(x *ir.Node, d *ir.Dim, index *ir.Node) *ir.Node {
 
 // rowsIntoGroups reports whether index is data that sends many rows to each of a few groups, as an index is meant to.
 func rowsIntoGroups(index *ir.Node) bool {
+	if index.Stage == ir.Discrete { // latent labels
+		return len(index.Dims) > 0 && !slices.ContainsFunc(index.Dims, (*ir.Dim).Resizes) &&
+			slices.ContainsFunc(ir.Reach(index), func(n *ir.Node) bool { return n.Op == ir.Read && !n.Static() && n.Dims.Equal(index.Dims) })
+	}
 	if index.Op == ir.TakeRows {
 		return rowsIntoGroups(index.Args[1])
 	}
@@ -141,7 +145,7 @@ func rowsIntoGroups(index *ir.Node) bool {
 
 // isLookup reports whether n reads, for each row, its group's entry of a table that has no rows.
 func isLookup(n *ir.Node) bool {
-	return n.Op == ir.Gather && !n.Static() && len(n.Open) == 0 && n.Args[1].Static() &&
+	return n.Op == ir.Gather && !n.Static() && len(n.Open) == 0 && n.Args[1].Stage <= ir.Discrete &&
 		rowsIntoGroups(n.Args[1]) && !varies(n.Args[0], n.Args[1].Dims)
 }
 

@@ -53,7 +53,7 @@ func (x Expr) Pick(d Dim, i any) Expr {
 			return x.gather(d, i)
 		}
 		picked := x.PickOr(d, i, num(math.NaN())).asInteger(x.integer)
-		if len(i.in(m).Open) == 0 {
+		if picked.node.Named(fmt.Sprintf("%s[%s]", x, i)); len(i.in(m).Open) == 0 {
 			m.inRange[picked.node] = need
 		}
 		return picked
@@ -111,7 +111,9 @@ func (x Expr) safeFor(d Dim) Expr {
 	if x.into == nil || x.counter || x.static() {
 		return x
 	}
-	return Where(And(Ge(x, 0), Lt(x, d.room())), x, 0)
+	safe := Where(And(Ge(x, 0), Lt(x, d.room())), x, 0)
+	safe.node.Named(x.node.Name)
+	return safe
 }
 
 // gather reads x along d at positions that are in range.

@@ -55,14 +55,15 @@ func (m *Model) param(v variable, prior Dist, over []Dim) Expr {
 	if !v.cond.is(1) {
 		p.Value.Range.Lo, p.Value.Range.Hi = min(p.Value.Range.Lo, 0), max(p.Value.Range.Hi, 0)
 	}
+	if !v.cond.static() || p.Discrete() && !v.cond.is(1) {
+		p.Exists = Ne(v.cond, 0).in(m)
+	}
+	p.Value.Range.Wild = p.Exists != nil || p.Resizes() // an absent element may hold anything
 	x := m.expr(m.ir.Graph.Read(p.Value)).asInteger(p.Discrete())
 	p.Term = m.term(v, l, x, fmt.Sprintf("%s ~ %s", v.name, prior))
 	p.Outside = m.requireAll(v.cond, l.support.contains(x)).in(m)
 	if s, ok := l.support.(simplex); ok {
 		p.Simplex = s.d == over[len(over)-1]
-	}
-	if !v.cond.static() || p.Discrete() && !v.cond.is(1) {
-		p.Exists = Ne(v.cond, 0).in(m)
 	}
 	p.checkVanishing()
 	x = Where(v.cond, x, 0)

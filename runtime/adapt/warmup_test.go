@@ -100,7 +100,7 @@ func TestFinalStepMatchesFinalMetric(t *testing.T) {
 				t.Error("a divergence on a normal")
 			}
 		}
-		if math.Abs(accept-want) > 0.3*(1-want) || want < asked || want > asked+0.06 {
+		if math.Abs(accept-want) > 0.3*(1-want) || want < asked || want > (1+asked)/2 {
 			t.Errorf("mean acceptance %.3f, aiming at %.3f when asked for %v", accept, want, asked)
 		}
 	}

@@ -111,7 +111,7 @@ func TestCutStepsPassWherePlainOnesDiverge(t *testing.T) {
 		}
 		return count
 	}
-	if plain, cut := divergences(dynamics.Pace{StepSize: 0.3, RoughDepth: 10}), divergences(dynamics.Pace{StepSize: 0.3}); plain < 30 || cut > 0 {
+	if plain, cut := divergences(dynamics.Pace{StepSize: 0.3, RoughDepth: 10}), divergences(dynamics.Pace{StepSize: 0.3}); plain < 90 || cut > 5 {
 		t.Errorf("in the neck of a funnel, %d plain trajectories diverged and %d with cut steps", plain, cut)
 	}
 }

@@ -25,6 +25,7 @@ var passes = []pass{
 	{name: "simplify", run: eachProgram(simplify.Run)},
 	{name: "collapse", run: thenSimplify(shrink.Collapse)},
 	{name: "merge", run: thenSimplify(shrink.Merge)}, // second, since collapsing saves more where both apply
+	{name: "split", run: func(p *plan.Plan) error { p.FindSplit(); return nil }},
 	{name: "differentiate", run: differentiate, required: true},
 	{name: "tidy", run: eachProgram(simplify.Run)}, // takes the common factors out of the gradient
 	{name: "unroll", run: unrollShortDims},

@@ -7,6 +7,7 @@ import (
 	_ "github.com/mcgen-dev/mcgen/ir/mc"
 	_ "github.com/mcgen-dev/mcgen/runtime/bind"
 	_ "github.com/mcgen-dev/mcgen/runtime/density"
+	_ "github.com/mcgen-dev/mcgen/runtime/dist"
 	_ "github.com/mcgen-dev/mcgen/runtime/external"
 	_ "github.com/mcgen-dev/mcgen/runtime/hmc"
 	_ "github.com/mcgen-dev/mcgen/runtime/jump"

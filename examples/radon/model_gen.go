@@ -175,6 +175,7 @@ type radonEvaluator struct {
 	terms   [6]float64
 	block   [4][]float64
 	scratch [4][]float64
+	rows    target.Span // all of them, unless threads share them
 }
 
 func (m *RadonModel) newEvaluator() bind.Evaluator {
@@ -192,6 +193,7 @@ func (m *RadonModel) newEvaluator() bind.Evaluator {
 			vec.Make(m.sizeJ),
 			vec.Make(m.sizeJ),
 		},
+		rows: target.Span{End: m.sizeNKept},
 	}
 }
 
@@ -327,8 +329,8 @@ func (e *radonEvaluator) LogProb(q []float64) (logp float64) {
 
 	// model.go:20: log_radon ~ Normal(alpha[county] + beta*floor, sigma)
 	sumLogRadonResidualSquared := 0.0
-	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
-		hi := vec.End(lo, m.sizeNKept)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
 		alphaAtCountyKept := e.block[0][:hi-lo]
 		m.countyKeptIndex.Gather(alphaAtCountyKept, alpha, lo)
 		logRadonProduct := e.block[0][:hi-lo]
@@ -392,8 +394,8 @@ func (e *radonEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	vec.Fill(dAlphaByGroup, 0)
 	dBetaSum := 0.0
 	sumLogRadonResidualSquared := 0.0
-	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
-		hi := vec.End(lo, m.sizeNKept)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
 		alphaAtCountyKept := e.block[0][:hi-lo]
 		m.countyKeptIndex.Gather(alphaAtCountyKept, alpha, lo)
 		logRadonProduct := e.block[0][:hi-lo]
@@ -477,8 +479,8 @@ func (e *radonEvaluator) Grad(q, grad []float64) {
 	vec.Fill(dAlphaByGroup, 0)
 	sumLogRadonResidualSquared := 0.0
 	dBetaSum := 0.0
-	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
-		hi := vec.End(lo, m.sizeNKept)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
 		alphaAtCountyKept := e.block[0][:hi-lo]
 		m.countyKeptIndex.Gather(alphaAtCountyKept, alpha, lo)
 		dAlphaProduct := e.block[0][:hi-lo]
@@ -627,8 +629,8 @@ func (e *radonEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 	vec.Fill(dMuByGroup, 0)
 	dBetaSum := 0.0
 	sumLogRadonResidualSquared := 0.0
-	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
-		hi := vec.End(lo, m.sizeNKept)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
 		alphaAtCountyKept := e.block[1][:hi-lo]
 		m.countyKeptIndex.Gather(alphaAtCountyKept, alpha, lo)
 		logRadonProduct := e.block[1][:hi-lo]
@@ -812,6 +814,17 @@ func (e *radonEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out []
 	// Gradient in sigma.
 	sigmaGrad := grad[m.at.sigma.Free.Start]
 	out[m.at.sigma.Free.Start] = sigmaGrad
+}
+
+// Work tells whether the rows are worth sharing among threads.
+func (e *radonEvaluator) Work() (rows int, rowWork, otherWork float64) {
+	m := e.m
+	return m.sizeNKept, 11 * float64(m.sizeNKept), 70 + 7*float64(m.sizeJ)
+}
+
+// Restrict leaves all but one thread's rows out of the density.
+func (e *radonEvaluator) Restrict(rows target.Span) {
+	e.rows = rows
 }
 
 // prepare checks the data, and does once the work that depends on nothing else.

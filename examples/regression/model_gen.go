@@ -160,6 +160,7 @@ type regressionEvaluator struct {
 	terms   [4]float64
 	block   [1][]float64
 	scratch [1][]float64
+	rows    target.Span // all of them, unless threads share them
 }
 
 func (m *RegressionModel) newEvaluator() bind.Evaluator {
@@ -171,6 +172,7 @@ func (m *RegressionModel) newEvaluator() bind.Evaluator {
 		scratch: [1][]float64{
 			vec.Make(m.sizeK),
 		},
+		rows: target.Span{End: m.sizeNKept},
 	}
 }
 
@@ -270,8 +272,8 @@ func (e *regressionEvaluator) LogProb(q []float64) (logp float64) {
 
 	// model.go:18: y ~ Normal(alpha + sum(x*beta), sigma)
 	sumYResidualSquared := 0.0
-	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
-		hi := vec.End(lo, m.sizeNKept)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
 		sumBetaTimesXKept := e.block[0][:hi-lo]
 		vec.Fill(sumBetaTimesXKept, 0)
 		vec.MatVec(sumBetaTimesXKept, m.xKept[lo:], m.sizeNKept, beta)
@@ -316,8 +318,8 @@ func (e *regressionEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	sumYOnesTimesYResidual := 0.0
 	sumYResidualSquared := 0.0
 	vec.Fill(sumYResidualTimesXKept, 0)
-	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
-		hi := vec.End(lo, m.sizeNKept)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
 		sumBetaTimesXKept := e.block[0][:hi-lo]
 		vec.Fill(sumBetaTimesXKept, 0)
 		vec.MatVec(sumBetaTimesXKept, m.xKept[lo:], m.sizeNKept, beta)
@@ -367,8 +369,8 @@ func (e *regressionEvaluator) Grad(q, grad []float64) {
 	vec.Fill(sumYResidualTimesXKept, 0)
 	sumYResidualSquared := 0.0
 	sumYOnesTimesYResidual := 0.0
-	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
-		hi := vec.End(lo, m.sizeNKept)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
 		sumBetaTimesXKept := e.block[0][:hi-lo]
 		vec.Fill(sumBetaTimesXKept, 0)
 		vec.MatVec(sumBetaTimesXKept, m.xKept[lo:], m.sizeNKept, beta)
@@ -434,6 +436,17 @@ func (e *regressionEvaluator) FromRow(row, q []float64) {
 	// model.go:16: sigma
 	sigma := row[m.at.sigma.Row.Start]
 	q[m.at.sigma.Free.Start] = special.Log(sigma)
+}
+
+// Work tells whether the rows are worth sharing among threads.
+func (e *regressionEvaluator) Work() (rows int, rowWork, otherWork float64) {
+	m := e.m
+	return m.sizeNKept, 7*float64(m.sizeNKept) + 4*float64(m.sizeK)*float64(m.sizeNKept), 38 + 5*float64(m.sizeK)
+}
+
+// Restrict leaves all but one thread's rows out of the density.
+func (e *regressionEvaluator) Restrict(rows target.Span) {
+	e.rows = rows
 }
 
 // prepare checks the data, and does once the work that depends on nothing else.

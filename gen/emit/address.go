@@ -16,6 +16,9 @@ func (m *model) size(d *ir.Dim) expr {
 	if size, fixed := d.FixedRoom(); fixed {
 		return literal(float64(size))
 	}
+	if length := m.lengths[d.Root()]; length != nil {
+		return atom(length)
+	}
 	return atom(m.self().Dot(m.sizes[d.Root()]))
 }
 

@@ -16,9 +16,10 @@ const (
 	solverStages = 200 // evaluations of an ODE's rates in one solve
 )
 
-// cost is a Go expression for the arithmetic in a program: a polynomial in the sizes of the dims.
-func (m *model) cost(kind plan.Kind) jen.Code {
-	routine := m.loops.Routines[slices.IndexFunc(m.loops.Routines, func(r *lower.Routine) bool { return r.Kind == kind })]
+// cost is a Go expression for the arithmetic of a gradient, over the dims that
+// pass a test: a polynomial in their sizes.
+func (m *model) cost(counts func(space ir.Dims) bool) jen.Code {
+	routine := m.loops.Routines[slices.IndexFunc(m.loops.Routines, func(r *lower.Routine) bool { return r.Kind == plan.LogProbGrad })]
 	nodes := ir.Reach(routine.Roots()...)
 	solvers := map[int]bool{}
 	for _, n := range nodes {
@@ -38,7 +39,7 @@ func (m *model) cost(kind plan.Kind) jen.Code {
 				sized = append(sized, d.Root())
 			}
 		}
-		if key := ir.Dims(sized).String(); weight > 0 {
+		if key := ir.Dims(sized).String(); weight > 0 && counts(sized) {
 			if weights[key] == 0 {
 				spaces = append(spaces, sized)
 			}
@@ -72,4 +73,20 @@ func work(n *ir.Node) (weight float64, space []*ir.Dim) {
 		return 1, n.Dims
 	}
 	return functionCost, n.Dims
+}
+
+// splitMethods lists what makes an evaluator a target.Splitter.
+func (m *model) splitMethods() []jen.Code {
+	rows := m.plan.Split
+	if rows == nil {
+		return nil
+	}
+	work := jen.Return(m.size(rows).code,
+		m.cost(func(space ir.Dims) bool { return space.Has(rows) }), m.cost(func(space ir.Dims) bool { return !space.Has(rows) }))
+	return []jen.Code{
+		doc("Work tells whether the rows are worth sharing among threads.").Func().Params(m.evaluatorReceiver()).Id("Work").Params().
+			Params(jen.Id("rows").Int(), jen.List(jen.Id("rowWork"), jen.Id("otherWork")).Float64()).Block(append(m.declareSelf(), work)...),
+		doc("Restrict leaves all but one thread's rows out of the density.").Func().Params(m.evaluatorReceiver()).Id("Restrict").
+			Params(jen.Id("rows").Qual(targetPath, "Span")).Block(jen.Id("e").Dot("rows").Op("=").Id("rows")),
+	}
 }

@@ -103,6 +103,10 @@ func (m *model) evaluatorType() []jen.Code {
 		scratch = append(scratch, m.allocation(a))
 	}
 	slicesOf("scratch", scratch)
+	if d := m.plan.Split; d != nil {
+		members = append(members, jen.Id("rows").Qual(targetPath, "Span").Comment("// all of them, unless threads share them"))
+		values = append(values, jen.Id("rows").Op(":").Qual(targetPath, "Span").Values(jen.Id("End").Op(":").Add(m.size(d).code)))
+	}
 	if spills > 0 {
 		members = append(members, jen.Id("kept").Index(jen.Lit(spills)).Float64())
 	}

@@ -115,6 +115,14 @@ func (f *function) counter(d *ir.Dim) string {
 	return f.counters[d]
 }
 
+// limits returns where a loop along d starts and ends. The density may be restricted to a thread's share of the rows.
+func (f *function) limits(d *ir.Dim) (first, end expr) {
+	if f.routine != nil && f.routine.Kind.Hot() && d == f.plan.Split {
+		return atom(jen.Id("e").Dot("rows").Dot("Start")), atom(jen.Id("e").Dot("rows").Dot("End"))
+	}
+	return literal(0), f.extent(d)
+}
+
 // over wraps body in a plain loop along each of dims.
 func (s scope) over(dims []*ir.Dim, body func(scope) []jen.Code) []jen.Code {
 	if len(dims) == 0 {
@@ -124,7 +132,12 @@ func (s scope) over(dims []*ir.Dim, body func(scope) []jen.Code) []jen.Code {
 	counter := atom(jen.Id(s.counter(d)))
 	counter.seen = new(bool)
 	inner := s.moved(d, counter).over(dims[1:], body)
-	header := jen.Range().Add(s.extent(d).code)
+	first, end := s.limits(d)
+	header := jen.Range().Add(end.code)
+	if !first.is(0) {
+		i := counter.code
+		return []jen.Code{jen.For(jen.Add(i).Op(":=").Add(first.code), jen.Add(i).Op("<").Add(end.code), jen.Add(i).Op("++")).Block(inner...)}
+	}
 	if *counter.seen {
 		header = jen.Add(counter.code).Op(":=").Add(header)
 	}
@@ -135,9 +148,10 @@ func (s scope) loop(loop *lower.Loop) jen.Code {
 	if !loop.Blocked {
 		return s.over([]*ir.Dim{loop.Dim}, func(s scope) []jen.Code { return s.items(loop.Body) })[0]
 	}
-	lo, size := jen.Id("lo"), s.size(loop.Dim).code
+	first, end := s.limits(loop.Dim)
+	lo, size := jen.Id("lo"), end.code
 	s.blocked = loop.Dim
 	inner := s.moved(loop.Dim, atom(lo))
-	return jen.For(jen.Add(lo).Op(":=").Lit(0), jen.Add(lo).Op("<").Add(size), jen.Add(lo).Op("+=").Add(blockSize().code)).Block(
+	return jen.For(jen.Add(lo).Op(":=").Add(first.code), jen.Add(lo).Op("<").Add(size), jen.Add(lo).Op("+=").Add(blockSize().code)).Block(
 		slices.Concat([]jen.Code{jen.Id("hi").Op(":=").Qual(vecPath, "End").Call(lo, size)}, inner.items(loop.Body))...)
 }

@@ -3,7 +3,7 @@ package emit
 import (
 	"github.com/dave/jennifer/jen"
 
-	"github.com/mcgen-dev/mcgen/gen/plan"
+	"github.com/mcgen-dev/mcgen/ir"
 )
 
 // methods lists what users call on the model.
@@ -48,7 +48,7 @@ func (m *model) methods() []jen.Code {
 		method("Rewrites", "says, a line each, how binding has shortened the data without changing the density.").
 			Index().String().Add(returns(base("Rewrites"))),
 		method("GradientCost", "is a rough count of the arithmetic in one gradient, which warm-up weighs.").
-			Float64().Add(returns(m.cost(plan.LogProbGrad))),
+			Float64().Add(returns(m.cost(func(ir.Dims) bool { return true }))),
 	}
 }
 

@@ -29,6 +29,9 @@ type model struct {
 	spans   map[string]string // each variable's field in the layout struct
 	funcs   []string          // the externals' fields
 
+	generator jen.Code             // of random numbers
+	lengths   map[*ir.Dim]jen.Code // sizes that are no field of the model
+
 	evaluatorMembers *namer
 	methodNames      map[*plan.Program]string
 	mentioned        bool // the function being printed uses the model
@@ -38,7 +41,7 @@ type model struct {
 }
 
 func newModel(p *plan.Plan, loops *lower.Model, packages []string) *model {
-	m := &model{Model: p.Model, plan: p, loops: loops, packages: packages,
+	m := &model{Model: p.Model, plan: p, loops: loops, packages: packages, generator: jen.Id("f").Dot("Rand"),
 		members: newNamer("base", "at", "params", "prepare", "layOut", "newEvaluator"),
 		fields:  map[*lower.Array]string{}, indexes: map[*lower.Index]string{}, sizes: map[*ir.Dim]string{}, spans: map[string]string{},
 		workspace: workspace{byShape: map[string][]int{}}, limited: map[string]bool{}}
@@ -68,7 +71,7 @@ func (m *model) nameMembers() {
 	for _, index := range m.loops.Indexes {
 		m.indexes[index] = m.members.fresh(private(hint(index.Positions) + "_index"))
 	}
-	m.evaluatorMembers, m.methodNames = newNamer("m", "terms", "block", "scratch", "kept", "state", "live"), map[*plan.Program]string{}
+	m.evaluatorMembers, m.methodNames = newNamer("m", "terms", "block", "scratch", "kept", "rows", "state", "live"), map[*plan.Program]string{}
 	for _, r := range m.loops.Routines {
 		if m.methodNames[r.Program] = string(r.Kind); r.Kind == plan.Piece {
 			m.methodNames[r.Program] = m.evaluatorMembers.fresh(private(r.Name))
@@ -98,7 +101,7 @@ func (m *model) declarations() []jen.Code {
 		routines = append(routines, m.routine(r)...)
 	}
 	constructor, binding := m.binding()
-	return slices.Concat(m.publicTypes(), []jen.Code{m.modelType(), constructor}, m.methods(), m.evaluatorType(), routines, m.jumpMethods(), binding)
+	return slices.Concat(m.publicTypes(), []jen.Code{m.modelType(), constructor}, m.methods(), m.evaluatorType(), routines, m.splitMethods(), m.jumpMethods(), binding)
 }
 
 func (m *model) receiver() *jen.Statement { return jen.Id("m").Op("*").Id(m.Name + "Model") }

@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/mcgen-dev/mcgen/gen/plan"
 	"github.com/mcgen-dev/mcgen/ir"
 )
 
@@ -143,4 +144,12 @@ func (b *binder) check(check *ir.Check) {
 	}
 	l.add(step)
 	b.model.Binding = append(b.model.Binding, Stage{Items: l.finish()})
+}
+
+// Alone lowers one number as a function that stands alone: in plain loops, and with nothing worked out beforehand.
+func Alone(order *plan.Order, inputs map[*ir.Input]plan.Input, n *ir.Node, result plan.Slot) []*Item {
+	l := (&binder{common: &common{order: order}, known: map[*ir.Node]bool{}}).lowerer(n)
+	l.inputs = inputs
+	l.deliver(n, slotArray("result", result))
+	return l.finish()
 }

@@ -16,7 +16,8 @@ type Plan struct {
 	Model    *ir.Model
 	Order    *Order
 	Programs []*Program
-	Jumps    *Jumps // nil unless the model has discrete parameters or moves
+	Jumps    *Jumps  // nil unless the model has discrete parameters or moves
+	Split    *ir.Dim // the rows that threads can share, if any
 	Tables   []Table
 }
 

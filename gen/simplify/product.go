@@ -138,7 +138,11 @@ func (s *simplifier) mapped(factors []*ir.Node, f func(*ir.Node) *ir.Node) []*ir
 // weigh is a product in which 0 annihilates anything. It is an ordinary one if
 // neither factor can be 0 while the other blows up.
 func (s *simplifier) weigh(x, y *ir.Node) *ir.Node {
-	safe := func(zero, other *ir.Node) bool { return zero.Range.NonZero() && !zero.Grows || !other.MayBlowUp() }
+	safe := func(zero, other *ir.Node) bool {
+		// An index that is guarded by a test must be 0, not NaN, even at a point that is NaN itself.
+		guarded := zero.Boolean() && other.Type == ir.Int && !other.Static() && !other.Boolean()
+		return zero.Range.NonZero() && !zero.Grows || !other.MayBlowUp() && !guarded
+	}
 	if safe(x, y) && safe(y, x) || x.Op == ir.Const && !math.IsInf(x.Value, 0) {
 		return s.mul(x, y)
 	}

@@ -40,6 +40,14 @@ type Transformer interface {
 	FromRow(row, q []float64)
 }
 
+// A Splitter is an Evaluator whose density is a fixed part plus a sum over rows, which threads can share.
+type Splitter interface {
+	// Work returns the number of rows, and rough counts of the arithmetic for them all and for the rest.
+	Work() (rows int, rowWork, otherWork float64)
+	// Restrict leaves all other rows out of the density. The span's ends are multiples of vec.Block, or the last row's end.
+	Restrict(rows Span)
+}
+
 // An Explainer is an Evaluator that can split its log density into terms.
 type Explainer interface {
 	// Terms returns the terms whose values add up to LogProb(q).

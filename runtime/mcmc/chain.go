@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 
 	"github.com/mcgen-dev/mcgen/runtime/adapt"
@@ -13,6 +14,7 @@ import (
 	"github.com/mcgen-dev/mcgen/runtime/metropolis"
 	"github.com/mcgen-dev/mcgen/runtime/nuts"
 	"github.com/mcgen-dev/mcgen/runtime/target"
+	"github.com/mcgen-dev/mcgen/runtime/team"
 )
 
 // Stats describes the transition that led to a draw. Its LogProb is that of the
@@ -47,6 +49,7 @@ type runner struct {
 	id      int
 	record  *Chain
 
+	team   *team.Team // nil unless the rows are many enough to share among threads
 	frame  *frame
 	system *dynamics.System
 	kernel dynamics.Kernel
@@ -58,6 +61,9 @@ type runner struct {
 func runChain(ctx context.Context, model target.Model, options Options, id int, record *Chain) (err error) {
 	defer dynamics.CatchPanic(&err)
 	r := newRunner(ctx, model, options, id, record)
+	if r.team != nil {
+		defer r.team.Close()
+	}
 	defer func() { record.Gradients = r.system.Evaluations }()
 	if err := r.tune(); err != nil {
 		return err
@@ -67,10 +73,14 @@ func runChain(ctx context.Context, model target.Model, options Options, id int, 
 
 func newRunner(ctx context.Context, model target.Model, options Options, id int, record *Chain) *runner {
 	evaluator := model.Evaluator()
+	density, threads := evaluator, team.New(model, evaluator, runtime.GOMAXPROCS(0)/options.Chains)
+	if threads != nil {
+		density = threads
+	}
 	r := &runner{
-		ctx: ctx, model: model, options: options, id: id, record: record,
+		ctx: ctx, model: model, options: options, id: id, record: record, team: threads,
 		frame:  newFrame(model, evaluator),
-		system: dynamics.NewSystem(ctx, evaluator, model.Dim(), rand.New(dynamics.NewStream(options.Seed, id))),
+		system: dynamics.NewSystem(ctx, density, model.Dim(), rand.New(dynamics.NewStream(options.Seed, id))),
 		point:  dynamics.NewPoint(model.Dim()),
 	}
 	switch options.Sampler {

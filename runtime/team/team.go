@@ -46,11 +46,11 @@ type share struct {
 	grad  []float64
 }
 
-// New returns a team of up to the given number of threads, or nil if the model's
-// work cannot be shared or is too little. A team of one still takes it share by share.
-func New(model target.Model, threads int) *Team {
-	own := model.Evaluator()
-	splitter, ok := own.(target.Splitter)
+// New returns a team of up to the given number of threads, or nil if an evaluator
+// of the model says that its work cannot be shared or is too little. A team of one
+// still takes the work share by share.
+func New(model target.Model, example target.Evaluator, threads int) *Team {
+	splitter, ok := example.(target.Splitter)
 	if !ok {
 		return nil
 	}
@@ -60,8 +60,9 @@ func New(model target.Model, threads int) *Team {
 		return nil
 	}
 	count = 1 << (bits.Len(uint(count)) - 1) // so that the usual numbers of threads divide it
-	t := &Team{own: own, shares: make([]share, count+1), helpers: min(threads, count) - 1, start: make(chan struct{}, count), done: make(chan any, count)}
-	t.Recentrer, _ = own.(target.Recentrer)
+	t := &Team{own: model.Evaluator(), shares: make([]share, count+1), helpers: max(min(threads, count)-1, 0),
+		start: make(chan struct{}, count), done: make(chan any, count)}
+	t.Recentrer, _ = t.own.(target.Recentrer)
 	blocks := (rows + vec.Block - 1) / vec.Block
 	edge := func(k int) int { return min(rows, blocks*max(k, 0)/count*vec.Block) }
 	for k := range t.shares {

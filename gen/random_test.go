@@ -95,6 +95,7 @@ func (c invention) judge(t *testing.T, reply driver.Reply) {
 	value := want.Unconstrained.Value
 	near(t, "values", []float64{got.Value, got.ValueOnly, terms, got.Natural.Value}, []float64{value, value, value, want.Natural.Value}, c.tolerance)
 	near(t, "gradient", got.Grad, want.Unconstrained.Grad, c.tolerance)
+	near(t, "shared rows", append(got.Shared.Grad, got.Shared.Value), append(want.Unconstrained.Grad, value), c.tolerance)
 	near(t, "Grad", got.GradOnly, want.Unconstrained.Grad, c.tolerance)
 	near(t, "natural gradient", got.Natural.Grad[:len(want.Natural.Grad)], want.Natural.Grad, c.tolerance)
 	near(t, "row", got.Row, want.Row, c.tolerance)

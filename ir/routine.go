@@ -46,8 +46,8 @@ func Factor(op Op, d *Dim, matrices ...*Node) *Node {
 }
 
 // Solve applies SolveLower or SolveTransposed. The matrix l has rows d and
-// columns d.Twin(), which b lacks. Dims that only b has are solved for together.
+// columns d.Twin(), which b lacks. Dims that only b has are solved for together, unless they change size.
 func Solve(op Op, d *Dim, l, b *Node) *Node {
-	columns := append([]*Dim{d}, b.Dims.Without(d).Without(l.Dims...)...)
+	columns := append([]*Dim{d}, slices.DeleteFunc(b.Dims.Without(d).Without(l.Dims...), (*Dim).Resizes)...)
 	return d.graph.NewCall(op, 0, []*Node{l, b}, [][]*Dim{{d, d.Twin()}, columns}, [][]*Dim{columns}).Select(0)
 }

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"go/token"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -84,6 +85,9 @@ func (m *model) nameMembers() {
 
 // claimNames takes the model's package-level names.
 func (m *model) claimNames(top *namer) error {
+	if !token.IsIdentifier(m.Name) {
+		return fmt.Errorf("%q cannot name a model: it is not a Go identifier", m.Name)
+	}
 	for _, name := range []string{m.Name + "Data", m.Name + "Params", m.Name + "Draw", m.Name + "Model", "New" + m.Name} {
 		if top.fresh(name) != name {
 			return fmt.Errorf("the model %s needs the name %s, which the package already declares; rename one of them", m.Name, name)

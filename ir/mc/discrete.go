@@ -120,11 +120,14 @@ func (m *Model) checkResizing() {
 		m.report(failAt(d.Root().Pos, "%s changes size, so %s", d.Name, what).remedy("use a dim of fixed size there"))
 	}
 	for _, n := range ir.Reach(m.ir.Roots()...) {
-		dims := slices.Concat(n.Axes, slices.Concat(n.Shapes...))
-		if n.Op == ir.ODE {
-			dims = append(dims, n.Args[0].Dims...)
+		dims := slices.Concat(n.Shapes...)
+		switch n.Op {
+		case ir.Stack:
+			dims = n.Axes
+		case ir.ODE:
+			dims = n.Args[0].Dims.With(n.Axes...)
 		}
-		if i := slices.IndexFunc(dims, (*ir.Dim).Resizes); i >= 0 && (n.Op == ir.Stack || n.Op == ir.ODE || n.Op.IsRoutine()) {
+		if i := slices.IndexFunc(dims, (*ir.Dim).Resizes); i >= 0 {
 			refuse(dims[i], "no Stack, matrix routine, ODE or External can run over it")
 		}
 	}

@@ -12,11 +12,11 @@ import (
 // Flags are a sampler's options. `mcgen run` parses them too, to find a wrong
 // call before it compiles anything.
 type Flags struct {
-	set          *pflag.FlagSet
-	data         []string
-	init, out    string
-	force, quiet bool
-	options      mcmc.Options
+	set                   *pflag.FlagSet
+	data                  []string
+	init, out             string
+	force, quiet, verbose bool
+	options               mcmc.Options
 }
 
 // AddFlags defines a sampler's flags in set.
@@ -28,6 +28,7 @@ func AddFlags(set *pflag.FlagSet) *Flags {
 	own.StringVar(&f.out, "out", "", "write the draws to `DIR`/chain-1.csv, … as Stan CSV")
 	own.BoolVar(&f.force, "force", false, "replace the draws that --out already holds")
 	own.BoolVarP(&f.quiet, "quiet", "q", false, "print no progress and no summary")
+	own.BoolVarP(&f.verbose, "verbose", "v", false, "say how the data were shortened, and which vector instructions are used")
 	own.Uint64Var(&o.Seed, "seed", 0, "seed the run with `N` (default: pick one and print it)")
 	own.IntVar(&o.Chains, "chains", 4, "run `N` chains")
 	own.IntVar(&o.Warmup, "warmup", 0, "tune for `N` iterations (default: until settled, at most 1000)")
@@ -36,7 +37,7 @@ func AddFlags(set *pflag.FlagSet) *Flags {
 	own.StringVar(&f.init, "init", "", "start from the parameter values in a JSON `FILE`")
 	own.Var(&o.Sampler, "sampler", "`NAME` of the algorithm: nuts, hmc or metropolis")
 	own.Var(&o.Metric, "metric", "`KIND` of metric: auto, diagonal, low-rank or dense")
-	own.Float64Var(&o.TargetAccept, "target-accept", 0, "tune the step size for acceptance `P` (default 0.8; metropolis 0.3)")
+	own.Float64Var(&o.TargetAccept, "target-accept", 0, "tune the step size for acceptance `P` (default 0.72; hmc 0.95; metropolis 0.3)")
 	own.IntVar(&o.MaxDepth, "max-depth", 10, "double a NUTS trajectory at most `N` times")
 	own.IntVar(&o.Steps, "steps", 10, "take about `N` leapfrog steps in an HMC trajectory")
 	set.AddFlagSet(own)

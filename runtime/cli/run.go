@@ -8,11 +8,14 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/pflag"
 
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/target"
+	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
 const usage = `Draw from the posterior of one model, and print a summary.
@@ -51,6 +54,9 @@ func (c command) run(ctx context.Context, program string, args []string, bind bi
 		}
 		return err
 	}
+	if c.verbose {
+		c.describe(model.Model)
+	}
 	options, err := c.optionsFor(model)
 	if err != nil {
 		return err
@@ -68,6 +74,15 @@ func (c command) run(ctx context.Context, program string, args []string, bind bi
 		fmt.Fprintln(c.stderr, "warning:", problem)
 	}
 	return nil
+}
+
+// describe says what binding did to speed the model up.
+func (c command) describe(model target.Model) {
+	rewrites := []string{"no rows of the data were merged or collapsed"}
+	if generated, ok := model.(interface{ Rewrites() []string }); ok && len(generated.Rewrites()) > 0 {
+		rewrites = generated.Rewrites()
+	}
+	fmt.Fprintf(c.stderr, "%s\nvector path: %s\n", strings.Join(rewrites, "\n"), vec.Path())
 }
 
 func (c command) optionsFor(model posterior) (options mcmc.Options, err error) {

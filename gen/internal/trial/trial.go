@@ -40,6 +40,8 @@ type Program struct {
 	dir     string
 	sources map[string][]byte
 	built   bool
+
+	expected []expectation
 }
 
 // New returns an empty program.

@@ -3,6 +3,7 @@
 package driver
 
 import (
+	"context"
 	"encoding/gob"
 	"encoding/json"
 	"log"
@@ -14,7 +15,10 @@ import (
 
 	"github.com/mcgen-dev/mcgen/runtime/bind"
 	"github.com/mcgen-dev/mcgen/runtime/external"
+	"github.com/mcgen-dev/mcgen/runtime/jump"
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/target"
+	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
 // A Request asks for a model, bound to data, to be evaluated at some points.
@@ -27,15 +31,22 @@ type Request struct {
 	// Centring and Other are for a model with tunable parameters.
 	Centring, Other target.Centring
 	Differences     bool
+	// NoGradient leaves the gradient of Sines out, for the model to find by differences.
+	NoGradient bool
+	// Sample asks for the Summary of a run with the default options.
+	Sample bool
 }
 
 // A Reply holds what each method gave at each point.
 type Reply struct {
 	Err         string
 	Variables   []target.Variable
+	Audits      []Audit // one for each of the Rows, if the model is a jump.Evaluator
+	Rewrites    []string
 	Allocations float64
 	Points      []Point
 	Rows        []Density
+	Summary     mcmc.Summary
 }
 
 // A Density is a value and its gradient.
@@ -55,13 +66,15 @@ type Point struct {
 	Row, Back []float64
 	Natural   Density
 
+	Shared Density // put together from two shares of the rows, if they can be shared
+
 	Tuned               Density   // with the point read in the coordinates of Centring
 	Moved               []float64 // that point in the coordinates of Other
 	MovedGrad, WantGrad []float64 // its gradient there: mapped, and computed afresh
 }
 
-// A Binder binds a model to JSON.
-type Binder func(src []byte) (target.Model, error)
+// A Binder binds a model to the data of a request.
+type Binder func(Request) (target.Model, error)
 
 // Sines is the Go function that every External term is given: the sum of sin(x) over all inputs.
 var Sines = external.Func{
@@ -84,14 +97,18 @@ var Sines = external.Func{
 
 // Adapt makes a Binder of a generated constructor.
 func Adapt[Data any, Model target.Model](constructor func(Data) (Model, error)) Binder {
-	return func(src []byte) (target.Model, error) {
+	return func(r Request) (target.Model, error) {
 		var data Data
-		if err := json.Unmarshal(src, &data); err != nil {
+		if err := json.Unmarshal(r.Data, &data); err != nil {
 			return nil, err
+		}
+		sines := Sines
+		if r.NoGradient {
+			sines.Gradient = nil
 		}
 		for _, field := range reflect.ValueOf(&data).Elem().Fields() {
 			if field.Type() == reflect.TypeOf(Sines) {
-				field.Set(reflect.ValueOf(Sines))
+				field.Set(reflect.ValueOf(sines))
 			}
 		}
 		return constructor(data)
@@ -106,7 +123,7 @@ func Serve(models map[string]Binder) {
 	}
 	replies := make([]Reply, len(requests))
 	for i, r := range requests {
-		if model, err := models[r.Model](r.Data); err != nil {
+		if model, err := models[r.Model](r); err != nil {
 			replies[i].Err = err.Error()
 		} else {
 			replies[i] = r.answer(model)
@@ -117,12 +134,28 @@ func Serve(models map[string]Binder) {
 	}
 }
 
+// A rowModel has rows for its draws.
+type rowModel struct{ target.Model }
+
+func (rowModel) Draw(row []float64) []float64 { return row }
+
 // dirty is an output whose old contents must not show through.
 func dirty(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
 
 func (r Request) answer(model target.Model) Reply {
 	reply, e := Reply{Variables: model.Variables()}, model.Evaluator().(bind.Evaluator)
+	if r.Sample {
+		fit, err := mcmc.Sample(context.Background(), rowModel{model}, mcmc.Options{Seed: 1})
+		if err != nil {
+			return Reply{Err: err.Error()}
+		}
+		reply.Summary = fit.Summary()
+	}
+	reply.Rewrites = model.(interface{ Rewrites() []string }).Rewrites()
 	for _, row := range r.Rows {
+		if jumper, ok := e.(jump.Evaluator); ok {
+			reply.Audits = append(reply.Audits, audit(jumper, reply.Variables, row))
+		}
 		reply.Rows = append(reply.Rows, r.density(e.LogDensity, row))
 	}
 	for _, q := range r.Points {
@@ -132,8 +165,9 @@ func (r Request) answer(model target.Model) Reply {
 		e.ToRow(q, p.Row)
 		e.FromRow(p.Row, p.Back)
 		p.Natural = Request{}.density(e.LogDensity, p.Row)
+		p.Shared = shared(e, q, p.Density)
 		recentrer, tunable := e.(target.Recentrer)
-		if tunable {
+		if tunable = tunable && r.Centring.A != nil; tunable {
 			r.recentre(recentrer, q, &p)
 		}
 		grad := dirty(len(q))
@@ -148,6 +182,23 @@ func (r Request) answer(model target.Model) Reply {
 		reply.Points = append(reply.Points, p)
 	}
 	return reply
+}
+
+func shared(e target.Evaluator, q []float64, whole Density) Density {
+	splitter, ok := e.(target.Splitter)
+	if !ok {
+		return whole
+	}
+	rows, _, _ := splitter.Work()
+	defer splitter.Restrict(target.Span{End: rows})
+	cut, sum := min(rows, vec.Block), Density{Grad: make([]float64, len(q))}
+	for k, span := range []target.Span{{}, {End: cut}, {Start: cut, End: rows}} {
+		splitter.Restrict(span)
+		part, sign := Request{}.density(e.LogProbGrad, q), []float64{-1, 1, 1}[k]
+		sum.Value += sign * part.Value
+		vec.AddScaled(sum.Grad, sum.Grad, sign, part.Grad)
+	}
+	return sum
 }
 
 func (r *Request) recentre(e target.Recentrer, q []float64, p *Point) {

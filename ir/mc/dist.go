@@ -103,7 +103,11 @@ func (p Dist) at(at site) law {
 func (p Dist) Along(d Dim) Dist {
 	return Dist{define: func(at site) law {
 		at.along = d.dim
-		return p.at(at)
+		l := p.at(at)
+		if len(l.event) == 0 && !slices.ContainsFunc(l.args, func(a argument) bool { return a.inner.Has(d.dim) }) {
+			fail("%s is a distribution of single numbers, and runs along no dim", p).try("drop Along; to add up log densities, use mc.Sum")
+		}
+		return l
 	}}.wrapping(p, fmt.Sprintf("%s.Along(%s)", p, d), d)
 }
 
@@ -134,6 +138,10 @@ func (at site) eventDim(name string, scalar bool, vector Expr, matrix ...Expr) D
 		if len(dims) == 1 {
 			return Dim{at.model, dims[0]}
 		}
+	}
+	if !slices.ContainsFunc(candidates, func(dims ir.Dims) bool { return len(dims) > 0 }) {
+		fail("%s needs a dim to run along, and there is none here", name).
+			try("declare a vector over a dim, as in m.Param(name, prior, dim) or mc.Stack(dim, 0.3, 0.7)")
 	}
 	fail("%s cannot tell which dim it runs along", name).try("name that dim with .Along(dim)")
 	return Dim{}

@@ -15,13 +15,22 @@ func MvNormal(mu, sigma any) Dist {
 func MvNormalCholesky(mu, l any) Dist {
 	return newDist("MvNormalCholesky", []any{mu, l}, func(at site, x []Expr) law {
 		d := at.eventDim("MvNormalCholesky", false, x[0], x[1])
-		return mvNormal(x[0], Broadcast(x[1], d, d.Twin()), d, within("L", x[1], lowerFactors{d}, d, d.Twin()))
+		x[1].needMatrix("L", d)
+		return mvNormal(x[0], x[1], d, within("L", x[1], lowerFactors{d}, d, d.Twin()))
 	})
 }
 
 // covariance returns the Cholesky factor of a matrix argument, and describes the argument.
 func covariance(name string, sigma Expr, d Dim) (l Expr, a argument) {
-	return factor(Broadcast(sigma, d, d.Twin()), d), within(name, sigma, covariances{d}, d, d.Twin())
+	sigma.needMatrix(name, d)
+	return factor(sigma, d), within(name, sigma, covariances{d}, d, d.Twin())
+}
+
+func (x Expr) needMatrix(name string, d Dim) {
+	if !x.dims.Has(d.dim) || !x.dims.Has(d.Twin().dim) {
+		fail("%s must be a matrix over %s and its Twin(), but %s", name, d, x.shape()).see(x.declared(), "%q is declared here", x.String()).
+			try("declare it over both; for a diagonal matrix, multiply it by mc.Identity(dim)")
+	}
 }
 
 func mvNormal(mu, l Expr, d Dim, matrix argument) law {

@@ -179,6 +179,9 @@ func (c call) owner() *Model {
 }
 
 func (x Expr) belongingTo(m *Model) Expr {
+	if x.model != nil && x.model != m && x.broken {
+		fail("an operand is made from an expression of another model").try("share Go functions between models, not expressions")
+	}
 	if x.model != nil && x.model != m {
 		fail("%s belongs to another model", x).try("declare it again in this one; share Go functions between models, not expressions")
 	}

@@ -105,10 +105,10 @@ func (covariances) discrete() bool      { return false }
 func (covariances) bounds() ir.Interval { return ir.Finite }
 
 func (s covariances) contains(x Expr) []requirement {
-	mirror, pivots := Transpose(x, s.d), Diagonal(factor(x, s.d), s.d)
+	mirror, pivots := Transpose(x, s.d), total(Diagonal(factor(x, s.d), s.d), s.d) // NaN if there is no factor
 	return []requirement{
 		near("", x, mirror, Abs(x).Add(Abs(mirror), 1), "be symmetric, and the entry across its diagonal is {}"),
-		{holds: Gt(pivots, 0), value: pivots, subject: "the diagonal of the Cholesky factor of " + x.String(), want: "be positive definite"},
+		{holds: Ge(pivots, 0), value: pivots, subject: "the Cholesky factor of " + x.String(), want: "be positive definite"},
 	}
 }
 

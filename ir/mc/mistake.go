@@ -100,6 +100,13 @@ func brokenBy(m *Model, mistakes ...*Mistake) Expr {
 	return Expr{model: m, broken: true}
 }
 
+// needFunction fails if the user passed nil for a function.
+func needFunction(role string, given bool) {
+	if !given {
+		fail("%s is nil", role).try("pass a Go function, such as func(x mc.Expr) mc.Expr { return x }")
+	}
+}
+
 // sound abandons the current call if x is broken, with no further mistake.
 func (x Expr) sound() Expr {
 	if x.broken {
@@ -108,7 +115,16 @@ func (x Expr) sound() Expr {
 	return x
 }
 
-var ownPrefix = reflect.TypeFor[Model]().PkgPath() + "."
+// ours tells the frames of the builder, and of what it calls, from the user's. Their
+// files matter, since an inlined closure is named after the function that it landed in.
+func ours(frame runtime.Frame) bool {
+	_, thisFile, _, _ := runtime.Caller(0)
+	if strings.HasPrefix(frame.File, path.Dir(path.Dir(thisFile))+"/") {
+		return !strings.HasSuffix(frame.File, "_test.go")
+	}
+	return slices.ContainsFunc([]string{reflect.TypeFor[Model]().PkgPath(), "runtime", "slices"},
+		func(pkg string) bool { return strings.HasPrefix(frame.Function, pkg+".") })
+}
 
 // userFrames yields the calls on the stack that are not this package's, innermost first.
 func userFrames() iter.Seq[runtime.Frame] {
@@ -116,8 +132,7 @@ func userFrames() iter.Seq[runtime.Frame] {
 		var callers [128]uintptr
 		frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers[:])])
 		for frame, more := frames.Next(); more; frame, more = frames.Next() {
-			ours := strings.HasPrefix(frame.Function, ownPrefix) || strings.HasPrefix(frame.Function, "runtime.")
-			if !ours && !yield(frame) {
+			if !ours(frame) && !yield(frame) {
 				return
 			}
 		}

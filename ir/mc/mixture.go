@@ -28,7 +28,8 @@ func mixture(k Dim, weights Expr, part law) law {
 	}
 	l := law{
 		name: "Mixture of " + part.name, args: []argument{within("weights", weights, simplex{k}, k)},
-		support: part.support, event: part.event, into: part.into, noPrior: part.noPrior, logProb: mix(part.logProb),
+		support: part.support, event: part.event, into: part.into, noPrior: part.noPrior, improper: part.improper,
+		observed: part.observed, logProb: mix(part.logProb),
 	}
 	for _, a := range part.args {
 		l.args = append(l.args, a.along(k))
@@ -102,7 +103,8 @@ func withZeros(name string, psi any, p Dist, otherwise func(law) law) Dist {
 		s.lower, s.upper, s.openBelow = Min(s.lower, 0), Max(s.upper, 0), false
 		l := law{
 			name: name + " " + inner.name, args: append(slices.Clone(inner.args), probability("psi", psi)), support: s,
-			logProb: func(x Expr) Expr { return Where(Eq(x, 0), atZero, logRest.Add(elsewhere(x))) },
+			observed: inner.observedUnless(func(x Expr) Expr { return Eq(x, 0) }),
+			logProb:  func(x Expr) Expr { return Where(Eq(x, 0), atZero, logRest.Add(elsewhere(x))) },
 		}
 		if !s.integer {
 			l.noPrior = "it has a lump at 0, which no gradient can reach; multiply a continuous parameter by a Bernoulli one"
@@ -125,6 +127,7 @@ func withZeros(name string, psi any, p Dist, otherwise func(law) law) Dist {
 // unless DrawnBy says how.
 func Custom(name string, like Dist, logProb func(x Expr) Expr) Dist {
 	return Dist{define: func(at site) law {
+		needFunction("the log density of "+name, logProb != nil)
 		l := like.at(at)
 		return law{name: name, args: l.args, support: l.support, event: l.event, into: l.into, logProb: func(x Expr) Expr {
 			return at.model.with(logProb(x)).do(func(_ *Model, density []Expr) Expr {
@@ -138,6 +141,7 @@ func Custom(name string, like Dist, logProb func(x Expr) Expr) Dist {
 // distributions, each of which is independent and has the variable's dims.
 func (p Dist) DrawnBy(recipe func(draw func(Dist) Expr) Expr) Dist {
 	return Dist{define: func(at site) law {
+		needFunction("the recipe of DrawnBy", recipe != nil)
 		l := p.at(at)
 		l.draw = func(r source) Expr {
 			return r.model.with(recipe(func(ingredient Dist) Expr {

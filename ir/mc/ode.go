@@ -27,6 +27,7 @@ const (
 func ODE(init, t0, times any, rates func(t, z Expr) Expr, options ...ODEOptions) Expr {
 	return with(init, t0, times).do(func(m *Model, x []Expr) Expr {
 		init, t0, times := x[0], x[1], x[2]
+		needFunction("the rates function of the ODE", rates != nil)
 		along := times.ownDims().Without(init.dims...)
 		if len(along) != 1 {
 			fail("the times of an ODE need one dim that its start lacks, but %s and %s", times.shape(), init.shape()).

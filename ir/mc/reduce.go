@@ -107,8 +107,11 @@ func (x Expr) shape() string {
 
 func (x Expr) needDims(function string, dims ...*ir.Dim) {
 	if missing := ir.Dims(dims).Without(x.dims...); len(missing) > 0 {
-		fail("%s needs the dim %s, but %s", function, missing, x.shape()).see(x.declared(), "%q is declared here", x.String()).
-			try("name a dim that it has, or add this one with mc.Broadcast")
+		mistake := fail("%s needs the dim %s, but %s", function, missing, x.shape()).see(x.declared(), "%q is declared here", x.String())
+		if twin := missing[len(missing)-1]; twin.Of != nil {
+			mistake.try("%s is the Twin() of %s: declare a square matrix over a dim and its Twin()", twin.Name, twin.Of.Name)
+		}
+		mistake.try("name a dim that it has, or add this one with mc.Broadcast")
 	}
 }
 

@@ -2,6 +2,7 @@ package mc
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/mcgen-dev/mcgen/ir"
@@ -82,13 +83,17 @@ func (m *Model) checkConstant(r requirement) {
 		}
 		want := check.Want
 		for _, bound := range check.Bounds {
-			want = strings.Replace(want, "{}", num(env.At(bound, p)).String(), 1)
+			want = strings.Replace(want, "{}", strconv.FormatFloat(env.At(bound, p), 'g', 12, 64), 1)
 		}
 		value := num(env.At(check.Value, p))
-		if check.Subject == value.String() {
-			fail("%s is not allowed: %s", value, want).try("change that number")
+		if check.Subject != value.String() {
+			fail("%s is %s, but %s", check.Subject, value, want).try("correct the constants that it comes from")
 		}
-		fail("%s is %s, but %s", check.Subject, value, want).try("change the numbers that it is made of")
+		mistake := fail("%s is not allowed: %s", value, want)
+		if value.is(0) {
+			mistake.try("change that number; if it is a ratio, note that 1/2 is 0 in Go, and 1.0/2 is 0.5")
+		}
+		mistake.try("change that number")
 	}
 }
 

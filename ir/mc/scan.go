@@ -6,6 +6,9 @@ import "github.com/mcgen-dev/mcgen/ir"
 // Inside step, whatever varies over t is read at the current position. The
 // state has init's dims, and reducing it never includes t.
 func Scan(t Dim, init any, step func(state Expr) Expr) Expr {
+	if step == nil {
+		return ScanMany(t, []any{init}, nil)[0]
+	}
 	return ScanMany(t, []any{init}, func(states []Expr) []Expr { return []Expr{step(states[0])} })[0]
 }
 
@@ -18,6 +21,7 @@ func ScanMany(t Dim, inits []any, step func(states []Expr) []Expr) []Expr {
 func scan(op ir.Op, t Dim, inits []any, step func(states []Expr) []Expr) []Expr {
 	results := make([]Expr, 2*len(inits))
 	outcome := with(inits...).over(t).do(func(m *Model, inits []Expr) Expr {
+		needFunction("the step of the scan", step != nil)
 		if len(inits) == 0 {
 			fail("the scan over %s has no state", t).try("give at least one initial value")
 		}

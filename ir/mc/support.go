@@ -74,23 +74,47 @@ func (s interval) bounds() ir.Interval {
 }
 
 func (s interval) transform(over []Dim) transform {
+	withLower := func(lower Expr) transform {
+		return openOrClosed(s.upper, inf, func(upper Expr) transform { return between(lower, upper, over) })
+	}
+	return openOrClosed(s.lower, -inf, withLower)
+}
+
+// openOrClosed chooses a transform for each element, if the data leaves an end open for some of them.
+func openOrClosed(end Expr, none float64, with func(end Expr) transform) transform {
+	if end.isNumber || end.is(none) || !end.static() || !end.node.Range.Wild {
+		return with(end)
+	}
+	isOpen, open, closed := Eq(end, none), with(num(none)), with(end)
+	return transform{
+		free: open.free,
+		constrain: func(u Expr) (x, logJacobian Expr) {
+			xOpen, logOpen := open.constrain(u)
+			xClosed, logClosed := closed.constrain(u)
+			return Where(isOpen, xOpen, xClosed), Where(isOpen, logOpen, logClosed)
+		},
+		unconstrain: func(x Expr) Expr { return Where(isOpen, open.unconstrain(x), closed.unconstrain(x)) },
+	}
+}
+
+func between(lower, upper Expr, over []Dim) transform {
 	t := transform{free: over}
-	switch noLower, noUpper := s.lower.is(-inf), s.upper.is(inf); {
+	switch noLower, noUpper := lower.is(-inf), upper.is(inf); {
 	case noLower && noUpper:
 		t.constrain = func(u Expr) (x, logJacobian Expr) { return u, num(0) }
 		t.unconstrain = func(x Expr) Expr { return x }
 	case noUpper:
-		t.constrain = func(u Expr) (x, logJacobian Expr) { return s.lower.Add(Exp(u)), u }
-		t.unconstrain = func(x Expr) Expr { return Log(x.Sub(s.lower)) }
+		t.constrain = func(u Expr) (x, logJacobian Expr) { return lower.Add(Exp(u)), u }
+		t.unconstrain = func(x Expr) Expr { return Log(x.Sub(lower)) }
 	case noLower:
-		t.constrain = func(u Expr) (x, logJacobian Expr) { return s.upper.Sub(Exp(u)), u }
-		t.unconstrain = func(x Expr) Expr { return Log(s.upper.Sub(x)) }
+		t.constrain = func(u Expr) (x, logJacobian Expr) { return upper.Sub(Exp(u)), u }
+		t.unconstrain = func(x Expr) Expr { return Log(upper.Sub(x)) }
 	default:
-		width := s.upper.Sub(s.lower)
+		width := upper.Sub(lower)
 		t.constrain = func(u Expr) (x, logJacobian Expr) {
-			return s.lower.Add(width.Mul(Logistic(u))), Log(width).Add(logLogisticSlope(u))
+			return lower.Add(width.Mul(Logistic(u))), Log(width).Add(logLogisticSlope(u))
 		}
-		t.unconstrain = func(x Expr) Expr { return Log(x.Sub(s.lower).Div(s.upper.Sub(x))) }
+		t.unconstrain = func(x Expr) Expr { return Log(x.Sub(lower).Div(upper.Sub(x))) }
 	}
 	return t
 }

@@ -25,9 +25,8 @@ func (m *Model) ObserveIf(cond any, name string, dist Dist, value any) {
 		if l.observed != nil {
 			needs = append(needs, l.observed(x)...)
 		}
+		term := m.term(v, l, x, fmt.Sprintf("%s ~ %s", x, dist)) // first, so that a bad argument is blamed before the value
 		outside := m.requireAll(v.cond, worded(fmt.Sprintf("a value of %q ~ %s", name, l.name), needs))
-
-		term := m.term(v, l, x, fmt.Sprintf("%s ~ %s", x, dist))
 		term.Observed, term.Faults = x.in(m), term.Faults.Add(outside.in(m))
 		m.ir.Terms = append(m.ir.Terms, &term)
 		return x

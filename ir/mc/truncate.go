@@ -22,6 +22,9 @@ func (l law) numberLine(method string) interval {
 func (p Dist) Truncated(lower, upper any) Dist {
 	return p.modified("Truncated", func(l law, x []Expr) law {
 		s := l.numberLine("Truncated")
+		if !s.integer && l.noPrior != "" {
+			fail("%s has lumps of probability, and cannot be truncated", p).try("truncate the distribution inside it instead")
+		}
 		args := append(l.args, ends(x[0], x[1], s.integer)...)
 		if s.integer {
 			x = []Expr{Floor(x[0].Neg()).Neg(), Floor(x[1])}
@@ -41,9 +44,9 @@ func (p Dist) Truncated(lower, upper any) Dist {
 		}
 		logMass := l.logBetween(before, x[1])
 		t := law{
-			name: l.name, support: narrow, into: l.into, observed: l.observed,
-			args: append(args, argument{name: "kept range", value: logMass, needs: []requirement{{
-				holds: Gt(logMass, -inf), value: Exp(logMass), subject: "the probability within the bounds", want: "have some"}}}),
+			name: l.name, support: narrow, into: l.into, observed: l.observed, noPrior: l.noPrior,
+			args: append(args, argument{name: "truncated mass", value: logMass, needs: []requirement{{
+				holds: Gt(logMass, -inf), value: num(0), subject: "the probability between the bounds", want: "be positive"}}}),
 			logProb: func(y Expr) Expr { return l.logProb(y).Sub(logMass) },
 			logCDF:  func(y Expr) Expr { return l.logBetween(before, y).Sub(logMass) },
 			logCCDF: func(y Expr) Expr { return l.logBetween(y, x[1]).Sub(logMass) },
@@ -89,9 +92,16 @@ func (l law) drawByBisection(r source) Expr {
 func (p Dist) Censored(lower, upper any) Dist {
 	return p.modified("Censored", func(l law, x []Expr) law {
 		s, lower, upper := l.numberLine("Censored"), x[0], x[1]
+		bounds := ends(lower, upper, false)
+		for i, end := range bounds {
+			if s.integer && !end.value.integer {
+				bounds[i] = end.and(requirement{holds: Eq(end.value, Floor(end.value)), value: end.value, want: "be a whole number"})
+			}
+		}
 		c := law{
-			name: l.name, args: append(l.args, ends(lower, upper, false)...), support: s.narrowed(lower, upper),
-			noPrior: "a censored variable has lumps at its bounds; use Truncated, or clip the parameter with mc.Min and mc.Max",
+			name: l.name, args: append(l.args, bounds...), support: s.narrowed(lower, upper),
+			observed: l.observedUnless(func(y Expr) Expr { return Or(Le(y, lower), Ge(y, upper)) }),
+			noPrior:  "a censored variable has lumps at its bounds; use Truncated, or clip the parameter with mc.Min and mc.Max",
 			logProb: func(y Expr) Expr {
 				logProb := l.logProb(y)
 				if !upper.is(inf) {
@@ -107,11 +117,28 @@ func (p Dist) Censored(lower, upper any) Dist {
 				return logProb
 			},
 		}
+		if l.logCDF != nil {
+			c.logCDF = func(y Expr) Expr { return Where(Ge(y, upper), 0, l.logBelow(y)) }
+			c.logCCDF = func(y Expr) Expr { return Where(Ge(y, upper), -inf, l.logAbove(y)) }
+		}
 		if l.draw != nil {
 			c.draw = func(r source) Expr { return Min(Max(l.draw(r), lower), upper).asInteger(s.integer) }
 		}
 		return c
 	}, lower, upper)
+}
+
+// observedUnless is what l needs of an observation, except where a lump scores it.
+func (l law) observedUnless(inLump func(x Expr) Expr) func(x Expr) []requirement {
+	return func(x Expr) (needs []requirement) {
+		if l.observed != nil {
+			needs = l.observed(x)
+		}
+		for i := range needs {
+			needs[i].holds = Or(inLump(x), needs[i].holds)
+		}
+		return needs
+	}
 }
 
 // Ordered is a vector of independent draws from p, sorted to increase along d.

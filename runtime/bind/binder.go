@@ -129,6 +129,9 @@ func Refuse(source, subject string, at []int, value float64, want string, bounds
 	for _, bound := range bounds {
 		want = strings.Replace(want, "{}", number(bound), 1)
 	}
+	if len(at) > 0 && strings.ContainsAny(subject, " *-/([") { // a formula, to all of which the position applies
+		subject += " at "
+	}
 	return fmt.Errorf("%s is %s, but %s (%s)", element(subject, at), number(value), want, source)
 }
 

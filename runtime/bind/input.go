@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
@@ -78,7 +79,7 @@ func (b *Binder) Read() error {
 func (b *Binder) checkShapes() {
 	for _, in := range b.fields {
 		if len(in.over) > 0 && in.values.IsNil() {
-			b.fail(fmt.Errorf("%s is missing from the data", in.name))
+			b.fail(fmt.Errorf("%s is missing from the data; the model needs it over %s", in.name, in.dimNames()))
 		} else {
 			b.fail(checkShape(in.name, in.values, in.over, nil))
 		}
@@ -94,7 +95,7 @@ func checkShape(name string, values reflect.Value, over []*dim, at []int) error 
 	case d.origin == "":
 		d.size, d.origin = length, fmt.Sprintf("%s has %d", element(name, at), length)
 	case d.size != length:
-		return fmt.Errorf("%s has %d values along %s, but %s", element(name, at), length, d.name, d.origin)
+		return fmt.Errorf("%s has %d %s along %s, but %s", element(name, at), length, valuesWord(length), d.name, d.origin)
 	}
 	if len(over) > 1 {
 		at = append(at, 0)
@@ -108,10 +109,25 @@ func checkShape(name string, values reflect.Value, over []*dim, at []int) error 
 	return nil
 }
 
+func valuesWord(count int) string {
+	if count == 1 {
+		return "value"
+	}
+	return "values"
+}
+
+func (in *input) dimNames() string {
+	names := make([]string, len(in.over))
+	for i, d := range in.over {
+		names[i] = d.name
+	}
+	return strings.Join(names, ", ")
+}
+
 func (b *Binder) checkSized() {
 	for _, d := range b.order {
 		if d.origin == "" && !d.derived && !b.onlyEmptyIndex(d) {
-			b.fail(fmt.Errorf("the size of %s is unknown: no array runs over it, so give %s in the data", d.name, d.name))
+			b.fail(fmt.Errorf("the size of %s is unknown: no array shows it, so give %s in the data", d.name, d.name))
 		}
 	}
 }
@@ -161,7 +177,11 @@ func (in *input) checkValues() error {
 		}
 		lo, hi := in.base, in.base+in.into.size-1
 		want := fmt.Sprintf("a position in %s must be from %d to %d (%s)", in.into.name, lo, hi, in.into.origin)
-		return firstBad(in, func(x int) bool { return x < lo || x > hi }, want)
+		err := firstBad(in, func(x int) bool { return x < lo || x > hi }, want)
+		if other := 1 - in.base; err != nil && firstBad(in, func(x int) bool { return x < other || x >= other+in.into.size }, "") == nil {
+			return fmt.Errorf("%w; if the data count from %d, declare it with %s", err, other, [...]string{"Index", "Index1"}[other])
+		}
+		return err
 	case factor:
 		unknown := func(label string) bool { _, ok := in.into.positions[label]; return !ok }
 		return firstBad(in, unknown, fmt.Sprintf("that is not among the labels of %s (%s)", in.into.name, in.into.origin))

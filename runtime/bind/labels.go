@@ -23,6 +23,9 @@ func (b *Binder) readLabels() {
 func (d *dim) label(field string, labels []string) error {
 	d.labels, d.positions = labels, make(map[string]int, len(labels))
 	for i, label := range labels {
+		if label == "" {
+			return fmt.Errorf("%s[%d] is \"\", but a label cannot be empty", field, i)
+		}
 		if first, twice := d.positions[label]; twice {
 			return fmt.Errorf("%s[%d] is %q, as is %s[%d], but the labels of %s must differ", field, i, label, field, first, d.name)
 		}

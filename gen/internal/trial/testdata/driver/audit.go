@@ -85,7 +85,7 @@ func (a *auditor) checkReads(t, site int) {
 		}
 		a.e.Resize()
 		after, _ := a.rowsReading(term, site, i)
-		if want := a.run(term.Whole) - wholeBefore; local && after-before != want && !(math.Abs(after-before-want) < 1e-10) {
+		if want := a.run(term.Whole) - wholeBefore; local && !same(after-before, want) {
 			a.Faults = append(a.Faults, fmt.Sprintf("term %d changes by %v with %s, but its rows by %v", t, want, a.variables[site].Element(i), after-before))
 		}
 		if local && after != before {
@@ -189,4 +189,9 @@ func (a *auditor) partial(p jump.Partial, read jump.Read, row, element, size int
 		return values[row]
 	}
 	return values[row*size+element]
+}
+
+// same allows for NaN, which an element has that comes to exist with no value.
+func same(x, y float64) bool {
+	return x == y || math.Abs(x-y) < 1e-10 || math.IsNaN(x) && math.IsNaN(y)
 }

@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"strconv"
 )
 
 const flushSize = 64 << 10
 
-// A Writer streams one chain. Numbers have the fewest digits that read back exactly.
+// A Writer streams one chain. Every number reads back exactly.
 type Writer struct {
 	out     io.Writer
 	buffer  []byte
@@ -74,17 +73,4 @@ func (w *Writer) flush() error {
 	_, err := w.out.Write(w.buffer)
 	w.buffer = w.buffer[:0]
 	return err
-}
-
-// appendNumber never gives a whole number an exponent, so counts read back as integers.
-func appendNumber(out []byte, x float64) []byte {
-	switch {
-	case x == math.Trunc(x) && math.Abs(x) < 1<<53 && x != 0:
-		return strconv.AppendInt(out, int64(x), 10)
-	case math.IsInf(x, 1):
-		return append(out, "inf"...)
-	case math.IsInf(x, -1):
-		return append(out, "-inf"...)
-	}
-	return strconv.AppendFloat(out, x, 'g', -1, 64)
 }

@@ -5,10 +5,12 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/dsp/fourier"
+
+	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
 // directLags is about how many lags cost as much, summed directly, as all do by FFT.
-const directLags = 96
+const directLags = 384
 
 // An autocovariance computes the mean autocovariance of centred chains on
 // demand, since a chain that mixes well needs only a few lags.
@@ -30,7 +32,7 @@ func (a *autocovariance) reset(series []float64, length int) {
 func (a *autocovariance) at(lag int) float64 {
 	for lag >= len(a.sums) {
 		if len(a.sums) < directLags {
-			a.addFourLags()
+			a.addLag()
 		} else {
 			a.addAllLags()
 		}
@@ -38,18 +40,12 @@ func (a *autocovariance) at(lag int) float64 {
 	return a.sums[lag] / float64(len(a.series))
 }
 
-func (a *autocovariance) addFourLags() {
-	var s0, s1, s2, s3 float64
-	lag := len(a.sums)
+func (a *autocovariance) addLag() {
+	sum, lag := 0.0, len(a.sums)
 	for chain := range slices.Chunk(a.series, a.length) {
-		var x1, x2, x3 float64 // the three values before x
-		for i, y := range chain[lag:] {
-			x := chain[i]
-			s0, s1, s2, s3 = s0+y*x, s1+y*x1, s2+y*x2, s3+y*x3
-			x1, x2, x3 = x, x1, x2
-		}
+		sum += vec.Dot(chain[lag:], chain)
 	}
-	a.sums = append(a.sums, s0, s1, s2, s3)
+	a.sums = append(a.sums, sum)
 }
 
 // addAllLags inverts the chains' total power spectrum. Padding to twice the

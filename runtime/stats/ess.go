@@ -3,6 +3,8 @@ package stats
 import (
 	"math"
 	"slices"
+
+	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
 // minESSLength is the shortest half chain on which Geyer's sum has a term.
@@ -26,30 +28,15 @@ func (h *halfChains) load(series []float64, length int) *halfChains {
 	}
 	squares := 0.0
 	for chain := range slices.Chunk(series, length) {
-		mean := sum(chain) / float64(length)
-		for i, x := range chain {
-			chain[i] = x - mean
-			squares += (x - mean) * (x - mean)
-		}
-		h.means = append(h.means, mean)
+		mean := vec.Sum(chain) / float64(length)
+		vec.Linear1(chain, -mean, 1, chain)
+		squares, h.means = squares+vec.Dot(chain, chain), append(h.means, mean)
 	}
 	_, between := meanAndSD(h.means, h.means[0])
 	h.within = squares / float64(len(series)-len(h.means))
 	h.pooled = squares/float64(len(series)) + between*between
 	h.autocov.reset(series, length)
 	return h
-}
-
-// sum adds in four lanes, so that additions overlap.
-func sum(xs []float64) float64 {
-	var a, b, c, d float64
-	for ; len(xs) >= 4; xs = xs[4:] {
-		a, b, c, d = a+xs[0], b+xs[1], c+xs[2], d+xs[3]
-	}
-	for _, x := range xs {
-		a += x
-	}
-	return a + b + c + d
 }
 
 func (h *halfChains) rHat() float64 { return math.Sqrt(h.pooled / h.within) }

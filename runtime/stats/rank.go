@@ -22,6 +22,10 @@ func (r *ranker) normalScores(out []float64, sorted []entry) {
 	}
 	below := 0
 	for start, end := 0, 0; start < len(sorted); start = end {
+		if e := sorted[start]; start+1 < len(sorted) && sorted[start+1].value != e.value && e.position < len(out) {
+			out[e.position], below, end = r.scores[below], below+1, start+1 // no tie, as is usual
+			continue
+		}
 		ties := 0
 		for ; end < len(sorted) && sorted[end].value == sorted[start].value; end++ {
 			if sorted[end].position < len(out) {
@@ -55,14 +59,16 @@ func (r *ranker) fold(sorted []entry, centre float64) []entry {
 	right := sort.Search(len(sorted), func(i int) bool { return sorted[i].value >= centre })
 	left := right - 1
 	for i := range r.folded {
-		var next entry
-		if left < 0 || right < len(sorted) && sorted[right].value-centre < centre-sorted[left].value {
-			next = sorted[right]
-			right++
-		} else {
-			next = sorted[left]
-			left--
+		toRight := 0
+		switch {
+		case left < 0:
+			toRight = 1
+		case right < len(sorted):
+			// Either side is as likely, so take the sign bit rather than a branch.
+			toRight = int(math.Float64bits((sorted[right].value-centre)-(centre-sorted[left].value)) >> 63)
 		}
+		next := sorted[left+toRight*(right-left)]
+		left, right = left-1+toRight, right+toRight
 		r.folded[i] = entry{math.Abs(next.value - centre), next.position}
 	}
 	return r.folded

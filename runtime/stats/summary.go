@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
 // A Summary describes the draws of one quantity. What is undefined is NaN.
@@ -102,12 +104,8 @@ func (w *workspace) diagnose(s *Summary, sorted []entry, count, length int) {
 
 	s.ESSTail = math.Inf(1)
 	for _, q := range [...]float64{s.Q05, s.Q95} {
-		for i, x := range w.draws[:len(series)] {
-			series[i] = 0
-			if x <= q {
-				series[i] = 1
-			}
-		}
+		vec.Fill(series, q)
+		vec.LessEq(series, w.draws, series)
 		s.ESSTail = min(s.ESSTail, halves.load(series, length).ess())
 	}
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -35,6 +36,8 @@ func AddFlags(set *pflag.FlagSet) *Flags {
 	own.IntVar(&o.Draws, "draws", 1000, "keep `N` draws of each chain")
 	own.IntVar(&o.Thin, "thin", 1, "take `N` iterations for each draw kept")
 	own.StringVar(&f.init, "init", "", "start from the parameter values in a JSON `FILE`")
+	own.StringSliceVar(&o.Keep, "keep", nil, "store and summarise only the variables with these `NAMES`, comma-separated")
+	own.Var(&o.Schedule, "schedule", "what an iteration does, as `STEPS` such as \"10*birth_death, sites, nuts\"")
 	own.Var(&o.Sampler, "sampler", "`NAME` of the algorithm: nuts, hmc or metropolis")
 	own.Var(&o.Metric, "metric", "`KIND` of metric: auto, diagonal, low-rank or dense")
 	own.Float64Var(&o.TargetAccept, "target-accept", 0, "tune the step size for acceptance `P` (default 0.72; hmc 0.95; metropolis 0.3)")
@@ -61,9 +64,11 @@ func (f *Flags) Validate() error {
 	switch given, inRange := f.set.Changed, o.TargetAccept > 0 && o.TargetAccept < 1; {
 	case given("target-accept") && !inRange:
 		return UsageError(fmt.Sprintf("--target-accept is %v, but must lie strictly between 0 and 1", o.TargetAccept))
-	case given("steps") && o.Sampler != mcmc.HMC:
+	case given("keep") && len(o.Keep) == 0:
+		return UsageError("--keep names no variable")
+	case given("steps") && o.Sampler != mcmc.HMC && !given("schedule"):
 		return UsageError("--steps needs --sampler hmc")
-	case given("max-depth") && o.Sampler != mcmc.NUTS:
+	case given("max-depth") && o.Sampler != mcmc.NUTS && !given("schedule"):
 		return UsageError("--max-depth needs --sampler nuts")
 	case given("out") && f.out == "", given("init") && f.init == "", slices.Contains(f.data, ""):
 		// Most likely an unset shell variable; for --out it would lose the draws.
@@ -86,6 +91,9 @@ func (f *Flags) Args() []string {
 		values := []string{flag.Value.String()}
 		if list, ok := flag.Value.(pflag.SliceValue); ok {
 			values = list.GetSlice()
+		}
+		if flag.Value.Type() == "stringSlice" { // a name may hold a comma, which only CSV quoting keeps
+			values = []string{strings.TrimSuffix(strings.TrimPrefix(flag.Value.String(), "["), "]")}
 		}
 		for _, value := range values {
 			if flag.Changed {

@@ -73,11 +73,21 @@ func readInit(path string, variables []target.Variable) (map[string][]float64, e
 		if values[v.Name], ok = flatten(raw, nil); ok {
 			continue
 		}
-		if values[v.Name], ok = flatten(raw, v.Axes); !ok {
+		if values[v.Name], ok = flatten(raw, givenAxes(raw, v)); !ok {
 			return nil, fmt.Errorf("%s: the initial value of %s must be %s", path, v.Name, describeShape(v.Axes))
 		}
 	}
 	return values, nil
+}
+
+// givenAxes lets a vector that changes size be as short as it is given.
+func givenAxes(raw json.RawMessage, v target.Variable) []target.Axis {
+	var elements []json.RawMessage
+	axes := slices.Clone(v.Axes)
+	if v.Resizes && json.Unmarshal(raw, &elements) == nil {
+		axes[0].Size = min(axes[0].Size, len(elements))
+	}
+	return axes
 }
 
 // flatten lists nested arrays last axis fastest, and reports whether they fit the axes.

@@ -66,7 +66,7 @@ func (c command) run(ctx context.Context, program string, args []string, bind bi
 		return err
 	}
 	if !c.quiet {
-		if _, err := fmt.Fprintln(c.stdout, trace.Summary()); err != nil {
+		if err := c.summarize(trace); err != nil {
 			return err
 		}
 	}
@@ -74,6 +74,23 @@ func (c command) run(ctx context.Context, program string, args []string, bind bi
 		fmt.Fprintln(c.stderr, "warning:", problem)
 	}
 	return nil
+}
+
+// summarize prints each table that has rows.
+func (c command) summarize(trace *mcmc.Trace) error {
+	tables := []string{trace.Summary().String()}
+	probabilities, err := trace.Probabilities()
+	if err != nil {
+		return err
+	}
+	if len(probabilities) > 0 {
+		tables = append(tables, probabilities.String())
+	}
+	if acceptance := trace.Acceptance(); len(acceptance) > 0 {
+		tables = append(tables, acceptance.String())
+	}
+	_, err = fmt.Fprintln(c.stdout, strings.Join(tables, "\n\n"))
+	return err
 }
 
 // describe says what binding did to speed the model up.

@@ -50,3 +50,6 @@ func (k *Kernel) travel(p *dynamics.Point, stepSize float64, steps int) dynamics
 	stats.LogProb, stats.Energy = p.LogProb, p.Energy
 	return stats
 }
+
+// Resize implements dynamics.Resizer.
+func (k *Kernel) Resize(dim int) { k.proposal.Resize(dim) }

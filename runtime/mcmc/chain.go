@@ -29,12 +29,19 @@ type Chain struct {
 	// the iterations since the previous draw.
 	Stats []Stats
 	// Tuning is the step size and metric of the draws; Tuning.Metric.Diagonal()
-	// gives the metric's diagonal. It is zero if the chain was cancelled in warm-up.
+	// gives the metric's diagonal. It is zero if the chain was cancelled in warm-up,
+	// or has discrete parameters, moves or a schedule.
 	Tuning ChainTuning
 	// Warmup is the number of warm-up iterations, less those from starts that were given up.
 	Warmup int
 	// Gradients counts every evaluation of the density, from the search for a start onward.
 	Gradients int64
+	// Impossible counts divergences by the term that had zero density.
+	Impossible []ImpossibleTerm
+	// Steps has the counts of the moves and single-site steps.
+	Steps []StepCount
+
+	frozen []string // the discrete parameters that never changed
 }
 
 // A PanicError is a panic in a model's code, caught so that it ends only the fit.
@@ -95,9 +102,7 @@ func newRunner(ctx context.Context, model target.Model, options Options, id int,
 }
 
 func (r *runner) sample() error {
-	record, rowLen := r.record, len(r.frame.row)
-	record.Rows = make([]float64, 0, r.options.Draws*rowLen)
-	record.Stats = make([]Stats, 0, r.options.Draws)
+	record, recorder := r.record, newRecorder(r.record, r.model, r.options)
 	record.Tuning = ChainTuning{Tuning: r.tuning, Position: make([]float64, r.model.Dim())}
 	r.frame.toOwn(record.Tuning.Position, r.system.Centring, r.point.Position)
 	for range r.options.Draws {
@@ -107,9 +112,8 @@ func (r *runner) sample() error {
 		}
 		logJacobian := r.frame.toOwn(record.Tuning.Position, r.system.Centring, r.point.Position)
 		stats.LogProb -= logJacobian
-		used := len(record.Rows)
-		record.Rows, record.Stats = record.Rows[:used+rowLen], append(record.Stats, stats)
-		r.frame.toRow(record.Rows[used:], record.Tuning.Position)
+		r.frame.toRow(r.frame.row, record.Tuning.Position)
+		recorder.add(r.frame.row, stats)
 	}
 	return r.checkRunaway(horizon)
 }
@@ -122,14 +126,20 @@ func (r *runner) nextDraw() (Stats, error) {
 		if err := r.ctx.Err(); err != nil {
 			return draw, err
 		}
-		stats.Steps += draw.Steps
-		stats.Refined = stats.Refined || draw.Refined
-		stats.Divergent = stats.Divergent || draw.Divergent
-		stats.Saturated = stats.Saturated || draw.Saturated
-		stats.Moved = stats.Moved || draw.Moved
-		draw = stats
+		r.blame(stats)
+		draw = after(draw, stats)
 	}
 	return draw, nil
+}
+
+// after returns the statistics of the later transition, with the flags and steps of both.
+func after(earlier, later Stats) Stats {
+	later.Steps += earlier.Steps
+	later.Refined = later.Refined || earlier.Refined
+	later.Divergent = later.Divergent || earlier.Divergent
+	later.Saturated = later.Saturated || earlier.Saturated
+	later.Moved = later.Moved || earlier.Moved
+	return later
 }
 
 const (

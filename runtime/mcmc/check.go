@@ -19,6 +19,8 @@ type ProblemKind string
 const (
 	TooFewDraws ProblemKind = "too few draws"
 	Stuck       ProblemKind = "stuck"
+	Frozen      ProblemKind = "frozen"
+	IdleMove    ProblemKind = "idle move"
 	NotFinite   ProblemKind = "not finite"
 	Divergences ProblemKind = "divergences"
 	HighRHat    ProblemKind = "R-hat"
@@ -67,10 +69,12 @@ func (t *Trace) Problems() []Problem {
 			Kind: TooFewDraws, Finding: fmt.Sprintf("Chains of fewer than %d draws cannot be checked.", leastDraws), Remedy: "Take more draws.",
 		}}
 	}
-	e := &examination{options: t.options, chains: chains, reader: newColumnReader(chains)}
+	e := &examination{options: t.options, chains: chains, reader: newColumnReader(chains), scheduled: t.scheduled, acceptance: t.Acceptance()}
 	e.classify(t.Variables(), t.Summary())
 	var problems []Problem
-	for _, test := range []func() *Problem{e.stuckChains, e.nonFiniteDraws, e.divergences, e.rHat, e.ess, e.energy, e.treeDepth} {
+	for _, test := range []func() *Problem{
+		e.stuckChains, e.frozenDiscrete, e.idleMoves, e.nonFiniteDraws, e.divergences, e.rHat, e.ess, e.energy, e.treeDepth,
+	} {
 		if problem := test(); problem != nil {
 			problems = append(problems, *problem)
 		}
@@ -85,7 +89,11 @@ type element struct {
 	column   int
 }
 
+// ess is as if the element always existed, so that a rare one is not blamed for being rare.
 func (el element) ess() float64 {
+	if el.Present < 1 {
+		return el.ESSBulk / el.Present
+	}
 	if math.IsNaN(el.ESSTail) { // as for an indicator, whose tails are its only values
 		return el.ESSBulk
 	}
@@ -97,7 +105,10 @@ type examination struct {
 	options Options
 	chains  []Chain
 	reader  *columnReader
-	// Elements that are constant by construction are in none of these.
+
+	scheduled  bool
+	acceptance Acceptance
+	// Elements that are constant by construction, or seldom exist, are in none of these.
 	moving, stuck, nonFinite []element
 }
 
@@ -107,13 +118,14 @@ func (e *examination) classify(variables []target.Variable, summary Summary) {
 		var constant []element
 		for column := v.Row.Start; column < v.Row.End; column++ {
 			el := element{SummaryRow: summary[column], variable: v, column: column}
-			const rounding = 1e-14
+			const rounding, seldom = 1e-14, 0.1
 			switch {
+			case el.Present < seldom, v.Integer && el.SD == 0:
 			case notFinite(el.Mean):
 				e.nonFinite = append(e.nonFinite, el)
 			case el.SD <= rounding*math.Abs(el.Mean), v.Deterministic && el.SD <= rounding && e.isRoundingNoise(column):
 				constant = append(constant, el)
-			case !v.Deterministic && e.constantInSomeChain(column):
+			case !v.Deterministic && !v.Integer && e.constantInSomeChain(column):
 				e.stuck = append(e.stuck, el)
 			default:
 				e.moving = append(e.moving, el)
@@ -167,7 +179,7 @@ func (e *examination) rHat() *Problem {
 	chiSquare := 2 * mathext.GammaIncRegCompInv((halves-1)/2, falseAlarms/float64(max(1, len(e.moving))))
 	high := worst(e.moving, func(el element) (float64, bool) {
 		ess := e.leastESS()
-		if own := min(el.ESSBulk, foldedShare*el.ESSTail); own > ess {
+		if own := min(el.ESSBulk, foldedShare*el.ESSTail) / el.Present; own > ess {
 			ess = own
 		}
 		return el.RHat, el.RHat > max(1.01, math.Sqrt(1+chiSquare/(halves-1)*halves/ess))

@@ -23,7 +23,7 @@ func (e *examination) where(test func(Stats) bool) []int {
 }
 
 func (e *examination) parameters() []element {
-	return slices.DeleteFunc(slices.Clone(e.moving), func(el element) bool { return el.variable.Deterministic })
+	return slices.DeleteFunc(slices.Clone(e.moving), func(el element) bool { return el.variable.Deterministic || el.Present < 1 })
 }
 
 func (e *examination) divergences() *Problem {
@@ -44,12 +44,12 @@ func (e *examination) divergences() *Problem {
 	}
 	el, region := e.gathering(divergent)
 	if region == "" {
-		problem.Finding += "; they gather nowhere in particular."
+		problem.Finding += "; they gather nowhere in particular." + e.impossibleTerms()
 		problem.Remedy += ", and declare any hard limit of the density as a bound on its parameter."
 		return problem
 	}
 	problem.Elements = []string{el.Name}
-	problem.Finding += fmt.Sprintf("; they gather at %s %s.", printable(el.Name), region)
+	problem.Finding += fmt.Sprintf("; they gather at %s %s.", printable(el.Name), region) + e.impossibleTerms()
 	problem.Remedy += fmt.Sprintf(", or give %s a prior or a bound that keeps it from there.", el.variable.Name)
 	return problem
 }
@@ -103,7 +103,7 @@ func formatBound(x, spread float64) string {
 // variance (Betancourt 2016), and names the parameter that the energy follows.
 func (e *examination) energy() *Problem {
 	const least = 0.3
-	if e.options.Sampler == Metropolis {
+	if e.options.Sampler == Metropolis || e.scheduled { // other steps change the energy too
 		return nil
 	}
 	var energies []float64 // about each chain's own mean, which depends on its centring

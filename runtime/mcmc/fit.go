@@ -15,10 +15,12 @@ type Fit[D any] struct {
 }
 
 // Draws yields every draw, chain after chain. The caller may keep them.
+// A variable that Options.Keep leaves out reads as absent.
 func (f *Fit[D]) Draws() iter.Seq[D] {
 	return func(yield func(D) bool) {
+		widen := f.widener()
 		for row := range f.Rows() {
-			if !yield(f.draw(row)) {
+			if !yield(f.draw(widen(row))) {
 				return
 			}
 		}
@@ -27,16 +29,17 @@ func (f *Fit[D]) Draws() iter.Seq[D] {
 
 // A Trace is the part of a Fit that is the same for every model. It is safe to share.
 type Trace struct {
-	model   target.Model
-	options Options
-	chains  []Chain
+	model     target.Model
+	options   Options
+	chains    []Chain
+	scheduled bool
 
 	summarize sync.Once
 	summary   Summary
 }
 
-// Variables lists the parameters and deterministics, and their places in a row.
-func (t *Trace) Variables() []target.Variable { return t.model.Variables() }
+// Variables lists the parameters and deterministics that are kept, and their places in a row.
+func (t *Trace) Variables() []target.Variable { return t.options.kept(t.model) }
 
 // Options returns the options of the run, with defaults filled in. Warmup is
 // still 0 if its length was automatic: each Chain has its own.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcgen-dev/mcgen/runtime/adapt"
 	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/schedule"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
@@ -31,6 +32,11 @@ type Options struct {
 	Init map[string][]float64
 	// Tuning starts the chains where an earlier fit of the same model left off.
 	Tuning *Tuning
+	// Keep names the parameters and deterministics whose draws are stored; all by default.
+	Keep []string
+	// Schedule says what an iteration does. By default that is every move, single-site
+	// steps for what gradients cannot move, and Sampler for the rest.
+	Schedule schedule.Schedule
 
 	// Sampler is NUTS by default.
 	Sampler Sampler
@@ -38,7 +44,8 @@ type Options struct {
 	Metric Metric
 	// TargetAccept is the mean acceptance statistic that warm-up first aims at, and
 	// raises where steps go wrong. Higher means smaller steps.
-	// The default is 0.72 for NUTS, 0.95 for HMC and 0.3 for Metropolis.
+	// The default is 0.72 for NUTS, 0.95 for HMC and 0.3 for Metropolis;
+	// for NUTS among discrete parameters or moves it is 0.85.
 	TargetAccept float64
 	// MaxDepth is the most times that NUTS doubles a trajectory; 10 by default.
 	MaxDepth int
@@ -85,12 +92,12 @@ func (o Options) validate(model target.Model) error {
 	if len(mistakes) == 0 {
 		mistakes = append(mistakes, o.validateMemory(model))
 	}
-	return errors.Join(append(mistakes, validateInit(o.Init, model.Variables()), o.Tuning.validate(model, o.Sampler))...)
+	return errors.Join(append(mistakes, validateInit(o.Init, model.Variables()), o.validateKeep(model), o.Tuning.validate(model, o.Sampler))...)
 }
 
 func (o Options) validateMemory(model target.Model) error {
 	const floatsPerStats, vectorsPerPoint = 7, 5
-	rowLen := target.RowLen(model.Variables())
+	rowLen := target.RowLen(o.kept(model))
 	vectors := 4*min(max(cmp.Or(o.Warmup, adapt.MaxAutomaticLength), 0), adapt.WindowLimit) + vectorsPerPoint*(2*o.MaxDepth+6)
 	floats := float64(o.Draws)*float64(rowLen+floatsPerStats) + float64(vectors)*float64(model.Dim())
 	return dynamics.CheckMemory(float64(o.Chains) * floats)

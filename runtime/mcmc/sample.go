@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/mcgen-dev/mcgen/runtime/target"
@@ -35,29 +36,40 @@ type Coster interface {
 // any other error the fit is nil. A fit can be unreliable without an error from
 // Sample: call its Check method.
 func Sample[D any](ctx context.Context, model Model[D], options Options) (*Fit[D], error) {
-	if model.Dim() == 0 {
+	run, bySchedule := runChain, scheduled(model, options)
+	if bySchedule {
+		run, options = runScheduledChain, options.withScheduledDefaults()
+		if err := options.validateScheduled(); err != nil {
+			return nil, err
+		}
+	}
+	discrete := func(v target.Variable) bool { return v.Integer && !v.Deterministic && v.Row.Len() > 0 }
+	if model.Dim() == 0 && !slices.ContainsFunc(model.Variables(), discrete) {
 		return nil, fmt.Errorf("the model %s has nothing to sample: it has no parameters, or the data leave them all empty", model.Name())
 	}
 	options = options.withDefaults()
 	if err := options.validate(model); err != nil {
 		return nil, err
 	}
-	chains, err := runChains(ctx, model, options)
+	chains, err := runChains(ctx, model, options, run)
 	if err != nil && !errors.Is(err, ctx.Err()) {
 		return nil, err
 	}
-	return &Fit[D]{Trace: &Trace{model: model, options: options, chains: chains}, draw: model.Draw}, err
+	return &Fit[D]{Trace: &Trace{model: model, options: options, chains: chains, scheduled: bySchedule}, draw: model.Draw}, err
 }
 
+// A chainFunc runs one chain, and fills in its record.
+type chainFunc func(ctx context.Context, model target.Model, options Options, id int, record *Chain) error
+
 // runChains stops all the chains as soon as one fails.
-func runChains(ctx context.Context, model target.Model, options Options) ([]Chain, error) {
+func runChains(ctx context.Context, model target.Model, options Options, run chainFunc) ([]Chain, error) {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	chains, failures := make([]Chain, options.Chains), make([]error, options.Chains)
 	var group sync.WaitGroup
 	for id := range chains {
 		group.Go(func() {
-			if failures[id] = runChain(running, model, options, id, &chains[id]); failures[id] != nil {
+			if failures[id] = run(running, model, options, id, &chains[id]); failures[id] != nil {
 				stop()
 			}
 		})

@@ -22,23 +22,27 @@ const (
 
 func validateInit(init map[string][]float64, variables []target.Variable) error {
 	var parameters []string
-	sizes := map[string]int{}
+	byName := map[string]target.Variable{}
 	for _, v := range variables {
 		if !v.Deterministic {
-			parameters, sizes[v.Name] = append(parameters, v.Name), v.Row.Len()
+			parameters, byName[v.Name] = append(parameters, v.Name), v
 		}
 	}
 	var mistakes []error
 	for _, name := range slices.Sorted(maps.Keys(init)) {
 		values := init[name]
-		size, known := sizes[name]
+		v, known := byName[name]
+		size := v.Row.Len()
+		shorter := v.Resizes && len(values) < size && len(values)%(size/v.Axes[0].Size) == 0
 		switch {
 		case !known:
 			mistakes = append(mistakes, fmt.Errorf("there is an initial value for %q, which is not a parameter; the parameters are %s", name, list(parameters, 20)))
-		case len(values) != size && len(values) != 1:
+		case len(values) != size && len(values) != 1 && !shorter:
 			mistakes = append(mistakes, fmt.Errorf("%s has %d initial values; give %d, or one for all", name, len(values), size))
 		case slices.ContainsFunc(values, notFinite):
 			mistakes = append(mistakes, fmt.Errorf("the initial value of %s is not finite", name))
+		case v.Integer && slices.ContainsFunc(values, func(x float64) bool { return x != math.Trunc(x) }):
+			mistakes = append(mistakes, fmt.Errorf("the initial value of %s is not a whole number", name))
 		}
 	}
 	return errors.Join(mistakes...)
@@ -73,19 +77,22 @@ func (r *runner) saved() *ChainTuning {
 	return &r.options.Tuning.Chains[r.id%len(r.options.Tuning.Chains)]
 }
 
-// searchForStart draws points uniformly from a box about the origin: (−2, 2) at
-// first, then narrower and wider ones.
-func (r *runner) searchForStart() error {
+// scatter draws q uniformly from a box about the origin: (−2, 2) in the first
+// tries, then narrower and wider ones.
+func (r *runner) scatter(q []float64, try int) {
 	radii := [...]float64{2, 2, 0.5, 0.1, 8, 32}
+	for i := range q {
+		q[i] = radii[try*len(radii)/startsTried] * (2*r.system.Rand.Float64() - 1)
+	}
+}
+
+func (r *runner) searchForStart() error {
 	trial := dynamics.NewPoint(r.model.Dim())
 	found := 0
 	var initErr error
 	evaluated := false
 	for try := 0; try < startsTried && found < startsCompared; try++ {
-		radius := radii[try*len(radii)/startsTried]
-		for i := range trial.Position {
-			trial.Position[i] = radius * (2*r.system.Rand.Float64() - 1)
-		}
+		r.scatter(trial.Position, try)
 		if err := r.applyInit(trial); err != nil {
 			initErr = err
 			continue
@@ -108,6 +115,10 @@ func (r *runner) searchForStart() error {
 	case !evaluated:
 		return initErr
 	}
+	return r.noStart()
+}
+
+func (r *runner) noStart() error {
 	return fmt.Errorf("found no point to start from in %d tries: at %s, %s", startsTried, r.describePoint(), r.explainPoint())
 }
 
@@ -140,13 +151,17 @@ func (r *runner) applyInit(p *dynamics.Point) error {
 		}
 		f.fromRow(converted, f.row)
 		if i := slices.IndexFunc(v.Free.Of(converted), notFinite); i >= 0 {
-			return fmt.Errorf("the initial value of %s is outside its support, or on the edge of it", freeName(r.model.Variables(), v.Free.Start+i))
+			return outsideSupport(r.model.Variables(), v.Free.Start+i)
 		}
 		copy(v.Free.Of(f.own), v.Free.Of(converted))
 		f.fromOwn(converted, centring, f.own)
 		copy(v.Free.Of(p.Position), v.Free.Of(converted))
 	}
 	return nil
+}
+
+func outsideSupport(variables []target.Variable, entry int) error {
+	return fmt.Errorf("the initial value of %s is outside its support, or on the edge of it", freeName(variables, entry))
 }
 
 // describePoint gives the first few parameters at the chain's position.
@@ -167,8 +182,7 @@ func (r *runner) describePoint() string {
 // explainPoint says why the chain's position is not usable.
 func (r *runner) explainPoint() string {
 	const remedy = "; check that the priors allow the data, or give initial values"
-	if !notFinite(r.point.LogProb) {
-		i := slices.IndexFunc(r.point.Gradient, notFinite)
+	if i := slices.IndexFunc(r.point.Gradient, notFinite); i >= 0 && !notFinite(r.point.LogProb) {
 		return fmt.Sprintf("the gradient for %s is %v; look for a square root, power or logarithm of 0",
 			freeName(r.model.Variables(), i), r.point.Gradient[i])
 	}

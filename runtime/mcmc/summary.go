@@ -20,7 +20,11 @@ type Summary []SummaryRow
 // A SummaryRow describes the draws of one element. What is undefined is NaN.
 type SummaryRow struct {
 	Name string // such as "tau" or "alpha[AITKIN]"
+	// Present is the share of draws in which the element exists. The rest is of those alone.
+	Present float64
 	stats.Summary
+
+	vanishes bool
 }
 
 // Summary describes every element, in the order of a row. If a cancellation left
@@ -29,7 +33,7 @@ func (t *Trace) Summary() Summary {
 	t.summarize.Do(func() {
 		for _, v := range t.Variables() {
 			for i := range v.Row.Len() {
-				t.summary = append(t.summary, SummaryRow{Name: v.Element(i)})
+				t.summary = append(t.summary, SummaryRow{Name: v.Element(i), Present: 1, vanishes: v.Vanishes || v.Resizes})
 			}
 		}
 		t.summary.describe(t.comparable())
@@ -47,19 +51,37 @@ func (s Summary) describe(chains []Chain) {
 			reader := newColumnReader(chains)
 			for column := start; column < min(start+share, len(s)); column++ {
 				reader.read(column)
-				s[column].Summary = stats.Summarize(reader.byChain)
+				if row := &s[column]; row.vanishes {
+					row.Summary, row.Present = stats.SummarizePresent(reader.byChain)
+				} else {
+					row.Summary = stats.Summarize(reader.byChain)
+				}
 			}
 		})
 	}
 	group.Wait()
 }
 
-// String lays the summary out as a table, with no newline at the end.
+// String lays the summary out as a table, with no newline at the end. If some
+// element can be absent it adds the column Present, and leaves out those that never exist.
 func (s Summary) String() string {
 	table := [][]string{{"", "mean", "sd", "5%", "50%", "95%", "mcse", "ess_bulk", "ess_tail", "r_hat"}}
-	for _, row := range s {
-		table = append(table, row.cells())
+	withPresence := slices.ContainsFunc(s, func(row SummaryRow) bool { return row.vanishes })
+	if withPresence {
+		table[0] = append(table[0], "present")
 	}
+	for _, row := range s {
+		if !withPresence {
+			table = append(table, row.cells())
+		} else if row.Present > 0 {
+			table = append(table, append(row.cells(), formatNumber(row.Present, 'f', 3)))
+		}
+	}
+	return layOut(table)
+}
+
+// layOut aligns the first column to the left, and the others to the right.
+func layOut(table [][]string) string {
 	widths := make([]int, len(table[0]))
 	for _, cells := range table {
 		for i, cell := range cells {

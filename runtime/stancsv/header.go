@@ -53,6 +53,9 @@ type variable struct {
 	Axes          []string `json:"axes,omitempty"`
 	Shape         []int    `json:"shape,omitempty"`
 	Deterministic bool     `json:"deterministic,omitempty"`
+	Integer       bool     `json:"integer,omitempty"`
+	Vanishes      bool     `json:"vanishes,omitempty"` // NaN means absent
+	Resizes       bool     `json:"resizes,omitempty"`
 }
 
 // layout lists the columns of the variables in the order that they are written.
@@ -61,7 +64,7 @@ func (h Header) layout() ([]column, contents) {
 	described := contents{Labels: make(map[string][]string)}
 	for i, stem := range h.stems() {
 		v := h.Variables[i]
-		entry := variable{Name: v.Name, Column: stem, Deterministic: v.Deterministic}
+		entry := variable{Name: v.Name, Column: stem, Deterministic: v.Deterministic, Integer: v.Integer, Vanishes: v.Vanishes, Resizes: v.Resizes}
 		for _, axis := range v.Axes {
 			entry.Axes, entry.Shape = append(entry.Axes, axis.Name), append(entry.Shape, axis.Size)
 			if axis.Labels != nil {

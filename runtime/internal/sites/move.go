@@ -1,0 +1,268 @@
+package sites
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/mcgen-dev/mcgen/runtime/internal/accept"
+	"github.com/mcgen-dev/mcgen/runtime/jump"
+)
+
+// A Move is one of the model's own moves, bound to a state.
+type Move struct {
+	Name  string
+	Tally accept.Tally
+
+	state     *State
+	described jump.Move
+	body      *block
+	frame     *jump.Frame // of its steps
+	scale     stepSize
+	unchecked int // proposals since the last check
+	checks    int
+
+	forward, backward pass
+	linear            linearisation
+}
+
+// A block is a jump.Block with a frame of its own, which keeps what Apply gave.
+type block struct {
+	*jump.Block
+	frame    *jump.Frame
+	branches [][2]*block // by step: then, else
+	writes   []write
+}
+
+// A write is a jump.Write, and what became of it.
+type write struct {
+	jump.Write
+	site  *site // nil for SetAux
+	value []float64
+	edit  int // in the site's draft
+}
+
+// A path is a way through a move's branches, with the auxiliary values on it.
+type path struct {
+	aux      []float64
+	declared []bool
+	blocks   []*block
+	logQ     float64
+}
+
+// A pass is one application of the involution.
+type pass struct {
+	change   *Change
+	from, to *path
+	setBy    []*write // by auxiliary value
+	edited   []*site
+}
+
+// Moves binds the model's moves to the state.
+func (s *State) Moves() ([]*Move, error) {
+	var moves []*Move
+	for _, described := range s.model.Moves {
+		m := &Move{Name: described.Name, state: s, described: described, frame: s.newFrame(), scale: stepSize{size: 1}}
+		count := len(described.Aux)
+		newPath := func() *path { return &path{aux: make([]float64, count), declared: make([]bool, count)} }
+		m.forward = pass{change: s.change, from: newPath(), to: newPath(), setBy: make([]*write, count)}
+		m.backward = pass{change: s.nested, from: m.forward.to, to: newPath(), setBy: make([]*write, count)}
+		m.linear.columnOf = make([]int32, len(s.x)+count)
+		var err error
+		if m.body, err = m.bind(&described.Body); err != nil {
+			return nil, err
+		}
+		moves = append(moves, m)
+	}
+	return moves, nil
+}
+
+func (m *Move) bind(described *jump.Block) (_ *block, err error) {
+	if described == nil {
+		return nil, nil
+	}
+	b := &block{Block: described, branches: make([][2]*block, len(described.Steps))}
+	if b.Apply != nil {
+		b.frame = m.state.newFrame()
+	}
+	for _, described := range b.Writes {
+		w := write{Write: described}
+		if w.Op != jump.Delete {
+			w.value = b.result(w.Value)
+		}
+		if w.Op != jump.SetAux {
+			if w.site = m.state.sites[w.Target]; !w.site.steppable() {
+				name := w.site.variable.Name
+				return nil, m.fault(name, fmt.Sprintf("sets %s, whose elements are tied to each other; of such parameters a move can set only a simplex", name))
+			}
+		}
+		b.writes = append(b.writes, w)
+	}
+	for i, step := range b.Steps {
+		for side, branch := range [...]*jump.Block{step.Then, step.Else} {
+			if b.branches[i][side], err = m.bind(branch); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return b, nil
+}
+
+func (b *block) result(r jump.Result) []float64 {
+	if r.Array {
+		return b.frame.Arrays[r.Index]
+	}
+	return b.frame.Out[r.Index : r.Index+1]
+}
+
+func (m *Move) fault(variable, finding string) error {
+	return &accept.MoveError{Move: m.Name, Source: m.described.Source, Variable: variable, Finding: finding}
+}
+
+// Step proposes the move once. An error means that the move is wrong, and leaves the state as it was.
+func (m *Move) Step() error {
+	c := m.forward.change
+	c.begin()
+	possible, err := m.propose()
+	accepted := possible && err == nil && c.ratio.Decide(m.state.Rand)
+	c.Finish(accepted)
+	m.Tally.Count(accepted)
+	if accepted && m.linear.simplexes {
+		m.state.renormalise(m.forward.edited)
+	}
+	if m.state.Tuning && m.described.Tuned {
+		const target = 0.35 // between the best rates in one dimension and in many
+		m.scale.learn(accepted, target)
+	}
+	return err
+}
+
+func (m *Move) propose() (possible bool, err error) {
+	p, c := &m.forward, m.forward.change
+	m.frame.Scale = m.scale.size
+	if ok, _ := m.trace(p.from, nil); !ok || !m.apply(p) {
+		if site := c.neglected(); site != nil {
+			return false, m.fault(site.variable.Name, fmt.Sprintf(neglect, site.variable.Name))
+		}
+		return false, nil
+	}
+	if !c.scoreNew() {
+		return false, nil
+	}
+	if ok, err := m.trace(p.to, p); !ok {
+		return false, err
+	}
+	m.linearise(p)
+	logDet, square := m.linear.LogDet()
+	if !square {
+		return false, m.notSquare(p)
+	}
+	c.ratio.Forward, c.ratio.Reverse, c.ratio.Jacobian = p.from.logQ, p.to.logQ, logDet
+	if singular := math.IsInf(logDet, -1); singular || m.state.Checking && m.checkDue() {
+		if err := m.check(singular); err != nil {
+			return false, err
+		}
+	}
+	c.scoreOld()
+	return true, nil
+}
+
+// trace finds the path at the current state. It scores the auxiliary values that a
+// pass has left, or if there is none draws them. It reports false if they are impossible.
+func (m *Move) trace(way *path, after *pass) (bool, error) {
+	clear(way.declared)
+	way.blocks, way.logQ, m.frame.Aux = way.blocks[:0], 0, way.aux
+	return m.walk(m.body, way, after)
+}
+
+func (m *Move) walk(b *block, way *path, after *pass) (bool, error) {
+	f := m.frame
+	if b.Apply != nil {
+		way.blocks = append(way.blocks, b)
+	}
+	for i := range b.Steps {
+		step := &b.Steps[i]
+		if step.Draw == nil {
+			step.Test(f)
+			branch := b.branches[i][0]
+			if f.Out[0] == 0 {
+				branch = b.branches[i][1]
+			}
+			if branch != nil {
+				if ok, err := m.walk(branch, way, after); !ok {
+					return false, err
+				}
+			}
+			continue
+		}
+		if after == nil {
+			step.Draw(f)
+			way.aux[step.Aux] = f.Out[0]
+		} else if after.setBy[step.Aux] == nil && !after.from.declared[step.Aux] {
+			name := m.described.Aux[step.Aux].Name
+			return false, m.fault(name, fmt.Sprintf("does not set the auxiliary value %q, which its reverse draws; give it with SetAux", name))
+		}
+		step.LogQ(f)
+		if way.logQ += f.Out[0]; !accept.Finite(way.logQ) {
+			return false, nil
+		}
+		way.declared[step.Aux] = true
+	}
+	return true, nil
+}
+
+// apply makes the writes on the pass's path, and reports false if they are impossible.
+func (m *Move) apply(p *pass) bool {
+	c := p.change
+	copy(p.to.aux, p.from.aux)
+	clear(p.setBy)
+	p.edited = p.edited[:0]
+	for _, b := range p.from.blocks {
+		b.frame.Aux, b.frame.Scale = p.from.aux, m.frame.Scale
+		b.Apply(b.frame)
+		for i := range b.writes {
+			w := &b.writes[i]
+			if w.site == nil {
+				p.to.aux[w.Target], p.setBy[w.Target] = w.value[0], w
+				continue
+			}
+			d := &c.drafts[w.Target]
+			if d.epoch != c.epoch {
+				d.epoch, d.edits, d.length, d.shifted = c.epoch, d.edits[:0], w.site.length, false
+				p.edited = append(p.edited, w.site)
+			}
+			position := 0.0
+			if w.edit = len(d.edits); w.Op != jump.Assign {
+				position = b.frame.Out[w.Position]
+			}
+			if !d.add(w.Op, position, w.value) {
+				return false
+			}
+		}
+	}
+	for _, site := range p.edited {
+		if !c.publish(site, &c.drafts[site.id]) {
+			return false
+		}
+	}
+	return c.settle()
+}
+
+// renormalise keeps the rounding errors in the sums of simplexes from building up.
+func (s *State) renormalise(edited []*site) {
+	const tolerance = 1e-13
+	for _, site := range edited {
+		size := site.simplexSize()
+		for first := 0; site.Simplex && size > 0 && first < site.elements(); first += size {
+			weights, sum := s.x[site.start+first:][:size], 0.0
+			for _, w := range weights {
+				sum += w
+			}
+			if site.has(first) && math.Abs(sum-1) > tolerance {
+				for i := range weights {
+					weights[i] /= sum
+				}
+				s.forget()
+			}
+		}
+	}
+}

@@ -126,6 +126,14 @@ var closedForms = []scenario{
 		return sumOver(vector(2, x[2]), distuv.LogNormal{Mu: x[0], Sigma: 1}.LogProb) + normal(2, 1).LogProb(1) + normal(x[2], 1).LogProb(3)
 	}), gives(`{"x": [], "y": []}`, vector(0.2), 0, 0)),
 
+	// Go refuses an unused variable, which an empty dim or half of a softplus and logistic pair could leave behind.
+	scenarioOf("NothingUnused", func(m *mc.Model) {
+		k := m.DimOf("K", 2)
+		m.Param("w", mc.Dirichlet(1), k)
+		m.Potential("det", mc.LogDet(mc.Identity(k).Mul(m.Param("s", mc.Flat())), k))
+		m.Param("none", mc.Normal(0, 1), m.Dim("N"), m.DimOf("empty", 0))
+	}, gives(`{"N": 3}`, vector(0, 2), 0, 0, 1)),
+
 	scenarioOf("AwkwardNames", func(m *mc.Model) {
 		rows := m.Dim("N")
 		sum := mc.Add(m.Data("n", rows), m.Data("type", rows), m.Data("größe"), m.Data("高さ"), m.Data("a.b"), m.Data("a_b"), m.Data("UnmarshalJSON"))

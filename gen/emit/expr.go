@@ -96,7 +96,7 @@ func (x expr) times(y expr) expr {
 		return literal(x.value * y.value)
 	case x.is(0) || y.is(1):
 		return x
-	case y.is(0) || x.is(1):
+	case x.is(1): // a stride y of 0 stays, or the loop counter x would be unused
 		return y
 	}
 	return infix(x, ir.Mul, y)

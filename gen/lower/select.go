@@ -168,7 +168,7 @@ func (l *lowerer) free(n *ir.Node) bool {
 
 // write stores n at dest, over loops.
 func (l *lowerer) write(dest Ref, loops ir.Dims, n *ir.Node) {
-	if l.free(n) && n.Dims.Without(l.bound...).Equal(loops.Without(l.bound...)) {
+	if l.free(n) && l.partner(n) == nil && n.Dims.Without(l.bound...).Equal(loops.Without(l.bound...)) {
 		l.evaluate(dest, loops, n)
 		return
 	}

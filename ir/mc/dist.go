@@ -72,11 +72,11 @@ func univariate(name string, define func(x []Expr) law, operands ...any) Dist {
 	return newDist(name, operands, func(_ site, x []Expr) law { return define(x) })
 }
 
-// wrapping makes outer a distribution that is built on p.
-func (outer Dist) wrapping(p Dist, text string, dims ...Dim) Dist {
-	outer.text = text
-	outer.operands, outer.dims = slices.Concat(p.operands, outer.operands), slices.Concat(p.dims, dims)
-	return outer
+// wrapping makes p a distribution that is built on inner.
+func (p Dist) wrapping(inner Dist, text string, dims ...Dim) Dist {
+	p.text = text
+	p.operands, p.dims = slices.Concat(inner.operands, p.operands), slices.Concat(inner.dims, dims)
+	return p
 }
 
 // modified makes the distribution p.method(operands…).

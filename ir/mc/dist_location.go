@@ -123,7 +123,7 @@ func LogisticDist(mu, s any) Dist {
 	}, mu, s)
 }
 
-// Gumbel, of the maximum, has P(X ≤ x) = exp(−exp(−(x − mu)/beta)).
+// Gumbel is that of the maximum: P(X ≤ x) = exp(−exp(−(x − mu)/beta)).
 func Gumbel(mu, beta any) Dist {
 	return univariate("Gumbel", func(x []Expr) law {
 		return standard{

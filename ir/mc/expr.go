@@ -189,7 +189,7 @@ func (x Expr) belongingTo(m *Model) Expr {
 }
 
 // whole reports whether x is an integer. A Go number may be written 2.0.
-func (x Expr) whole() bool { return x.integer || x.isNumber && x.number == math.Trunc(x.number) }
+func (x Expr) whole() bool { return x.integer || x.isNumber && math.Mod(x.number, 1) == 0 }
 
 func (x Expr) needInteger(role, remedy string) {
 	if x.whole() {

@@ -36,7 +36,7 @@ func HiddenMarkov(t, k Dim, initial, transition, logEmission any) HMM {
 		} else {
 			hmm = c.inLogs()
 		}
-		hmm.LogLik = Where(valid, hmm.LogLik, -inf)
+		hmm.LogLik = hmm.LogLik.Add(Where(valid, 0, -inf)) // a Where around it would slow the gradient
 		return hmm.LogLik
 	})
 	if outcome.broken {

@@ -46,6 +46,7 @@ var mistakes = []mistaken{
 		m.DimOf("half", n.Size().Div(2))
 		alpha.At(1.5)
 		m.Observe("z", mc.Binomial(2.5, 0.5), 1)
+		county.At(math.Inf(1))
 	}},
 	{"operands of other types", func(m *mc.Model) {
 		n, mu := m.Dim("N"), m.Param("mu", standard)
@@ -127,7 +128,7 @@ var mistakes = []mistaken{
 		m.Param("g", mc.Exponential(1).Truncated(-2, -1))
 		m.Observe("h", mc.Poisson(1), -1)
 		m.Potential("i", mc.Gamma(0, 1).LogProb(1))
-		m.Param("j", mc.Normal(0, 1/2))
+		m.Param("j", mc.Normal(0, 1/2)) //nolint:staticcheck // that is the mistake
 		m.DimOf("negative", -1)
 		m.Param("w", mc.Dirichlet(1), m.DimOf("empty", 0))
 		m.Param("l", mc.Normal(mc.Log(-1), 1))

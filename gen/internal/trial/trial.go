@@ -105,7 +105,7 @@ func (p *Program) Ask(path string, requests ...driver.Request) []driver.Reply {
 	binary := filepath.Join(p.dir, "trial.exe")
 	if !p.built {
 		// Optimising this much code would take most of the tests' time.
-		p.goTool("build", "-gcflags=-N -l", "-ldflags=-s -w", "-o", binary)
+		p.goTool("build", "-gcflags=-N -l -e", "-ldflags=-s -w", "-o", binary)
 		p.built = true
 	}
 	var encoded bytes.Buffer

@@ -26,6 +26,8 @@ type Request struct {
 	Model  string
 	Data   []byte // JSON
 	Points [][]float64
+	// Anywhere adds a point, for a model whose Dim is not known.
+	Anywhere bool
 	// Rows are evaluated on the natural scale only.
 	Rows [][]float64
 	// Centring and Other are for a model with tunable parameters.
@@ -59,6 +61,7 @@ type Density struct {
 
 // A Point holds the results at one unconstrained vector.
 type Point struct {
+	Q []float64
 	Density
 	ValueOnly float64
 	GradOnly  []float64
@@ -158,8 +161,15 @@ func (r Request) answer(model target.Model) Reply {
 		}
 		reply.Rows = append(reply.Rows, r.density(e.LogDensity, row))
 	}
+	if r.Anywhere {
+		q := make([]float64, model.Dim())
+		for i := range q {
+			q[i] = math.Sin(float64(3*i + 1))
+		}
+		r.Points = append(r.Points, q)
+	}
 	for _, q := range r.Points {
-		p := Point{Density: r.density(e.LogProbGrad, q), ValueOnly: e.LogProb(q), Terms: e.(target.Explainer).Terms(q),
+		p := Point{Q: q, Density: r.density(e.LogProbGrad, q), ValueOnly: e.LogProb(q), Terms: e.(target.Explainer).Terms(q),
 			GradOnly: dirty(len(q)), Row: dirty(target.RowLen(reply.Variables)), Back: dirty(len(q))}
 		e.Grad(q, p.GradOnly)
 		e.ToRow(q, p.Row)

@@ -588,7 +588,7 @@ func (e *sirEvaluator) FromRow(row, q []float64) {
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *SIRModel) prepare(b *bind.Binder) (err error) {
 	m.total = float64(m.sizeT) + 1
-	if m.sizeTPadded, err = b.Settle("T_padded", m.total); err != nil {
+	if m.sizeTPadded, err = b.Settle("T padded", m.total); err != nil {
 		return err
 	}
 	dayByTPosition := vec.Make(m.sizeTPadded)

@@ -65,7 +65,7 @@ type ImputationModel struct {
 	xGiven                       []float64 // over N
 	y                            []float64 // over N
 	sum                          float64   // sum(x given == 0 != 0)
-	total                        float64   // x_missing_present + 1
+	total                        float64   // x_missing present + 1
 	xMissingFloor                []float64 // over N
 	xMissingTest                 []float64 // x given == 0, over N
 	xMissingRows                 *shrink.Rows
@@ -101,10 +101,10 @@ type ImputationModel struct {
 	dMuChosen2                   []float64 // where(x given_kept, x_repeats, 0), over N kept
 	dTauConstant2                float64
 	dXMissingProduct             []float64 // over N kept
-	xMissingPicked               []float64 // over x_missing_present
-	xMissingLog                  []float64 // over x_missing_present
+	xMissingPicked               []float64 // over x_missing present
+	xMissingLog                  []float64 // over x_missing present
 	dMuTest                      []float64 // x given_kept == 0, over N kept
-	xMissingPresentPosition      []float64 // x_missing_present.pos, over x_missing_present
+	xMissingPresentPosition      []float64 // x_missing present.pos, over x_missing present
 	sigmaColumnIndex             *vec.Index
 	xMissingPresentPositionIndex *vec.Index
 	sigmaColumnIndex2            *vec.Index
@@ -1177,11 +1177,11 @@ func (m *ImputationModel) prepare(b *bind.Binder) (err error) {
 	for n := range m.sizeN {
 		m.sum += special.Bool(special.Bool(m.xGiven[n] == 0) != 0)
 	}
-	if m.sizeXMissingPresent, err = b.Settle("x_missing_present", m.sum); err != nil {
+	if m.sizeXMissingPresent, err = b.Settle("x_missing present", m.sum); err != nil {
 		return err
 	}
 	m.total = float64(m.sizeXMissingPresent) + 1
-	if m.sizeXMissingPresentPadded, err = b.Settle("x_missing_present_padded", m.total); err != nil {
+	if m.sizeXMissingPresentPadded, err = b.Settle("x_missing present padded", m.total); err != nil {
 		return err
 	}
 	m.xMissingFloor = vec.Make(m.sizeN)

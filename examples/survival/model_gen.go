@@ -56,8 +56,8 @@ type SurvivalModel struct {
 	time               []float64 // over N
 	censored           []float64 // over N
 	treated            []float64 // over N
-	logTime            []float64 // log(time), over N
 	timeTest           []float64 // time_upper_end <= time, over N
+	logTime            []float64 // log(time), over N
 	timeTest2          []float64 // time < 0 == 0, over N
 	timeRows           *shrink.Rows
 	rows               float64
@@ -498,16 +498,22 @@ func (m *SurvivalModel) prepare(b *bind.Binder) (err error) {
 			return bind.Refuse("model.go:25", "time", []int{n}, m.time[n], "a value of \"time\" ~ Weibull must be from {} to {}", 0, timeUpperEnd2)
 		}
 	}
-	m.logTime = vec.Make(m.sizeN)
+	for n := range m.sizeN {
+		timeUpperEnd3 := special.Where(m.censored[n], m.time[n], math.Inf(1))
+		if !(m.time[n] <= math.Inf(-1) || timeUpperEnd3 <= m.time[n] || m.time[n] != 0) {
+			return bind.Refuse("model.go:25", "time", []int{n}, m.time[n], "a value of \"time\" ~ Weibull must not be {}, where the density is zero or infinite", 0)
+		}
+	}
 	m.timeTest = vec.Make(m.sizeN)
+	m.logTime = vec.Make(m.sizeN)
 	m.timeTest2 = vec.Make(m.sizeN)
 	for n := range m.sizeN {
+		timeUpperEnd4 := special.Where(m.censored[n], m.time[n], math.Inf(1))
+		m.timeTest[n] = special.Bool(timeUpperEnd4 <= m.time[n])
 		m.logTime[n] = special.Log(m.time[n])
-		timeUpperEnd3 := special.Where(m.censored[n], m.time[n], math.Inf(1))
-		m.timeTest[n] = special.Bool(timeUpperEnd3 <= m.time[n])
 		m.timeTest2[n] = special.Bool(!(m.time[n] < 0))
 	}
-	m.timeRows = shrink.Merge(m.sizeN, m.treated, m.logTime, m.timeTest, m.timeTest2)
+	m.timeRows = shrink.Merge(m.sizeN, m.treated, m.timeTest, m.logTime, m.timeTest2)
 	m.rows = float64(m.timeRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
 		return err

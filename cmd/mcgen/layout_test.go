@@ -68,6 +68,7 @@ var layers = []struct {
 	{"./gen/...", []string{"./gen/...", "./ir/...", "./templates"}},
 	{"./runtime/...", []string{"./runtime/..."}},
 	{"./templates", nil},
+	{"./docs", nil},
 	{"./cmd/...", []string{"./..."}},
 	{"./examples/...", []string{"./ir/mc", "./runtime/...", "./examples/..."}},
 }

@@ -51,16 +51,17 @@ type System struct {
 	// Evaluations counts the calls of the evaluator.
 	Evaluations int64
 
-	ctx       context.Context
-	evaluator target.Evaluator
-	recentrer target.Recentrer
-	mass      inverseMass
-	dim       int
+	ctx        context.Context
+	evaluator  target.Evaluator
+	recentrer  target.Recentrer
+	mass       inverseMass
+	dim        int
+	impossible []float64
 }
 
 // NewSystem returns a system with the unit metric, in the evaluator's own coordinates.
 func NewSystem(ctx context.Context, evaluator target.Evaluator, dim int, random *rand.Rand) *System {
-	s := &System{Rand: random, ctx: ctx, evaluator: evaluator, dim: dim}
+	s := &System{Rand: random, ctx: ctx, evaluator: evaluator, dim: dim, impossible: make([]float64, 0, dim)}
 	s.recentrer, _ = evaluator.(target.Recentrer)
 	s.SetMetric(UnitMetric(dim))
 	return s
@@ -90,6 +91,19 @@ func (s *System) Evaluate(p *Point) {
 	} else {
 		p.LogProb = s.evaluator.LogProbGrad(p.Position, p.Gradient)
 	}
+	if p.LogProb < -math.MaxFloat64 {
+		s.impossible = append(s.impossible[:0], p.Position...)
+	}
+}
+
+// TakeImpossible returns the last position of zero density since the previous call,
+// or nil. It is valid until the next evaluation.
+func (s *System) TakeImpossible() []float64 {
+	position := s.impossible
+	if s.impossible = s.impossible[:0]; len(position) == 0 {
+		return nil
+	}
+	return position
 }
 
 // EvaluateValue is Evaluate for samplers that do not read the gradient.

@@ -126,7 +126,7 @@ type derivedKey struct {
 func (d Dim) derive(suffix string, size Expr) Dim {
 	m, key := d.model, derivedKey{d.dim.Root(), suffix}
 	if m.derived[key] == nil {
-		m.derived[key] = m.sizedDim(key.of.Name+"_"+suffix, size)
+		m.derived[key] = m.sizedDim(key.of.Name+" "+suffix, size)
 	}
 	return Dim{m, m.derived[key]}
 }

@@ -137,7 +137,7 @@ func (m *Model) pack(v variable, free []Dim) packing {
 	for _, d := range slices.Backward(free) {
 		rank, block = rank.Add(runningSum(block, d)), total(block, d)
 	}
-	present := Dim{m, m.ir.Graph.NewDim(v.name+"_present", block.asIndex(m), here())}
+	present := Dim{m, m.ir.Graph.NewDim(v.name+" present", block.asIndex(m), here())}
 	padded := present.derive("padded", present.Size().Add(1))
 	rank = Where(exists, rank, present.Size())
 	return packing{

@@ -14,6 +14,7 @@ import (
 	_ "github.com/mcgen-dev/mcgen/runtime/jump"
 	_ "github.com/mcgen-dev/mcgen/runtime/linalg"
 	_ "github.com/mcgen-dev/mcgen/runtime/ode"
+	_ "github.com/mcgen-dev/mcgen/runtime/predict"
 	_ "github.com/mcgen-dev/mcgen/runtime/random"
 	_ "github.com/mcgen-dev/mcgen/runtime/schedule"
 	_ "github.com/mcgen-dev/mcgen/runtime/shrink"

@@ -36,6 +36,9 @@ type Coster interface {
 // any other error the fit is nil. A fit can be unreliable without an error from
 // Sample: call its Check method.
 func Sample[D any](ctx context.Context, model Model[D], options Options) (*Fit[D], error) {
+	if err := checkFittable(model); err != nil {
+		return nil, err
+	}
 	run, bySchedule := runChain, scheduled(model, options)
 	if bySchedule {
 		run, options = runScheduledChain, options.withScheduledDefaults()

@@ -1,0 +1,104 @@
+package predict
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/target"
+)
+
+// A source is the draws of a fit, and where a model finds its parameters in them.
+type source struct {
+	model  target.Described
+	chains [][]float64 // the fit's rows
+	rowLen int
+	draws  int
+
+	from      []int // for each element of the model's parameters, its place in a row of the fit, or unmatched
+	someFresh bool
+}
+
+const unmatched = -1 // as target.Axis.Match has it
+
+func newSource(model target.Described, trace *mcmc.Trace) (*source, error) {
+	if err := checkFit(model, trace); err != nil {
+		return nil, err
+	}
+	kept := trace.Variables()
+	s := &source{model: model, rowLen: target.RowLen(kept)}
+	for _, chain := range trace.Chains() {
+		s.chains = append(s.chains, chain.Rows)
+		s.draws += len(chain.Rows) / s.rowLen
+	}
+	if s.draws == 0 {
+		return nil, errNoDraws
+	}
+	info := model.Info()
+	for _, v := range info.Variables {
+		if v.Deterministic {
+			continue
+		}
+		from, err := match(info, v, kept)
+		if err != nil {
+			return nil, err
+		}
+		s.from = append(s.from, from...)
+	}
+	s.someFresh = slices.Contains(s.from, unmatched)
+	return s, nil
+}
+
+var errNoDraws = errors.New("the fit holds no draws")
+
+// replay yields one simulator again and again, set to each draw of a chain in turn.
+func (s *source) replay(seed uint64, chain int) iter.Seq[*simulator] {
+	return func(yield func(*simulator) bool) {
+		sim := newSimulator(s.model, seed, chain)
+		for draw := range slices.Chunk(s.chains[chain], s.rowLen) {
+			for i, from := range s.from {
+				if from == unmatched {
+					sim.row[i] = math.NaN()
+				} else {
+					sim.row[i] = draw[from]
+				}
+			}
+			if s.someFresh {
+				sim.drawMissing()
+			} else {
+				sim.load()
+			}
+			if !yield(sim) {
+				return
+			}
+		}
+	}
+}
+
+// checkFit fails unless the fitted model is model itself, or the one that it gives new data.
+func checkFit(model target.Described, trace *mcmc.Trace) error {
+	if trace.Name() != model.Name() {
+		return fmt.Errorf("the fit is of the model %s, not of %s", trace.Name(), model.Name())
+	}
+	described, ok := trace.Model().(target.Described)
+	if !ok {
+		return fmt.Errorf("the fit does not come from the generated model %s; give draws read from files their model with Attach", model.Name())
+	}
+	now, then := model.Info(), described.Info()
+	if !slices.EqualFunc(now.Variables, then.Variables, func(a, b target.Declared) bool {
+		return a.Name == b.Name && a.Definition == b.Definition && len(a.Axes) == len(b.Axes)
+	}) || !slices.Equal(now.ObservationNames(), then.ObservationNames()) {
+		return fmt.Errorf("the fit is of another model that is also named %s", model.Name())
+	}
+	sameAxes := func(a, b target.Declared) bool { return slices.EqualFunc(a.Axes, b.Axes, sameAxis) }
+	sameValues := func(a, b target.Observation) bool { return slices.Compare(a.Values, b.Values) == 0 } // NaN equals NaN
+	if !now.ForNewData && (!slices.EqualFunc(now.Variables, then.Variables, sameAxes) || !slices.EqualFunc(now.Observations, then.Observations, sameValues)) {
+		return fmt.Errorf("the fit is of %s with another data set; to predict new data, call ForNewData on the model that was fitted", model.Name())
+	}
+	return nil
+}
+
+func sameAxis(a, b target.Axis) bool { return a.Size == b.Size && slices.Equal(a.Labels, b.Labels) }

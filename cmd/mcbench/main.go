@@ -1,5 +1,5 @@
-// Mcbench measures mcgen beside CmdStan on the corpus posteriors, and prints
-// Markdown tables. Run it from the root of a checkout; --help lists the tables.
+// Mcbench measures mcgen beside its peers and its targets, and prints Markdown
+// tables. Run it from the root of a checkout; --help lists the studies.
 package main
 
 import (
@@ -10,35 +10,45 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/mcgen-dev/mcgen/cmd/mcbench/corpus"
 	"github.com/mcgen-dev/mcgen/cmd/mcbench/harness"
+	"github.com/mcgen-dev/mcgen/cmd/mcbench/stopwatch"
 )
 
 // A bench is what the studies share in one run.
 type bench struct {
 	options
-	harness  *harness.Harness
-	stan     peer
-	scratch  string
-	out, log io.Writer
+	harness       *harness.Harness
+	built         []corpus.Posterior // what the harness holds
+	stan, numpyro peer
+	scratch       string
+	out, log      io.Writer
 }
 
-// A study measures the posteriors and prints one table.
+// A study measures some models, and prints what it finds.
 type study struct {
 	name, about string
 	run         func(*bench, context.Context) error
-	byDefault   bool
+	models      func(options) []corpus.Posterior // to link into the probe
+	readsCorpus bool
+	onRequest   bool // left out of a default run
 }
 
 var studies = []study{
-	{"gradient", "time for one log density and gradient", (*bench).gradient, true},
-	{"efficiency", "effective draws per gradient, warm-up included", (*bench).efficiency, true},
-	{"speed", "effective draws per CPU-second of the whole process", (*bench).speed, true},
-	{"reliability", "whether any fit is wrong without a warning; needs no CmdStan", (*bench).reliability, false},
+	{name: "gradient", about: "time for one log density and gradient", run: (*bench).gradient, models: options.chosen, readsCorpus: true},
+	{name: "efficiency", about: "effective draws per gradient, warm-up included", run: (*bench).efficiency, models: options.chosen, readsCorpus: true},
+	{name: "speed", about: "effective draws per CPU-second of the whole process", run: (*bench).speed, models: options.chosen, readsCorpus: true},
+	{name: "jax", about: "time per gradient beside NumPyro", run: (*bench).jax, models: options.jaxModels, readsCorpus: true},
+	{name: "unseen", about: "time per gradient on five models outside the corpus", run: (*bench).unseen, models: options.unseenModels},
+	{name: "scale", about: "large data, threads, and central differences", run: (*bench).scale, models: options.scaleModels},
+	{name: "edit", about: "from an edited model to its draws", run: (*bench).edit, models: options.noModels},
+	{name: "kernels", about: "vector kernels beside the processor's limit", run: (*bench).kernels, models: options.noModels},
+	{name: "reliability", about: "whether any fit is wrong without a warning; needs no CmdStan", run: (*bench).reliability, models: options.chosen, readsCorpus: true, onRequest: true},
 }
 
 func main() {
@@ -73,17 +83,39 @@ func measure(ctx context.Context, opts options, out, log io.Writer) (err error) 
 
 	b := &bench{options: opts, scratch: scratch, out: out, log: log}
 	b.stan = peer{script: filepath.Join(opts.root, "cmd", "mcbench", "cmdstan", "stan"), scratch: scratch}
-	fmt.Fprintln(log, "building the models")
-	if b.harness, err = harness.Build(ctx, opts.root, scratch, opts.posteriors); err != nil {
+	b.numpyro = peer{script: filepath.Join(opts.root, "cmd", "mcbench", "numpyro", "numpyro"), scratch: scratch}
+	if err := stopwatch.Check(); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "%s, %s, %s/%s.\n", processor(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	// A study that fails does not cost the others their results.
 	for _, s := range opts.studies {
-		if err := s.run(b, ctx); err != nil {
-			return err
+		if failure := b.conduct(ctx, s); failure != nil {
+			fmt.Fprintf(log, "%s: failed\n", s.name)
+			err = errors.Join(err, fmt.Errorf("%s: %w", s.name, failure))
+		}
+		if ctx.Err() != nil {
+			break
 		}
 	}
-	return nil
+	return err
+}
+
+// conduct runs a study, having built its models unless the last study had the same.
+func (b *bench) conduct(ctx context.Context, s study) error {
+	if models := s.models(b.options); b.harness == nil || !reflect.DeepEqual(models, b.built) {
+		fmt.Fprintf(b.log, "%s: building the models\n", s.name)
+		dir := filepath.Join(b.scratch, s.name)
+		if err := os.Mkdir(dir, 0o755); err != nil {
+			return err
+		}
+		built, err := harness.Build(ctx, b.root, dir, models)
+		if err != nil {
+			return err
+		}
+		b.harness, b.built = built, models
+	}
+	return s.run(b, ctx)
 }
 
 // progress says what is being measured, since a study can take an hour.

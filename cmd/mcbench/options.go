@@ -29,9 +29,9 @@ func parseOptions(args []string, help io.Writer) (o options, err error) {
 	flags := pflag.NewFlagSet("mcbench", pflag.ContinueOnError)
 	flags.SortFlags = false
 	data := flags.String("corpus", os.Getenv("MCGEN_CORPUS"), "`folder` that holds NAME/data.json for each posterior; also set by MCGEN_CORPUS")
-	models := flags.StringSlice("models", nil, "`names` of the posteriors to measure (default all)")
+	models := flags.StringSlice("models", nil, "`names` of the corpus posteriors to measure (default all)")
 	flags.IntVar(&o.seeds, "seeds", 0, "`number` of seeds for every posterior (default: each study's own)")
-	flags.StringSliceVar(&o.paths, "paths", nil, "gradient: vector `paths` to time as well, of portable, avx2 and avx512")
+	flags.StringSliceVar(&o.paths, "paths", nil, "gradient, unseen: vector `paths` to time as well, of portable, avx2 and avx512")
 	flags.StringVar(&o.counts, "counts", "", "efficiency: `file` of CmdStan's gradient counts, one JSON line a run; missing runs are added")
 	flags.BoolVar(&o.countsOnly, "counts-only", false, "efficiency: use the runs that --counts has, and start none")
 	flags.StringVar(&o.root, "checkout", ".", "`folder` of mcgen's source")
@@ -40,8 +40,6 @@ func parseOptions(args []string, help io.Writer) (o options, err error) {
 		return o, err
 	}
 	switch {
-	case *data == "":
-		return o, errors.New("name the folder of data with --corpus; testdata/corpus/README.md says how to make it")
 	case o.seeds < 0:
 		return o, fmt.Errorf("--seeds is %d, but must be positive", o.seeds)
 	case o.countsOnly && o.counts == "":
@@ -54,13 +52,27 @@ func parseOptions(args []string, help io.Writer) (o options, err error) {
 		return o, err
 	}
 	if flags.NArg() == 0 {
-		o.studies = slices.DeleteFunc(o.studies, func(s study) bool { return !s.byDefault })
+		o.studies = slices.DeleteFunc(o.studies, func(s study) bool { return s.onRequest })
 	}
 	if o.root, err = filepath.Abs(o.root); err != nil {
 		return o, err
 	}
+	if !slices.ContainsFunc(o.studies, func(s study) bool { return s.readsCorpus }) {
+		return o, nil
+	}
+	if *data == "" {
+		return o, errors.New("name the folder of data with --corpus; testdata/corpus/README.md says how to make it")
+	}
 	o.posteriors, err = findPosteriors(o.root, *data, *models)
 	return o, err
+}
+
+func (o options) chosen() []corpus.Posterior { return o.posteriors }
+func (options) noModels() []corpus.Posterior { return nil }
+
+// benchModel returns a model of testdata/bench, with simulated data.
+func (o options) benchModel(name string) corpus.Posterior {
+	return corpus.Simulated(name, filepath.Join(o.root, "testdata", "bench", name))
 }
 
 func findPosteriors(root, data string, names []string) ([]corpus.Posterior, error) {
@@ -100,13 +112,13 @@ func choose[T any](kind string, names []string, items []T, nameOf func(T) string
 func printUsage(w io.Writer, flags *pflag.FlagSet) {
 	fmt.Fprint(w, "Usage: mcbench [flags] [study...]\n\nStudies (those marked * by default):\n")
 	for _, s := range studies {
-		mark := " "
-		if s.byDefault {
-			mark = "*"
+		mark := "*"
+		if s.onRequest {
+			mark = " "
 		}
 		fmt.Fprintf(w, "  %s %-12s %s\n", mark, s.name, s.about)
 	}
-	fmt.Fprintf(w, "\nFlags:\n%s\nInstall CmdStan first, with cmd/mcbench/cmdstan/stan setup.\n", flags.FlagUsages())
+	fmt.Fprintf(w, "\nFlags:\n%s\nInstall the peers first, with cmd/mcbench/cmdstan/stan setup and cmd/mcbench/numpyro/numpyro setup.\n", flags.FlagUsages())
 }
 
 // seedsFor lists the seeds, from 1, for a study that by default takes usual of them, or few for a slow posterior.

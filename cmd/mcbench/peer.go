@@ -15,7 +15,7 @@ import (
 	"github.com/mcgen-dev/mcgen/cmd/mcbench/harness"
 )
 
-// A peer runs CmdStan, through the script that builds and times it.
+// A peer is another system, run through a script that builds and times it.
 type peer struct {
 	script, scratch string
 }
@@ -29,16 +29,22 @@ type stanRun struct {
 	Seconds   float64 `json:"cpu_s"`
 }
 
-// gradient returns the nanoseconds that CmdStan takes for a log density and gradient.
-func (s peer) gradient(ctx context.Context, p corpus.Posterior) (float64, error) {
-	var report struct {
-		Nanoseconds float64 `json:"grad_ns"`
-	}
-	text, err := s.call(ctx, "grad", p)
-	if err == nil {
-		err = json.Unmarshal(text, &report)
-	}
-	return report.Nanoseconds, err
+// A timing is a peer's report on one log density and gradient.
+type timing struct {
+	Nanoseconds  float64 `json:"grad_ns"`
+	GradientNorm float64 `json:"grad_norm"`
+}
+
+func (s peer) gradient(ctx context.Context, p corpus.Posterior) (timing, error) {
+	return ask[timing](ctx, s, "grad", p)
+}
+
+// compile returns the seconds, by the wall clock, that CmdStan takes to build a sampler.
+func (s peer) compile(ctx context.Context, p corpus.Posterior) (float64, error) {
+	report, err := ask[struct {
+		Seconds float64 `json:"compile_s"`
+	}](ctx, s, "compile", p)
+	return report.Seconds, err
 }
 
 // sample runs CmdStan's sampler. Counting the gradients of warm-up spoils the timing.
@@ -47,40 +53,45 @@ func (s peer) sample(ctx context.Context, p corpus.Posterior, seed uint64, count
 	if countWarmup {
 		flags = append(flags, "--count-warmup")
 	}
-	text, err := s.call(ctx, "sample", p, flags...)
-	if err == nil {
-		err = json.Unmarshal(text, &run)
-	}
-	return run, err
+	return ask[stanRun](ctx, s, "sample", p, flags...)
 }
 
-func (s peer) call(ctx context.Context, command string, p corpus.Posterior, flags ...string) ([]byte, error) {
-	dir := filepath.Join(s.scratch, "stan", p.Name)
+// ask runs a command of the peer's script on a posterior, and decodes the report.
+func ask[Report any](ctx context.Context, s peer, command string, p corpus.Posterior, flags ...string) (report Report, err error) {
+	dir := filepath.Join(s.scratch, "staged", p.Name)
 	if err := stage(dir, p); err != nil {
-		return nil, err
+		return report, err
 	}
-	return harness.Output(exec.CommandContext(ctx, s.script, append([]string{command, dir}, flags...)...))
+	text, err := harness.Output(exec.CommandContext(ctx, s.script, append([]string{command, dir}, flags...)...))
+	if err == nil {
+		err = json.Unmarshal(text, &report)
+	}
+	return report, err
 }
 
-// stage gathers in dir the three files that the script reads.
+// stage gathers in dir the three files that the scripts read.
 func stage(dir string, p corpus.Posterior) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	data, point, err := p.JSON()
+	if err != nil {
 		return err
 	}
-	for _, file := range []struct{ from, to, format string }{
-		{filepath.Join(p.ModelDir, "model.stan"), "model.stan", "%s"},
-		{p.DataFile(), "data.json", "%s"},
-		{filepath.Join(p.ModelDir, "point.json"), "expected.json", `{"points": [%s]}`},
-	} {
-		text, err := os.ReadFile(file.from)
-		if err != nil {
-			return err
-		}
-		if err := os.WriteFile(filepath.Join(dir, file.to), fmt.Appendf(nil, file.format, text), 0o644); err != nil {
-			return err
-		}
+	model, err := os.ReadFile(filepath.Join(p.ModelDir, "model.stan"))
+	if err != nil {
+		return err
 	}
-	return nil
+	return writeFiles(dir, map[string][]byte{
+		"model.stan":    model,
+		"data.json":     data,
+		"expected.json": fmt.Appendf(nil, `{"points": [{"params": %s}]}`, point.Params),
+	})
+}
+
+func writeFiles(dir string, files map[string][]byte) error {
+	err := os.MkdirAll(dir, 0o755)
+	for name, text := range files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), text, 0o644))
+	}
+	return err
 }
 
 // readCounts returns the runs in a file of JSON lines, which need not exist yet.

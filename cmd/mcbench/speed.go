@@ -30,6 +30,7 @@ func (b *bench) speed(ctx context.Context) error {
 			"Each figure is the median over the seeds. mcgen runs the " + vec.Path() + " path, with `--quiet`.",
 		cells:  []string{"seeds (CmdStan, mcgen)", "CmdStan", "mcgen"},
 		ratios: []string{"speed-up"},
+		goals:  []goal{{target: atLeast(50)}, {target: atLeast(3), each: true}},
 	}
 	for _, p := range b.posteriors {
 		b.progress("speed", p)

@@ -19,6 +19,7 @@ type table struct {
 	title, method string
 	cells, ratios []string // headings
 	rows          []row
+	goals         []goal // for the first ratio
 }
 
 type row struct {
@@ -28,8 +29,8 @@ type row struct {
 }
 
 func (t *table) print(w io.Writer) {
-	line := func(cells ...[]string) { fmt.Fprintf(w, "| %s |\n", strings.Join(slices.Concat(cells...), " | ")) }
-	fmt.Fprintf(w, "\n## %s\n\n%s\n\n", t.title, t.method)
+	line := func(cells ...[]string) { printLine(w, slices.Concat(cells...)...) }
+	printHeading(w, t.title, t.method)
 	line([]string{"posterior", "class"}, t.cells, t.ratios)
 	line([]string{"---", "---"}, slices.Repeat([]string{"--:"}, len(t.cells)+len(t.ratios)))
 	var classes []string
@@ -43,7 +44,17 @@ func (t *table) print(w io.Writer) {
 	for _, class := range append(slices.Compact(classes), everyClass) {
 		line([]string{"**geometric mean**", class}, make([]string, len(t.cells)), times(t.geometricMeans(class)))
 	}
+	if len(t.goals) > 0 {
+		fmt.Fprintln(w)
+		printScores(w, t.scores())
+	}
 }
+
+func printHeading(w io.Writer, title, method string) {
+	fmt.Fprintf(w, "\n## %s\n\n%s\n\n", title, method)
+}
+
+func printLine(w io.Writer, cells ...string) { fmt.Fprintf(w, "| %s |\n", strings.Join(cells, " | ")) }
 
 const everyClass = "all"
 

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/mcgen-dev/mcgen/cmd/mcbench/simulate"
 )
 
 // A Posterior is one model of the corpus. Its entry in index.json sets all but the paths.
@@ -19,8 +21,9 @@ type Posterior struct {
 	HeavyTailed []string // variables to judge by quantiles, their moments being unstable
 	Tolerance   Tolerance
 
-	ModelDir string // holds model.go, model.stan and point.json
-	DataDir  string // holds data.json and expected.json
+	ModelDir string        // holds model.go, model.stan and point.json
+	DataDir  string        // holds data.json and expected.json, or is empty if the data are simulated
+	Size     simulate.Size // of simulated data
 }
 
 // A Tolerance bounds the error of a density. Those of gradients are relative above 1.

@@ -74,7 +74,7 @@ func (h *Harness) generate(ctx context.Context, p corpus.Posterior) (string, err
 	if err := os.WriteFile(h.modelFile(p), source, 0o644); err != nil {
 		return "", err
 	}
-	_, err = Output(h.mcgen(ctx, h.modelFile(p)))
+	_, err = Output(h.Mcgen(ctx, h.modelFile(p)))
 	return string(functions[0][1]), err
 }
 
@@ -113,7 +113,7 @@ func (h *Harness) Ask(ctx context.Context, request probe.Request, env ...string)
 // BuildSampler runs mcgen build on one of the posteriors, and returns the binary's path.
 func (h *Harness) BuildSampler(ctx context.Context, p corpus.Posterior) (string, error) {
 	binary := h.program(p.Name + "-sampler")
-	_, err := Output(h.mcgen(ctx, "build", h.modelFile(p), "-o", binary))
+	_, err := Output(h.Mcgen(ctx, "build", h.modelFile(p), "-o", binary))
 	return binary, err
 }
 
@@ -124,7 +124,8 @@ func (h *Harness) modelFile(p corpus.Posterior) string {
 // program is the path of a binary. Windows needs the extension, and others do not mind it.
 func (h *Harness) program(name string) string { return filepath.Join(h.dir, name+".exe") }
 
-func (h *Harness) mcgen(ctx context.Context, args ...string) *exec.Cmd {
+// Mcgen returns a call of the mcgen command.
+func (h *Harness) Mcgen(ctx context.Context, args ...string) *exec.Cmd {
 	return exec.CommandContext(ctx, h.program("mcgen"), args...)
 }
 

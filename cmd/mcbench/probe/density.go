@@ -2,6 +2,7 @@ package probe
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
@@ -56,22 +57,41 @@ func checkDensity(model subject, p corpus.Posterior) (Reply, error) {
 }
 
 func checkEvaluator(evaluator target.Evaluator, q []float64, tolerance corpus.Tolerance) (faults []string) {
-	apart := func(q, grad []float64) float64 {
-		evaluator.Grad(q, grad)
-		return evaluator.LogProb(q)
-	}
-	calls := []gradientCall{{"Grad and LogProb", apart, q}, {"LogProbGrad", evaluator.LogProbGrad, q}}
+	calls := []gradientCall{{"LogProbGrad", evaluator.LogProbGrad, q}}
 	if _, ok := evaluator.(target.Recentrer); ok {
 		calls = append(calls, asNUTSCalls(evaluator, q))
 	}
 	grad := make([]float64, len(q))
 	for _, call := range calls {
-		if count := testing.AllocsPerRun(10, func() { call.evaluate(call.q, grad) }); count != 0 {
-			faults = append(faults, fmt.Sprintf("%s: %v allocations a call", call.method, count))
-		}
+		faults = append(faults, allocations(call.method, func() { call.evaluate(call.q, grad) })...)
 		if fault := corpus.CompareGradients(grad, call.differences(), tolerance.Differences); fault != "" {
 			faults = append(faults, fmt.Sprintf("%s, against finite differences: %s", call.method, fault))
 		}
+	}
+	return append(faults, checkHalves(evaluator, q, tolerance)...)
+}
+
+// checkHalves holds Grad and LogProb to LogProbGrad. LogProb is not differenced, since an
+// adaptive solver takes other steps when its error control leaves out the sensitivities.
+func checkHalves(evaluator target.Evaluator, q []float64, tolerance corpus.Tolerance) (faults []string) {
+	const rounding = 1e-11 // sums may be taken in another order
+	grad, want := make([]float64, len(q)), make([]float64, len(q))
+	var value float64
+	faults = slices.Concat(
+		allocations("Grad", func() { evaluator.Grad(q, grad) }),
+		allocations("LogProb", func() { value = evaluator.LogProb(q) }))
+	if logp := evaluator.LogProbGrad(q, want); !(math.Abs(value-logp) <= tolerance.LogProb) {
+		faults = append(faults, fmt.Sprintf("LogProb is %v, but LogProbGrad gives %v", value, logp))
+	}
+	if fault := corpus.CompareGradients(grad, want, rounding); fault != "" {
+		faults = append(faults, "Grad, against LogProbGrad: "+fault)
+	}
+	return faults
+}
+
+func allocations(method string, call func()) (faults []string) {
+	if count := testing.AllocsPerRun(10, call); count != 0 {
+		faults = append(faults, fmt.Sprintf("%s: %v allocations a call", method, count))
 	}
 	return faults
 }

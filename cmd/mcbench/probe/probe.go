@@ -7,8 +7,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"runtime"
 
 	"github.com/mcgen-dev/mcgen/cmd/mcbench/corpus"
+	"github.com/mcgen-dev/mcgen/cmd/mcbench/stopwatch"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
@@ -18,10 +20,14 @@ type Task string
 
 // The tasks, each with the fields of a Reply that it sets.
 const (
-	CheckDensity Task = "check density" // Faults
-	TimeGradient Task = "time gradient" // Nanoseconds, Path
-	Sample       Task = "sample"        // Gradients, LeastESS, Problems
-	JudgeSample  Task = "judge sample"  // those of Sample, and Verdict
+	CheckDensity    Task = "check density"    // Faults
+	TimeGradient    Task = "time gradient"    // Nanoseconds, Path, GradientNorm
+	WeighGradient   Task = "weigh gradient"   // Nanoseconds, PeakBytes
+	TimeThreads     Task = "time threads"     // Threads
+	TimeBinding     Task = "time binding"     // Nanoseconds, Copying
+	RaceDifferences Task = "race differences" // Exact, Differences
+	Sample          Task = "sample"           // Gradients, LeastESS, Problems
+	JudgeSample     Task = "judge sample"     // those of Sample, and Verdict
 )
 
 // A Request is what the program reads, as JSON, from standard input.
@@ -37,8 +43,14 @@ type Request struct {
 type Reply struct {
 	Faults []string
 
-	Nanoseconds float64 // of CPU time for one value and gradient
-	Path        string  // of the vector kernels
+	Nanoseconds  float64 // of CPU time for one value and gradient, or one binding
+	Path         string  // of the vector kernels
+	GradientNorm float64 // in the public evaluator's coordinates, to compare with a peer's
+	PeakBytes    float64 // of the process, which keeps its own copy of the data
+
+	Copying            float64 // nanoseconds for a copy of the data
+	Threads            Threads
+	Exact, Differences Cost
 
 	Gradients int64              // warm-up included
 	LeastESS  float64            // bulk or tail, over the parameters
@@ -85,7 +97,10 @@ func (m typed[Params, Draw]) evaluate(text json.RawMessage) (corpus.Point, error
 }
 
 func (m typed[Params, Draw]) sample(options mcmc.Options) (*mcmc.Trace, error) {
-	fit, err := mcmc.Sample[Draw](context.Background(), m.Generated, options)
+	return traceOf(mcmc.Sample[Draw](context.Background(), m.Generated, options))
+}
+
+func traceOf[Draw any](fit *mcmc.Fit[Draw], err error) (*mcmc.Trace, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -99,23 +114,35 @@ type Server func(Request) (Reply, error)
 func For[Data, Params, Draw any, Model Generated[Params, Draw]](construct func(Data) (Model, error)) Server {
 	return func(request Request) (Reply, error) {
 		var data Data
-		if err := corpus.ReadJSON(request.Posterior.DataFile(), &data); err != nil {
+		point, err := corpus.Load(request.Posterior, &data)
+		if err != nil {
 			return Reply{}, err
+		}
+		defer runtime.KeepAlive(&data)
+		if request.Task == TimeBinding {
+			nanoseconds := stopwatch.BestCold(func() { _, err = construct(data) })
+			return Reply{Nanoseconds: nanoseconds, Copying: stopwatch.BestCold(func() { copyColumns(data) })}, err
 		}
 		model, err := construct(data)
 		if err != nil {
 			return Reply{}, err
 		}
-		return perform(typed[Params, Draw]{model}, request)
+		return perform(typed[Params, Draw]{model}, point, request)
 	}
 }
 
-func perform(model subject, request Request) (Reply, error) {
+func perform(model subject, point corpus.Point, request Request) (Reply, error) {
 	switch request.Task {
 	case CheckDensity:
 		return checkDensity(model, request.Posterior)
 	case TimeGradient:
-		return timeGradient(model, request.Posterior)
+		return timeGradient(model, point)
+	case WeighGradient:
+		return weighGradient(model, point)
+	case TimeThreads:
+		return timeThreads(model, point)
+	case RaceDifferences:
+		return raceDifferences(model, point, request.Seed)
 	case Sample, JudgeSample:
 		return sample(model, request)
 	}

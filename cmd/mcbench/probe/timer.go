@@ -3,58 +3,68 @@ package probe
 import (
 	"errors"
 	"math"
-	"runtime"
-	"time"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/mcgen-dev/mcgen/cmd/mcbench/corpus"
+	"github.com/mcgen-dev/mcgen/cmd/mcbench/stopwatch"
+	"github.com/mcgen-dev/mcgen/runtime/target"
+	"github.com/mcgen-dev/mcgen/runtime/team"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
-// These match cmdstan/stan_grad_timer.cpp.
-const (
-	batches       = 15
-	shortestBatch = 20 * time.Millisecond
-)
+// repeatable returns a function that takes the gradient at q as NUTS does.
+func repeatable(evaluator target.Evaluator, q []float64) func() {
+	call, grad := asNUTSCalls(evaluator, q), make([]float64, len(q))
+	return func() { call.evaluate(call.q, grad) }
+}
 
-// timeGradient takes the thread's CPU time for a gradient, in the best of several batches.
-func timeGradient(model subject, p corpus.Posterior) (Reply, error) {
-	point, err := p.TimingPoint()
-	if err != nil {
-		return Reply{}, err
-	}
+// timeGradient takes the thread's CPU time for a gradient.
+func timeGradient(model subject, point corpus.Point) (Reply, error) {
 	q, err := model.unconstrain(point.Params)
 	if err != nil {
 		return Reply{}, err
 	}
-	call, grad := asNUTSCalls(model.Evaluator(), q), make([]float64, len(q))
-	total := call.evaluate(call.q, grad)
-	for _, g := range grad {
-		total += g
+	evaluator, grad := model.Evaluator(), make([]float64, len(q))
+	call := asNUTSCalls(evaluator, q)
+	if total := call.evaluate(call.q, grad) + floats.Sum(grad); math.IsNaN(total) || math.IsInf(total, 0) {
+		return Reply{}, errors.New("the log density or its gradient is not finite at the timing point")
 	}
-	if math.IsNaN(total) || math.IsInf(total, 0) {
-		return Reply{}, errors.New("the log density or its gradient is not finite at point.json")
-	}
+	reply := Reply{Nanoseconds: stopwatch.Best(stopwatch.Thread, func() { call.evaluate(call.q, grad) })[0], Path: vec.Path()}
+	evaluator.LogProbGrad(q, grad)
+	reply.GradientNorm = floats.Norm(grad, 2)
+	return reply, nil
+}
 
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	if _, err := threadTime(); err != nil {
+// Threads holds the nanoseconds, by the wall clock, that gradients take.
+type Threads struct {
+	One, Two float64 // for a team of this many threads
+	Copies   float64 // for two teams of one, side by side
+}
+
+// timeThreads shares a gradient among threads as mcmc.Sample does.
+func timeThreads(model subject, point corpus.Point) (Reply, error) {
+	q, err := model.unconstrain(point.Params)
+	if err != nil {
 		return Reply{}, err
 	}
-	batch := func(calls int) time.Duration {
-		start, _ := threadTime() // a clock that has answered once does not fail
-		for range calls {
-			call.evaluate(call.q, grad)
+	var gradients []func()
+	for _, threads := range []int{1, 1, 2} {
+		t := team.New(model, model.Evaluator(), threads)
+		if t == nil {
+			return Reply{}, errors.New("the sampler would not share this model among threads")
 		}
-		end, _ := threadTime()
-		return end - start
+		defer t.Close()
+		grad := make([]float64, len(q))
+		gradients = append(gradients, func() { t.LogProbGrad(q, grad) })
 	}
-	calls := 1
-	for batch(calls) < shortestBatch {
-		calls *= 2
+	copies := func() {
+		var other sync.WaitGroup
+		other.Go(gradients[1])
+		gradients[0]()
+		other.Wait()
 	}
-	best := batch(calls)
-	for range batches - 1 {
-		best = min(best, batch(calls))
-	}
-	return Reply{Nanoseconds: float64(best) / float64(calls), Path: vec.Path()}, nil
+	times := stopwatch.Best(stopwatch.Wall, gradients[0], gradients[2], copies)
+	return Reply{Threads: Threads{One: times[0], Two: times[1], Copies: times[2]}}, nil
 }

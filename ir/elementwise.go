@@ -31,6 +31,7 @@ const (
 	And       Op = "and"
 	Or        Op = "or"
 	Where     Op = "where"
+	RejectNaN Op = "reject_nan" // −Inf in place of NaN
 	Exp       Op = "exp"
 	Expm1     Op = "expm1"
 	Log       Op = "log"
@@ -125,6 +126,8 @@ func logicRules() map[Op]*Rule {
 		Le:  test("<=", "LessEq", func(a, b float64) bool { return a <= b }, ordered(true)),
 		And: test("&&", "", func(a, b float64) bool { return a != 0 && b != 0 }, always(Unit)),
 		Or:  test("||", "", func(a, b float64) bool { return a != 0 || b != 0 }, always(Unit)),
+		RejectNaN: {Arity: 1, Go: "special.RejectNaN", Eval: unaryOf(special.RejectNaN),
+			Partials: slope(func(y, _ *Node) *Node { return y.Num(1) })},
 		Where: {Arity: 3, Result: KeepsInt, Selects: true, Go: "special.Where", Kernel: "Where",
 			Eval:  func(x []float64) float64 { return special.Where(x[0], x[1], x[2]) },
 			Range: func(x []Interval) Interval { return x[1].hull(x[2]) },

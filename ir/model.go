@@ -29,7 +29,8 @@ type Labels struct {
 type Term struct {
 	Name string
 	Pos  Pos
-	Text string // as a statistician would write it
+	// Response ~ Distribution is the term as a statistician would write it. A potential has only a Response.
+	Response, Distribution string
 
 	// LogProb is the pointwise log density. The term is its sum over Over.
 	LogProb *Node
@@ -37,16 +38,20 @@ type Term struct {
 	// Faults counts the conditions on parameters that fail. Any makes the term −Inf.
 	Faults *Node
 
-	Observed *Node // the value of an observation, else nil
-	Draw     *Node // a random value given the arguments, if there is a way to draw one
+	Axes     []*Dim // of the value that it scores
+	Integer  bool   // that value is one
+	When     *Node  // the condition of an ObserveIf or a ParamIf, else nil
+	Observed *Node  // the value of an observation, else nil
+	Draw     *Node  // a random value given the arguments, if there is a way to draw one
 }
 
 // A Param is a latent variable, with its prior.
 type Param struct {
 	Term
 
-	Value *Input // on the natural scale
-	Free  *Input // unconstrained
+	Support string // in words
+	Value   *Input // on the natural scale
+	Free    *Input // unconstrained
 
 	Constrain   *Node // Value, from Free and earlier parameters
 	Unconstrain *Node // Free, from Value and earlier parameters
@@ -60,6 +65,9 @@ type Param struct {
 	// Family is set when warm-up chooses how to centre the parameter.
 	Family *LocationScale
 }
+
+// RealLine is the Support of a parameter that needs no transform.
+const RealLine = "real"
 
 // Discrete reports whether the parameter's values are integers. It then has no unconstrained entries.
 func (p *Param) Discrete() bool { return p.Value.Kind == IntVariable }
@@ -79,7 +87,7 @@ type LocationScale struct {
 type Deterministic struct {
 	Name    string
 	Pos     Pos
-	Text    string
+	Text    string // its formula
 	Value   *Node
 	Axes    []*Dim
 	Integer bool
@@ -137,7 +145,7 @@ func (m *Model) Roots() []*Node {
 func (m *Model) nodeFields() (required, optional []**Node) {
 	for _, t := range m.AllTerms() {
 		required = append(required, &t.LogProb, &t.Faults)
-		optional = append(optional, &t.Observed, &t.Draw)
+		optional = append(optional, &t.When, &t.Observed, &t.Draw)
 	}
 	for _, p := range m.Params {
 		required = append(required, &p.Constrain, &p.Unconstrain, &p.Outside, &p.FreeLogProb)
@@ -181,6 +189,7 @@ func (m *Model) dimFields() []**Dim {
 	}
 	for _, t := range m.AllTerms() {
 		add(t.Over)
+		add(t.Axes)
 	}
 	for _, d := range m.Deterministics {
 		add(d.Axes)

@@ -5,11 +5,15 @@ package clusters
 import (
 	"github.com/mcgen-dev/mcgen/runtime/bind"
 	"github.com/mcgen-dev/mcgen/runtime/datafile"
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/predict"
+	"github.com/mcgen-dev/mcgen/runtime/random"
 	"github.com/mcgen-dev/mcgen/runtime/shrink"
 	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 	"math"
+	"math/rand/v2"
 )
 
 const _ = bind.RegenerateWithMcgenIfThisIsUndefinedV1
@@ -38,13 +42,19 @@ type ClustersDraw struct {
 	ClustersParams
 }
 
+// ClustersPrediction is one draw of every observation of Clusters.
+type ClustersPrediction struct {
+	Y []float64 `json:"y"` // over N
+}
+
 // ClustersModel is the model Clusters with its data. It is immutable and safe to share.
 type ClustersModel struct {
 	base *bind.Model
 	at   struct {
-		weight target.Variable
-		mu     target.Variable
-		sigma  target.Variable
+		weight                 target.Variable
+		mu                     target.Variable
+		sigma                  target.Variable
+		yPredicted, yPointwise target.Variable
 	}
 
 	sizeN        int
@@ -68,31 +78,14 @@ type ClustersModel struct {
 	muTest2               []float64 // K.pos == 0, over K
 	muTest3               []float64 // K.pos == 0 == 0, over K
 	weightTotal           []float64 // K but_last.pos + 1, over K but_last
+	muTest4               []float64 // K''.pos < K.pos, over K, K''
 	kButLastPosition      []float64 // K but_last.pos, over K but_last
 	kButLastPositionIndex *vec.Index
 }
 
 // NewClusters checks and copies the data, and returns the model bound to it.
 func NewClusters(data ClustersData) (*ClustersModel, error) {
-	b := bind.New("Clusters")
-	b.Dim("N", data.N)
-	b.Dim("K", data.K)
-	b.Reals("y", data.Y, "N")
-	if err := b.Read(); err != nil {
-		return nil, err
-	}
-
-	m := new(ClustersModel)
-	m.sizeN = b.Size("N")
-	m.sizeK = b.Size("K")
-	m.y = b.Values("y")
-	if err := m.prepare(b); err != nil {
-		return nil, err
-	}
-	if err := m.layOut(b); err != nil {
-		return nil, err
-	}
-	return m, nil
+	return new(ClustersModel).read(bind.New("Clusters"), data)
 }
 
 // Name is the name of the model's function.
@@ -108,6 +101,11 @@ func (m *ClustersModel) Dim() int {
 // Variables lists the parameters and then the deterministics.
 func (m *ClustersModel) Variables() []target.Variable {
 	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *ClustersModel) Info() *target.Info {
+	return m.base.Info()
 }
 
 // Labels returns the labels of the named dim, or nil if it has none.
@@ -138,6 +136,29 @@ func (m *ClustersModel) LogDensity(p ClustersParams) (logp float64, grad Cluster
 	return logp, m.params(row), err
 }
 
+// LogJoint is the value of LogDensity.
+func (m *ClustersModel) LogJoint(p ClustersParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *ClustersModel) Gradient(p ClustersParams) (grad ClustersParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *ClustersModel) Terms(p ClustersParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Weight, p.Mu, p.Sigma)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *ClustersModel) Derive(p ClustersParams) (ClustersDraw, error) {
+	row, err := m.base.Derive(p.Weight, p.Mu, p.Sigma)
+	return m.Draw(row), err
+}
+
 // Draw copies a row of a fit into a draw that the caller may keep.
 func (m *ClustersModel) Draw(row []float64) ClustersDraw {
 	return ClustersDraw{
@@ -161,6 +182,34 @@ func (m *ClustersModel) Rewrites() []string {
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *ClustersModel) GradientCost() float64 {
 	return 57*float64(m.sizeKButLast) + 75*float64(m.sizeK) + 24 + 27*float64(m.sizeK)*float64(m.sizeNKept) + 18*float64(m.sizeNKept)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *ClustersModel) ForNewData(data ClustersData) (*ClustersModel, error) {
+	return new(ClustersModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *ClustersModel) Predict(fit *mcmc.Fit[ClustersDraw], seed uint64) (*predict.Draws[ClustersPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *ClustersModel) PredictPrior(draws int, seed uint64) (*predict.Draws[ClustersDraw], *predict.Draws[ClustersPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *ClustersModel) LogLik(fit *mcmc.Fit[ClustersDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *ClustersModel) Prediction(row []float64) ClustersPrediction {
+	return ClustersPrediction{
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+	}
 }
 
 // clustersEvaluator computes the density of Clusters. It owns all the memory that this needs.
@@ -221,6 +270,11 @@ func (e *clustersEvaluator) Terms(q []float64) []target.Term {
 	return e.m.base.Terms(e.terms[:])
 }
 
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *clustersEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
 // LogDensity is the model as it is written: the log density of the parameters on their natural
 // scale, and its gradient.
 func (e *clustersEvaluator) LogDensity(row, grad []float64) (logp float64) {
@@ -261,9 +315,9 @@ func (e *clustersEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// model.go:13, continued.
-	logp += sumLogWeight + m.weightConstant
+	e.terms[0] = special.RejectNaN(sumLogWeight + m.weightConstant)
 	if weightSum != 0 || !(math.Abs(sumWeight-1) <= 1e-08) {
-		logp = math.Inf(-1)
+		e.terms[0] = math.Inf(-1)
 	}
 
 	// model.go:14: mu ~ Normal(0, 5).Ordered(K)
@@ -283,15 +337,15 @@ func (e *clustersEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	for k := range m.sizeK {
 		muSum += special.Bool(!(muChosen[int(m.muChosen[k])] < mu[k]))
 	}
-	logp += m.muConstant - 0.02*sumMuSquared
+	e.terms[1] = special.RejectNaN(m.muConstant - 0.02*sumMuSquared)
 	if muSum != 0 {
-		logp = math.Inf(-1)
+		e.terms[1] = math.Inf(-1)
 	}
 
 	// model.go:15, continued.
-	logp += -0.22579135264472738*float64(m.sizeK) - 2*sigmaSum - sumLogSigma
+	e.terms[2] = special.RejectNaN(-0.22579135264472738*float64(m.sizeK) - 2*sigmaSum - sumLogSigma)
 	if sigmaSum2 != 0 {
-		logp = math.Inf(-1)
+		e.terms[2] = math.Inf(-1)
 	}
 
 	// model.go:17, continued.
@@ -337,9 +391,9 @@ func (e *clustersEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// model.go:17, continued.
-	logp += ySum2 + ySum3
+	e.terms[3] = special.RejectNaN(ySum2 + ySum3)
 	if !(math.Abs(sumWeight2-1) <= 1e-08) || ySum != 0 {
-		logp = math.Inf(-1)
+		e.terms[3] = math.Inf(-1)
 	}
 
 	// Gradient in weight.
@@ -359,6 +413,8 @@ func (e *clustersEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	for k := range m.sizeK {
 		gradSigma[k] = (-4*logSigma[k]-1-dWeightSum[k])*invSigma[k] + special.Weigh(special.Weigh(dSigmaSum[k], invSigma[k]), invSigmaSquared[k])
 	}
+
+	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
 }
 
@@ -965,6 +1021,156 @@ func (e *clustersEvaluator) FromRow(row, q []float64) {
 	}
 }
 
+// Derive fills in the deterministics of a row from its parameters.
+func (e *clustersEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *clustersEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:13: weight ~ Dirichlet(2)
+	weightDrawLogGamma := e.scratch[0]
+	weightPivot := -math.MaxFloat64
+	for k := range m.sizeK {
+		weightDrawLogGamma[k] = random.LogGamma(r, 2)
+		weightPivot = special.Max(weightPivot, weightDrawLogGamma[k])
+	}
+	weightSum := 0.0
+	for k := range m.sizeK {
+		weightSum += special.Exp(weightDrawLogGamma[k] - weightPivot)
+	}
+	weightTotal := weightPivot + special.Log(weightSum)
+	weightGiven := m.at.weight.Row.Of(row)
+	outWeight := m.at.weight.Row.Of(out)
+	for k := range m.sizeK {
+		outWeight[k] = special.Where(special.Bool(weightGiven[k] <= math.Inf(1)), weightGiven[k], special.Exp(weightDrawLogGamma[k]-weightTotal))
+	}
+
+	// model.go:14: mu ~ Normal(0, 5).Ordered(K)
+	muNormal := e.scratch[1]
+	muProduct := e.scratch[2]
+	for k := range m.sizeK {
+		muNormal[k] = random.Normal(r)
+		muProduct[k] = 5 * muNormal[k]
+	}
+	muSum := e.scratch[3]
+	vec.Fill(muSum, 0)
+	for k2 := range m.sizeK {
+		muProduct2 := 5 * muNormal[k2]
+		for k := range m.sizeK {
+			muSum[k] += special.Bool(muProduct2 < muProduct[k] || muProduct2 == muProduct[k] && m.muTest4[k*m.sizeK+k2] != 0)
+		}
+	}
+	muByGroup := e.scratch[4]
+	vec.Fill(muByGroup, 0)
+	for k := range m.sizeK {
+		muByGroup[int(muSum[k])] += muNormal[k]
+	}
+	muGiven := m.at.mu.Row.Of(row)
+	outMu := m.at.mu.Row.Of(out)
+	for k := range m.sizeK {
+		outMu[k] = special.Where(special.Bool(muGiven[k] <= math.Inf(1)), muGiven[k], 5*muByGroup[k])
+	}
+
+	// model.go:15: sigma ~ LogNormal(0, 0.5)
+	sigmaGiven := m.at.sigma.Row.Of(row)
+	outSigma := m.at.sigma.Row.Of(out)
+	for k := range m.sizeK {
+		sigmaNormal := random.Normal(r)
+		outSigma[k] = special.Where(special.Bool(sigmaGiven[k] <= math.Inf(1)), sigmaGiven[k], special.Exp(0.5*sigmaNormal))
+	}
+}
+
+// DrawObserved draws every observation.
+func (e *clustersEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:17: y ~ Mixture(K, weight, Normal(mu, sigma))
+	yPredictedState := e.scratch[0]
+	weight := m.at.weight.Row.Of(row)
+	stateNow := float64(0)
+	for k := range m.sizeK {
+		yPredictedState[k] = stateNow
+		stateNext := stateNow + weight[k]
+		stateNow = stateNext
+	}
+	yPredictedTotal := e.scratch[1]
+	sumWeight := 0.0
+	for k := range m.sizeK {
+		yPredictedTotal[k] = yPredictedState[k] + weight[k]
+		sumWeight += weight[k]
+	}
+	mu := m.at.mu.Row.Of(row)
+	sigma := m.at.sigma.Row.Of(row)
+	yPredictedTotal2 := e.scratch[2]
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		yPredictedUniform := random.Uniform(r)
+		yPredictedProduct := yPredictedUniform * sumWeight
+		yPredictedSum := 0.0
+		for k := range m.sizeK {
+			yPredictedSum += special.Bool(yPredictedTotal[k] <= yPredictedProduct)
+			yPredictedNormal := random.Normal(r)
+			yPredictedTotal2[k] = mu[k] + sigma[k]*yPredictedNormal
+		}
+		yPredictedLeast := special.Min(yPredictedSum, float64(m.sizeK)-1)
+		outYPredicted[n] = yPredictedTotal2[int(special.Weigh(special.Bool(0 <= yPredictedLeast && yPredictedLeast < float64(m.sizeK)), yPredictedLeast))]
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *clustersEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:17: y ~ Mixture(K, weight, Normal(mu, sigma))
+	logWeight := e.scratch[0]
+	weight := m.at.weight.Row.Of(row)
+	logSigma := e.scratch[1]
+	sigma := m.at.sigma.Row.Of(row)
+	for lo := 0; lo < m.sizeK; lo += vec.Block {
+		hi := vec.End(lo, m.sizeK)
+		vec.Log(logWeight[lo:hi], weight[lo:hi])
+		vec.Log(logSigma[lo:hi], sigma[lo:hi])
+	}
+	mu := m.at.mu.Row.Of(row)
+	yPointwiseTotal := e.scratch[14]
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yPointwisePivot := e.block[0][:hi-lo]
+		vec.Fill(yPointwisePivot, -math.MaxFloat64)
+		for k := range m.sizeK {
+			yPointwiseDifference := e.block[1][:hi-lo]
+			vec.Linear1(yPointwiseDifference, -mu[k], 1, m.y[lo:hi])
+			yPointwiseSquare := e.block[1][:hi-lo]
+			vec.Mul(yPointwiseSquare, yPointwiseDifference, yPointwiseDifference)
+			vec.Linear1(yPointwiseTotal[k*vec.Block:][:hi-lo], logWeight[k]-0.9189385332046727-logSigma[k], -0.5*special.Square(1/sigma[k]), yPointwiseSquare)
+			vec.Max(yPointwisePivot, yPointwisePivot, yPointwiseTotal[k*vec.Block:][:hi-lo])
+		}
+		yPointwiseSum := e.block[1][:hi-lo]
+		vec.Fill(yPointwiseSum, 0)
+		for k := range m.sizeK {
+			yPointwiseDifference2 := e.block[2][:hi-lo]
+			vec.Sub(yPointwiseDifference2, yPointwiseTotal[k*vec.Block:][:hi-lo], yPointwisePivot)
+			yPointwiseExp := e.block[2][:hi-lo]
+			vec.Exp(yPointwiseExp, yPointwiseDifference2)
+			vec.Add(yPointwiseSum, yPointwiseSum, yPointwiseExp)
+		}
+		yPointwiseLog := e.block[1][:hi-lo]
+		vec.Log(yPointwiseLog, yPointwiseSum)
+		for i := range hi - lo {
+			outYPointwise[lo+i] = special.RejectNaN(yPointwisePivot[i] + yPointwiseLog[i])
+		}
+	}
+}
+
+// Responses gives what was observed.
+func (e *clustersEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:17: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outYPredicted[n] = m.y[n]
+	}
+}
+
 // Work tells whether the rows are worth sharing among threads.
 func (e *clustersEvaluator) Work() (rows int, rowWork, otherWork float64) {
 	m := e.m
@@ -974,6 +1180,28 @@ func (e *clustersEvaluator) Work() (rows int, rowWork, otherWork float64) {
 // Restrict leaves all but one thread's rows out of the density.
 func (e *clustersEvaluator) Restrict(rows target.Span) {
 	e.rows = rows
+}
+
+// read binds the data to m.
+func (m *ClustersModel) read(b *bind.Binder, data ClustersData) (*ClustersModel, error) {
+	b.Dim("N", data.N)
+	b.Dim("K", data.K)
+	b.Reals("y", data.Y, "N")
+	b.Response("y")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.sizeK = b.Size("K")
+	m.y = b.Values("y")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // prepare checks the data, and does once the work that depends on nothing else.
@@ -1002,6 +1230,10 @@ func (m *ClustersModel) prepare(b *bind.Binder) (err error) {
 	m.muTest2 = vec.Make(m.sizeK)
 	m.muTest3 = vec.Make(m.sizeK)
 	m.weightTotal = vec.Make(m.sizeKButLast)
+	if err := bind.Limit("K, K''", m.sizeK, m.sizeK); err != nil {
+		return err
+	}
+	m.muTest4 = vec.Make(m.sizeK * m.sizeK)
 	m.kButLastPosition = vec.Make(m.sizeKButLast)
 	m.weightConstant = special.LogGamma(2 * float64(m.sizeK))
 	m.muConstant = special.LogGamma(float64(m.sizeK)+1) - 2.5283764456387727*float64(m.sizeK)
@@ -1019,6 +1251,11 @@ func (m *ClustersModel) prepare(b *bind.Binder) (err error) {
 		m.weightTotal[k3] = float64(k3) + 1
 		m.kButLastPosition[k3] = float64(k3)
 	}
+	for k4 := range m.sizeK {
+		for k := range m.sizeK {
+			m.muTest4[k*m.sizeK+k4] = special.Bool(float64(k4) < float64(k))
+		}
+	}
 	return nil
 }
 
@@ -1027,14 +1264,15 @@ func (m *ClustersModel) layOut(b *bind.Binder) (err error) {
 	m.kButLastPositionIndex = bind.Index(m.kButLastPosition, m.sizeK)
 	m.yRows = nil
 	m.kButLastPosition = nil
-	m.at.weight = b.Param("weight", bind.Plain, m.sizeKButLast, "K")
-	m.at.mu = b.Param("mu", bind.Plain, m.sizeK, "K")
-	m.at.sigma = b.Param("sigma", bind.Plain, m.sizeK, "K")
 	b.Shrunk("y", false, m.sizeN, m.sizeNKept)
-	b.Term("weight", "model.go:13")
-	b.Term("mu", "model.go:14")
-	b.Term("sigma", "model.go:15")
-	b.Term("y", "model.go:17")
+	m.at.weight = b.Param("weight", bind.CanDraw|bind.Constrained, m.sizeKButLast, "K")
+	b.Prior("model.go:13", "Dirichlet(2)", "simplex along K", "K")
+	m.at.mu = b.Param("mu", bind.CanDraw|bind.Constrained, m.sizeK, "K")
+	b.Prior("model.go:14", "Normal(0, 5).Ordered(K)", "increasing along K, real", "K")
+	m.at.sigma = b.Param("sigma", bind.CanDraw|bind.Constrained, m.sizeK, "K")
+	b.Prior("model.go:15", "LogNormal(0, 0.5)", "from 0 to Inf")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:17", Response: "y", Distribution: "Mixture(K, weight, Normal(mu, sigma))"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }

@@ -5,11 +5,15 @@ package epidemic
 import (
 	"github.com/mcgen-dev/mcgen/runtime/bind"
 	"github.com/mcgen-dev/mcgen/runtime/datafile"
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/ode"
+	"github.com/mcgen-dev/mcgen/runtime/predict"
+	"github.com/mcgen-dev/mcgen/runtime/random"
 	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 	"math"
+	"math/rand/v2"
 )
 
 const _ = bind.RegenerateWithMcgenIfThisIsUndefinedV1
@@ -39,53 +43,40 @@ type SIRDraw struct {
 	R0 float64 `json:"R0"`
 }
 
+// SIRPrediction is one draw of every observation of SIR.
+type SIRPrediction struct {
+	Ill []int `json:"ill"` // over T
+}
+
 // SIRModel is the model SIR with its data. It is immutable and safe to share.
 type SIRModel struct {
 	base *bind.Model
 	at   struct {
-		infection target.Variable
-		recovery  target.Variable
-		r0        target.Variable
+		infection                  target.Variable
+		recovery                   target.Variable
+		r0                         target.Variable
+		illPredicted, illPointwise target.Variable
 	}
 
 	sizeT       int
 	sizeTPadded int
 
-	population    float64
-	day           []float64 // over T
-	ill           []float64 // over T
-	total         float64   // T + 1
-	illStacked    []float64 // stack(population - 1, 1), over state
-	invPopulation float64   // 1/population
-	illTest       []float64 // state.pos == state'.pos, over state, state'
-	illNegative   []float64 // -(state.pos == state'.pos)[1], over state'
-	illConstant   float64   // sum(lgamma(ill + 1))
-	illConstant2  float64   // population - 1
+	population         float64
+	day                []float64 // over T
+	ill                []float64 // over T
+	total              float64   // T + 1
+	illStacked         []float64 // stack(population - 1, 1), over state
+	invPopulation      float64   // 1/population
+	illTest            []float64 // state.pos == state'.pos, over state, state'
+	illNegative        []float64 // -(state.pos == state'.pos)[1], over state'
+	illConstant        float64   // sum(lgamma(ill + 1))
+	illConstant2       float64   // population - 1
+	illPointwiseLgamma []float64 // lgamma(ill + 1), over T
 }
 
 // NewSIR checks and copies the data, and returns the model bound to it.
 func NewSIR(data SIRData) (*SIRModel, error) {
-	b := bind.New("SIR")
-	b.Dim("T", data.T)
-	b.Reals("population", data.Population)
-	b.Reals("day", data.Day, "T")
-	b.Ints("ill", data.Ill, "T")
-	if err := b.Read(); err != nil {
-		return nil, err
-	}
-
-	m := new(SIRModel)
-	m.sizeT = b.Size("T")
-	m.population = b.Values("population")[0]
-	m.day = b.Values("day")
-	m.ill = b.Values("ill")
-	if err := m.prepare(b); err != nil {
-		return nil, err
-	}
-	if err := m.layOut(b); err != nil {
-		return nil, err
-	}
-	return m, nil
+	return new(SIRModel).read(bind.New("SIR"), data)
 }
 
 // Name is the name of the model's function.
@@ -101,6 +92,11 @@ func (m *SIRModel) Dim() int {
 // Variables lists the parameters and then the deterministics.
 func (m *SIRModel) Variables() []target.Variable {
 	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *SIRModel) Info() *target.Info {
+	return m.base.Info()
 }
 
 // Labels returns the labels of the named dim, or nil if it has none.
@@ -131,6 +127,29 @@ func (m *SIRModel) LogDensity(p SIRParams) (logp float64, grad SIRParams, err er
 	return logp, m.params(row), err
 }
 
+// LogJoint is the value of LogDensity.
+func (m *SIRModel) LogJoint(p SIRParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *SIRModel) Gradient(p SIRParams) (grad SIRParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *SIRModel) Terms(p SIRParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Infection, p.Recovery)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *SIRModel) Derive(p SIRParams) (SIRDraw, error) {
+	row, err := m.base.Derive(p.Infection, p.Recovery)
+	return m.Draw(row), err
+}
+
 // Draw copies a row of a fit into a draw that the caller may keep.
 func (m *SIRModel) Draw(row []float64) SIRDraw {
 	return SIRDraw{
@@ -156,6 +175,34 @@ func (m *SIRModel) GradientCost() float64 {
 	return 6842 + 27*float64(m.sizeT)
 }
 
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *SIRModel) ForNewData(data SIRData) (*SIRModel, error) {
+	return new(SIRModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *SIRModel) Predict(fit *mcmc.Fit[SIRDraw], seed uint64) (*predict.Draws[SIRPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *SIRModel) PredictPrior(draws int, seed uint64) (*predict.Draws[SIRDraw], *predict.Draws[SIRPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *SIRModel) LogLik(fit *mcmc.Fit[SIRDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *SIRModel) Prediction(row []float64) SIRPrediction {
+	return SIRPrediction{
+		Ill: bind.Take[[]int](&m.at.illPredicted, row),
+	}
+}
+
 // sirEvaluator computes the density of SIR. It owns all the memory that this needs.
 type sirEvaluator struct {
 	m       *SIRModel
@@ -166,6 +213,8 @@ type sirEvaluator struct {
 	solver2 *ode.Solver
 	solver3 *ode.Solver
 	solver4 *ode.Solver
+	solver5 *ode.Solver
+	solver6 *ode.Solver
 }
 
 func (m *SIRModel) newEvaluator() bind.Evaluator {
@@ -203,6 +252,8 @@ func (m *SIRModel) newEvaluator() bind.Evaluator {
 		solver2: ode.New(2, 1e-06, 1e-06, 10000),
 		solver3: ode.New(8, 1e-06, 1e-06, 10000),
 		solver4: ode.New(8, 1e-06, 1e-06, 10000),
+		solver5: ode.New(2, 1e-06, 1e-06, 10000),
+		solver6: ode.New(2, 1e-06, 1e-06, 10000),
 	}
 }
 
@@ -212,6 +263,11 @@ func (e *sirEvaluator) Terms(q []float64) []target.Term {
 	return e.m.base.Terms(e.terms[:])
 }
 
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *sirEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
 // LogDensity is the model as it is written: the log density of the parameters on their natural
 // scale, and its gradient.
 func (e *sirEvaluator) LogDensity(row, grad []float64) (logp float64) {
@@ -219,18 +275,18 @@ func (e *sirEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	// model.go:14: infection ~ LogNormal(0, 0.5)
 	infection := row[m.at.infection.Row.Start]
 	logInfection := special.Log(infection)
-	logp += -2*special.Square(logInfection) - 0.22579135264472738 - logInfection
+	e.terms[0] = special.RejectNaN(-2*special.Square(logInfection) - 0.22579135264472738 - logInfection)
 	if !(0 < infection) {
-		logp = math.Inf(-1)
+		e.terms[0] = math.Inf(-1)
 	}
 
 	// model.go:15: recovery ~ LogNormal(-1, 0.5)
 	recovery := row[m.at.recovery.Row.Start]
 	logRecovery := special.Log(recovery)
 	recoveryTotal := 1 + logRecovery
-	logp += -2*special.Square(recoveryTotal) - 0.22579135264472738 - logRecovery
+	e.terms[1] = special.RejectNaN(-2*special.Square(recoveryTotal) - 0.22579135264472738 - logRecovery)
 	if !(0 < recovery) {
-		logp = math.Inf(-1)
+		e.terms[1] = math.Inf(-1)
 	}
 
 	// model.go:24: ill ~ Poisson(ode over T[1])
@@ -301,9 +357,9 @@ func (e *sirEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		sumIllLambda += illSolution[m.sizeT+t2]
 		illSum5 += special.Bool(!(0 <= illSolution[m.sizeT+t2]))
 	}
-	logp += illSum4 - m.illConstant - sumIllLambda
+	e.terms[2] = special.RejectNaN(illSum4 - m.illConstant - sumIllLambda)
 	if illSum5 != 0 {
-		logp = math.Inf(-1)
+		e.terms[2] = math.Inf(-1)
 	}
 
 	// Gradient in infection.
@@ -329,6 +385,8 @@ func (e *sirEvaluator) LogDensity(row, grad []float64) (logp float64) {
 
 	// Gradient in recovery.
 	grad[m.at.recovery.Row.Start] = (-4*recoveryTotal-1)*(1/recovery) + dRecoverySum
+
+	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
 }
 
@@ -585,6 +643,126 @@ func (e *sirEvaluator) FromRow(row, q []float64) {
 	q[m.at.recovery.Free.Start] = special.Log(recovery)
 }
 
+// Derive fills in the deterministics of a row from its parameters.
+func (e *sirEvaluator) Derive(row []float64) {
+	m := e.m
+	// model.go:16: R0 = infection/recovery
+	infection := row[m.at.infection.Row.Start]
+	recovery := row[m.at.recovery.Row.Start]
+	row[m.at.r0.Row.Start] = infection * (1 / recovery)
+}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *sirEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:14: infection ~ LogNormal(0, 0.5)
+	infectionNormal := random.Normal(r)
+	infectionGiven := row[m.at.infection.Row.Start]
+	out[m.at.infection.Row.Start] = special.Where(special.Bool(infectionGiven <= math.Inf(1)), infectionGiven, special.Exp(0.5*infectionNormal))
+
+	// model.go:15: recovery ~ LogNormal(-1, 0.5)
+	recoveryNormal := random.Normal(r)
+	recoveryGiven := row[m.at.recovery.Row.Start]
+	out[m.at.recovery.Row.Start] = special.Where(special.Bool(recoveryGiven <= math.Inf(1)), recoveryGiven, special.Exp(0.5*recoveryNormal-1))
+}
+
+// DrawObserved draws every observation.
+func (e *sirEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:24: ill ~ Poisson(ode over T[1])
+	infection := row[m.at.infection.Row.Start]
+	invPopulationTimesInfection := m.invPopulation * infection
+	illPredictedNegative := -invPopulationTimesInfection
+	illPredictedSolution := e.scratch[4]
+	illPredictedStacked := e.scratch[0]
+	recovery := row[m.at.recovery.Row.Start]
+	start := e.solver5.Start
+	for s := range 2 {
+		start[s] = m.illStacked[s]
+	}
+	rates := func(t float64, z, dz []float64) {
+		illPredictedProduct := z[0] * z[1]
+		illPredictedStacked[0] = illPredictedNegative * illPredictedProduct
+		illPredictedStacked[1] = invPopulationTimesInfection*illPredictedProduct - recovery*z[1]
+		for s := range 2 {
+			dz[s] = illPredictedStacked[s]
+		}
+	}
+	e.solver5.Solve(rates, 0, m.day, illPredictedSolution)
+	outIllPredicted := m.at.illPredicted.Row.Of(out)
+	for t2 := range m.sizeT {
+		outIllPredicted[t2] = random.Poisson(r, illPredictedSolution[m.sizeT+t2])
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *sirEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:24: ill ~ Poisson(ode over T[1])
+	infection := row[m.at.infection.Row.Start]
+	invPopulationTimesInfection := m.invPopulation * infection
+	illPointwiseNegative := -invPopulationTimesInfection
+	illPointwiseSolution := e.scratch[4]
+	illPointwiseStacked := e.scratch[0]
+	recovery := row[m.at.recovery.Row.Start]
+	start := e.solver6.Start
+	for s := range 2 {
+		start[s] = m.illStacked[s]
+	}
+	rates := func(t float64, z, dz []float64) {
+		illPointwiseProduct := z[0] * z[1]
+		illPointwiseStacked[0] = illPointwiseNegative * illPointwiseProduct
+		illPointwiseStacked[1] = invPopulationTimesInfection*illPointwiseProduct - recovery*z[1]
+		for s := range 2 {
+			dz[s] = illPointwiseStacked[s]
+		}
+	}
+	e.solver6.Solve(rates, 0, m.day, illPointwiseSolution)
+	outIllPointwise := m.at.illPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		logIllLambda := e.block[0][:hi-lo]
+		vec.Log(logIllLambda, illPointwiseSolution[m.sizeT:][lo:hi])
+		for i := range hi - lo {
+			outIllPointwise[lo+i] = special.RejectNaN(special.Weigh(m.ill[lo+i], logIllLambda[i]) - m.illPointwiseLgamma[lo+i] - illPointwiseSolution[m.sizeT+(lo+i)])
+		}
+	}
+}
+
+// Responses gives what was observed.
+func (e *sirEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:24: ill
+	outIllPredicted := m.at.illPredicted.Row.Of(out)
+	for t := range m.sizeT {
+		outIllPredicted[t] = m.ill[t]
+	}
+}
+
+// read binds the data to m.
+func (m *SIRModel) read(b *bind.Binder, data SIRData) (*SIRModel, error) {
+	b.Dim("T", data.T)
+	b.Reals("population", data.Population)
+	b.Reals("day", data.Day, "T")
+	b.Ints("ill", data.Ill, "T")
+	b.Response("ill")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeT = b.Size("T")
+	m.population = b.Values("population")[0]
+	m.day = b.Values("day")
+	m.ill = b.Values("ill")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *SIRModel) prepare(b *bind.Binder) (err error) {
 	m.total = float64(m.sizeT) + 1
@@ -603,9 +781,11 @@ func (m *SIRModel) prepare(b *bind.Binder) (err error) {
 			return bind.Refuse("model.go:19", "day", []int{t}, m.day[t], "each time of an ODE must be at least the one before it, or the start, {}", picked)
 		}
 	}
-	for t := range m.sizeT {
-		if !(0 <= m.ill[t]) {
-			return bind.Refuse("model.go:24", "ill", []int{t}, m.ill[t], "a value of \"ill\" ~ Poisson must be at least {}", 0)
+	if b.Has("ill") {
+		for t := range m.sizeT {
+			if !(0 <= m.ill[t]) {
+				return bind.Refuse("model.go:24", "ill", []int{t}, m.ill[t], "a value of \"ill\" ~ Poisson must be at least {}", 0)
+			}
 		}
 	}
 	m.illStacked = vec.Make(2)
@@ -614,6 +794,7 @@ func (m *SIRModel) prepare(b *bind.Binder) (err error) {
 	}
 	m.illTest = vec.Make(4)
 	m.illNegative = vec.Make(2)
+	m.illPointwiseLgamma = vec.Make(m.sizeT)
 	m.illConstant2 = m.population - 1
 	m.illStacked[0] = m.illConstant2
 	m.illStacked[1] = 1
@@ -626,7 +807,8 @@ func (m *SIRModel) prepare(b *bind.Binder) (err error) {
 	}
 	m.illConstant = 0.0
 	for t := range m.sizeT {
-		m.illConstant += special.LogGamma(m.ill[t] + 1)
+		m.illPointwiseLgamma[t] = special.LogGamma(m.ill[t] + 1)
+		m.illConstant += m.illPointwiseLgamma[t]
 	}
 	return nil
 }
@@ -636,12 +818,14 @@ func (m *SIRModel) layOut(b *bind.Binder) (err error) {
 	if err := bind.Limit("state, T", 2, m.sizeT); err != nil {
 		return err
 	}
-	m.at.infection = b.Param("infection", bind.Plain, 1)
-	m.at.recovery = b.Param("recovery", bind.Plain, 1)
+	m.at.infection = b.Param("infection", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:14", "LogNormal(0, 0.5)", "from 0 to Inf")
+	m.at.recovery = b.Param("recovery", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:15", "LogNormal(-1, 0.5)", "from 0 to Inf")
 	m.at.r0 = b.Deterministic("R0", bind.Plain)
-	b.Term("infection", "model.go:14")
-	b.Term("recovery", "model.go:15")
-	b.Term("ill", "model.go:24")
+	b.Formula("model.go:16", "infection/recovery")
+	m.at.illPredicted, m.at.illPointwise = b.Observation(target.Observation{Name: "ill", Source: "model.go:24", Response: "ill", Distribution: "Poisson(ode over T[1])"},
+		bind.CanDraw|bind.Integer, []string{"T"}, []string{"T"}, "ill")
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }

@@ -6,10 +6,14 @@ import (
 	"github.com/mcgen-dev/mcgen/runtime/bind"
 	"github.com/mcgen-dev/mcgen/runtime/datafile"
 	"github.com/mcgen-dev/mcgen/runtime/linalg"
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/predict"
+	"github.com/mcgen-dev/mcgen/runtime/random"
 	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 	"math"
+	"math/rand/v2"
 )
 
 const _ = bind.RegenerateWithMcgenIfThisIsUndefinedV1
@@ -38,13 +42,19 @@ type GPDraw struct {
 	GPParams
 }
 
+// GPPrediction is one draw of every observation of GP.
+type GPPrediction struct {
+	Y []float64 `json:"y"` // over N
+}
+
 // GPModel is the model GP with its data. It is immutable and safe to share.
 type GPModel struct {
 	base *bind.Model
 	at   struct {
-		amplitude target.Variable
-		length    target.Variable
-		noise     target.Variable
+		amplitude              target.Variable
+		length                 target.Variable
+		noise                  target.Variable
+		yPredicted, yPointwise target.Variable
 	}
 
 	sizeN int
@@ -58,25 +68,7 @@ type GPModel struct {
 
 // NewGP checks and copies the data, and returns the model bound to it.
 func NewGP(data GPData) (*GPModel, error) {
-	b := bind.New("GP")
-	b.Dim("N", data.N)
-	b.Reals("x", data.X, "N")
-	b.Reals("y", data.Y, "N")
-	if err := b.Read(); err != nil {
-		return nil, err
-	}
-
-	m := new(GPModel)
-	m.sizeN = b.Size("N")
-	m.x = b.Values("x")
-	m.y = b.Values("y")
-	if err := m.prepare(b); err != nil {
-		return nil, err
-	}
-	if err := m.layOut(b); err != nil {
-		return nil, err
-	}
-	return m, nil
+	return new(GPModel).read(bind.New("GP"), data)
 }
 
 // Name is the name of the model's function.
@@ -92,6 +84,11 @@ func (m *GPModel) Dim() int {
 // Variables lists the parameters and then the deterministics.
 func (m *GPModel) Variables() []target.Variable {
 	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *GPModel) Info() *target.Info {
+	return m.base.Info()
 }
 
 // Labels returns the labels of the named dim, or nil if it has none.
@@ -122,6 +119,29 @@ func (m *GPModel) LogDensity(p GPParams) (logp float64, grad GPParams, err error
 	return logp, m.params(row), err
 }
 
+// LogJoint is the value of LogDensity.
+func (m *GPModel) LogJoint(p GPParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *GPModel) Gradient(p GPParams) (grad GPParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *GPModel) Terms(p GPParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Amplitude, p.Length, p.Noise)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *GPModel) Derive(p GPParams) (GPDraw, error) {
+	row, err := m.base.Derive(p.Amplitude, p.Length, p.Noise)
+	return m.Draw(row), err
+}
+
 // Draw copies a row of a fit into a draw that the caller may keep.
 func (m *GPModel) Draw(row []float64) GPDraw {
 	return GPDraw{
@@ -145,6 +165,34 @@ func (m *GPModel) Rewrites() []string {
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *GPModel) GradientCost() float64 {
 	return 77 + 50*float64(m.sizeN)*float64(m.sizeN) + 2*float64(m.sizeN)*float64(m.sizeN)*float64(m.sizeN) + 22*float64(m.sizeN)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *GPModel) ForNewData(data GPData) (*GPModel, error) {
+	return new(GPModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *GPModel) Predict(fit *mcmc.Fit[GPDraw], seed uint64) (*predict.Draws[GPPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *GPModel) PredictPrior(draws int, seed uint64) (*predict.Draws[GPDraw], *predict.Draws[GPPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *GPModel) LogLik(fit *mcmc.Fit[GPDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *GPModel) Prediction(row []float64) GPPrediction {
+	return GPPrediction{
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+	}
 }
 
 // gpEvaluator computes the density of GP. It owns all the memory that this needs.
@@ -185,6 +233,11 @@ func (e *gpEvaluator) Terms(q []float64) []target.Term {
 	return e.m.base.Terms(e.terms[:])
 }
 
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *gpEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
 // LogDensity is the model as it is written: the log density of the parameters on their natural
 // scale, and its gradient.
 func (e *gpEvaluator) LogDensity(row, grad []float64) (logp float64) {
@@ -192,25 +245,25 @@ func (e *gpEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	// model.go:14: amplitude ~ HalfNormal(2)
 	amplitude := row[m.at.amplitude.Row.Start]
 	amplitudeSquared := special.Square(amplitude)
-	logp += -0.125*amplitudeSquared - 0.9189385332046728
+	e.terms[0] = special.RejectNaN(-0.125*amplitudeSquared - 0.9189385332046728)
 	if !(0 <= amplitude) {
-		logp = math.Inf(-1)
+		e.terms[0] = math.Inf(-1)
 	}
 
 	// model.go:15: length ~ InvGamma(5, 5)
 	length := row[m.at.length.Row.Start]
 	invLength := 1 / length
-	logp += 4.869135731822556 - 6*special.Log(length) - 5*invLength
+	e.terms[1] = special.RejectNaN(4.869135731822556 - 6*special.Log(length) - 5*invLength)
 	if !(0 < length) {
-		logp = math.Inf(-1)
+		e.terms[1] = math.Inf(-1)
 	}
 
 	// model.go:16: noise ~ HalfNormal(1)
 	noise := row[m.at.noise.Row.Start]
 	noiseSquared := special.Square(noise)
-	logp += -0.5*noiseSquared - 0.22579135264472738
+	e.terms[2] = special.RejectNaN(-0.5*noiseSquared - 0.22579135264472738)
 	if !(0 <= noise) {
-		logp = math.Inf(-1)
+		e.terms[2] = math.Inf(-1)
 	}
 
 	// model.go:19: y ~ MvNormal(0, square(amplitude)*exp(square(abs(x -
@@ -245,9 +298,9 @@ func (e *gpEvaluator) LogDensity(row, grad []float64) (logp float64) {
 			ySum4 += special.Bool(!(math.Abs(ySigma[n2*m.sizeN+n]-ySigma[n*m.sizeN+n2]) <= 1e-08*(1+ySigma[n2*m.sizeN+n]+ySigma[n*m.sizeN+n2])))
 		}
 	}
-	logp += -0.5*ySum - 0.9189385332046727*float64(m.sizeN) - ySum2
+	e.terms[3] = special.RejectNaN(-0.5*ySum - 0.9189385332046727*float64(m.sizeN) - ySum2)
 	if ySum4 != 0 || !(0 <= ySum3) {
-		logp = math.Inf(-1)
+		e.terms[3] = math.Inf(-1)
 	}
 
 	// Gradient in amplitude.
@@ -293,6 +346,8 @@ func (e *gpEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		}
 	}
 	grad[m.at.noise.Row.Start] = 2 * ((dNoiseSum - 0.5) * noise)
+
+	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
 }
 
@@ -661,6 +716,132 @@ func (e *gpEvaluator) FromRow(row, q []float64) {
 	q[m.at.noise.Free.Start] = special.Log(noise)
 }
 
+// Derive fills in the deterministics of a row from its parameters.
+func (e *gpEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *gpEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:14: amplitude ~ HalfNormal(2)
+	amplitudeNormal := random.Normal(r)
+	amplitudeGiven := row[m.at.amplitude.Row.Start]
+	out[m.at.amplitude.Row.Start] = special.Where(special.Bool(amplitudeGiven <= math.Inf(1)), amplitudeGiven, 2*math.Abs(amplitudeNormal))
+
+	// model.go:15: length ~ InvGamma(5, 5)
+	lengthDrawLogGamma := random.LogGamma(r, 5)
+	lengthGiven := row[m.at.length.Row.Start]
+	out[m.at.length.Row.Start] = special.Where(special.Bool(lengthGiven <= math.Inf(1)), lengthGiven, 5*special.Exp(-lengthDrawLogGamma))
+
+	// model.go:16: noise ~ HalfNormal(1)
+	noiseNormal := random.Normal(r)
+	noiseGiven := row[m.at.noise.Row.Start]
+	out[m.at.noise.Row.Start] = special.Where(special.Bool(noiseGiven <= math.Inf(1)), noiseGiven, math.Abs(noiseNormal))
+}
+
+// DrawObserved draws every observation.
+func (e *gpEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:19: y ~ MvNormal(0, square(amplitude)*exp(square(abs(x -
+	// x[N'.pos]))/(square(length)*-2)) + square(noise)*(N.pos == N'.pos))
+	yPredictedNormal := e.scratch[4]
+	for n := range m.sizeN {
+		yPredictedNormal[n] = random.Normal(r)
+	}
+	amplitude := row[m.at.amplitude.Row.Start]
+	amplitudeSquared := special.Square(amplitude)
+	length := row[m.at.length.Row.Start]
+	yPredictedProduct := -0.5 * (1 / special.Square(length))
+	noise := row[m.at.noise.Row.Start]
+	noiseSquared := special.Square(noise)
+	ySigma := e.scratch[0]
+	for n2 := range m.sizeN {
+		for n := range m.sizeN {
+			ySigma[n*m.sizeN+n2] = amplitudeSquared*special.Exp(yPredictedProduct*m.ySquare[n*m.sizeN+n2]) + noiseSquared*m.yTest[n*m.sizeN+n2]
+		}
+	}
+	yPredictedCholesky := e.scratch[1]
+	linalg.Cholesky(yPredictedCholesky, ySigma, m.sizeN)
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	vec.Fill(outYPredicted, 0)
+	for n2 := range m.sizeN {
+		for n := range m.sizeN {
+			outYPredicted[n] += yPredictedNormal[n2] * yPredictedCholesky[n*m.sizeN+n2]
+		}
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *gpEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:19: y ~ MvNormal(0, square(amplitude)*exp(square(abs(x -
+	// x[N'.pos]))/(square(length)*-2)) + square(noise)*(N.pos == N'.pos))
+	amplitude := row[m.at.amplitude.Row.Start]
+	amplitudeSquared := special.Square(amplitude)
+	length := row[m.at.length.Row.Start]
+	yPointwiseProduct := -0.5 * (1 / special.Square(length))
+	noise := row[m.at.noise.Row.Start]
+	noiseSquared := special.Square(noise)
+	ySigma := e.scratch[0]
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		for n := range m.sizeN {
+			yPointwiseProduct2 := e.block[0][:hi-lo]
+			vec.Scale(yPointwiseProduct2, yPointwiseProduct, m.ySquare[n*m.sizeN:][lo:hi])
+			yPointwiseExp := e.block[0][:hi-lo]
+			vec.Exp(yPointwiseExp, yPointwiseProduct2)
+			vec.Linear2(ySigma[n*m.sizeN:][lo:hi], 0, amplitudeSquared, yPointwiseExp, noiseSquared, m.yTest[n*m.sizeN:][lo:hi])
+		}
+	}
+	yPointwiseCholesky := e.scratch[1]
+	linalg.Cholesky(yPointwiseCholesky, ySigma, m.sizeN)
+	yPointwiseSolved := e.scratch[4]
+	linalg.SolveLower(yPointwiseSolved, yPointwiseCholesky, m.y, m.sizeN)
+	yPointwiseSum := 0.0
+	yPointwiseSum2 := 0.0
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yPointwiseSum += vec.Dot(yPointwiseSolved[lo:hi], yPointwiseSolved[lo:hi])
+		yPointwisePicked := e.block[0][:hi-lo]
+		for i := range hi - lo {
+			yPointwisePicked[i] = yPointwiseCholesky[(lo+i)*m.sizeN+(lo+i)]
+		}
+		yPointwiseSum2 += vec.SumLog(yPointwisePicked)
+	}
+	out[m.at.yPointwise.Row.Start] = special.RejectNaN(-0.5*yPointwiseSum - 0.9189385332046727*float64(m.sizeN) - yPointwiseSum2)
+}
+
+// Responses gives what was observed.
+func (e *gpEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:19: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outYPredicted[n] = m.y[n]
+	}
+}
+
+// read binds the data to m.
+func (m *GPModel) read(b *bind.Binder, data GPData) (*GPModel, error) {
+	b.Dim("N", data.N)
+	b.Reals("x", data.X, "N")
+	b.Reals("y", data.Y, "N")
+	b.Response("y")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.x = b.Values("x")
+	m.y = b.Values("y")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *GPModel) prepare(b *bind.Binder) (err error) {
 	if err := bind.Limit("N, N'", m.sizeN, m.sizeN); err != nil {
@@ -682,13 +863,14 @@ func (m *GPModel) prepare(b *bind.Binder) (err error) {
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *GPModel) layOut(b *bind.Binder) (err error) {
 	m.x = nil
-	m.at.amplitude = b.Param("amplitude", bind.Plain, 1)
-	m.at.length = b.Param("length", bind.Plain, 1)
-	m.at.noise = b.Param("noise", bind.Plain, 1)
-	b.Term("amplitude", "model.go:14")
-	b.Term("length", "model.go:15")
-	b.Term("noise", "model.go:16")
-	b.Term("y", "model.go:19")
+	m.at.amplitude = b.Param("amplitude", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:14", "HalfNormal(2)", "from 0 to Inf")
+	m.at.length = b.Param("length", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:15", "InvGamma(5, 5)", "from 0 to Inf")
+	m.at.noise = b.Param("noise", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:16", "HalfNormal(1)", "from 0 to Inf")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:19", Response: "y", Distribution: "MvNormal(0, square(amplitude)*exp(square(abs(x - x[N'.pos]))/(square(length)*-2)) + square(noise)*(N.pos == N'.pos))"},
+		bind.CanDraw, []string{"N"}, []string{}, "y")
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }

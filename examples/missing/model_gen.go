@@ -5,11 +5,15 @@ package missing
 import (
 	"github.com/mcgen-dev/mcgen/runtime/bind"
 	"github.com/mcgen-dev/mcgen/runtime/datafile"
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/predict"
+	"github.com/mcgen-dev/mcgen/runtime/random"
 	"github.com/mcgen-dev/mcgen/runtime/shrink"
 	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 	"math"
+	"math/rand/v2"
 )
 
 const _ = bind.RegenerateWithMcgenIfThisIsUndefinedV1
@@ -41,16 +45,24 @@ type ImputationDraw struct {
 	ImputationParams
 }
 
+// ImputationPrediction is one draw of every observation of Imputation.
+type ImputationPrediction struct {
+	X []float64 `json:"x"` // over N
+	Y []float64 `json:"y"` // over N
+}
+
 // ImputationModel is the model Imputation with its data. It is immutable and safe to share.
 type ImputationModel struct {
 	base *bind.Model
 	at   struct {
-		mu       target.Variable
-		tau      target.Variable
-		xMissing target.Variable
-		alpha    target.Variable
-		beta     target.Variable
-		sigma    target.Variable
+		mu                     target.Variable
+		tau                    target.Variable
+		xMissing               target.Variable
+		alpha                  target.Variable
+		beta                   target.Variable
+		sigma                  target.Variable
+		xPredicted, xPointwise target.Variable
+		yPredicted, yPointwise target.Variable
 	}
 
 	sizeN                     int
@@ -88,9 +100,9 @@ type ImputationModel struct {
 	yColumn                      []float64 // over N kept
 	xMissingWeights              []float64 // over N kept
 	xMissingColumn2              []float64 // over N kept
-	sigmaColumn                  []float64 // over N kept
-	sigmaColumn2                 []float64 // over N kept
-	sigmaColumn3                 []float64 // over N kept
+	yPredictedColumn             []float64 // over N kept
+	yPredictedColumn2            []float64 // over N kept
+	yPredictedColumn3            []float64 // over N kept
 	xMissingConstant             float64   // sum(0.9189385332046727*(x given == 0))
 	xMissingConstant2            float64   // sum(x given == 0)
 	xMissingTest2                []float64 // x given == 0 == 0, over N
@@ -104,39 +116,20 @@ type ImputationModel struct {
 	xMissingPicked               []float64 // over x_missing present
 	xMissingLog                  []float64 // over x_missing present
 	dMuTest                      []float64 // x given_kept == 0, over N kept
+	xMissingTest3                []float64 // x given == 0 != 0, over N
+	xPointwiseTest               []float64 // x given != 0, over N
+	xPredictedChosen             []float64 // where(x given != 0, x, NaN), over N
 	xMissingPresentPosition      []float64 // x_missing present.pos, over x_missing present
-	sigmaColumnIndex             *vec.Index
+	yPredictedColumnIndex        *vec.Index
 	xMissingPresentPositionIndex *vec.Index
-	sigmaColumnIndex2            *vec.Index
+	yPredictedColumnIndex2       *vec.Index
 	xMissingFloorIndex           *vec.Index
-	sigmaColumnIndex3            *vec.Index
+	yPredictedColumnIndex3       *vec.Index
 }
 
 // NewImputation checks and copies the data, and returns the model bound to it.
 func NewImputation(data ImputationData) (*ImputationModel, error) {
-	b := bind.New("Imputation")
-	b.Dim("N", data.N)
-	b.Gappy("x", data.X, "N")
-	b.Reals("y", data.Y, "N")
-	if err := b.Read(); err != nil {
-		return nil, err
-	}
-
-	m := new(ImputationModel)
-	m.sizeN = b.Size("N")
-	m.x = b.Values("x")
-	m.xGiven = b.Given("x")
-	m.y = b.Values("y")
-	if err := m.prepare(b); err != nil {
-		return nil, err
-	}
-	if err := m.prepare2(b); err != nil {
-		return nil, err
-	}
-	if err := m.layOut(b); err != nil {
-		return nil, err
-	}
-	return m, nil
+	return new(ImputationModel).read(bind.New("Imputation"), data)
 }
 
 // Name is the name of the model's function.
@@ -152,6 +145,11 @@ func (m *ImputationModel) Dim() int {
 // Variables lists the parameters and then the deterministics.
 func (m *ImputationModel) Variables() []target.Variable {
 	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *ImputationModel) Info() *target.Info {
+	return m.base.Info()
 }
 
 // Labels returns the labels of the named dim, or nil if it has none.
@@ -182,6 +180,29 @@ func (m *ImputationModel) LogDensity(p ImputationParams) (logp float64, grad Imp
 	return logp, m.params(row), err
 }
 
+// LogJoint is the value of LogDensity.
+func (m *ImputationModel) LogJoint(p ImputationParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *ImputationModel) Gradient(p ImputationParams) (grad ImputationParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *ImputationModel) Terms(p ImputationParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Mu, p.Tau, p.XMissing, p.Alpha, p.Beta, p.Sigma)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *ImputationModel) Derive(p ImputationParams) (ImputationDraw, error) {
+	row, err := m.base.Derive(p.Mu, p.Tau, p.XMissing, p.Alpha, p.Beta, p.Sigma)
+	return m.Draw(row), err
+}
+
 // Draw copies a row of a fit into a draw that the caller may keep.
 func (m *ImputationModel) Draw(row []float64) ImputationDraw {
 	return ImputationDraw{
@@ -208,6 +229,35 @@ func (m *ImputationModel) Rewrites() []string {
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *ImputationModel) GradientCost() float64 {
 	return 89 + 2*float64(m.sizeXMissingPresent) + float64(m.sizeN) + 37*float64(m.sizeNKept) + 3*float64(m.sizeXMissingPresentPadded)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *ImputationModel) ForNewData(data ImputationData) (*ImputationModel, error) {
+	return new(ImputationModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *ImputationModel) Predict(fit *mcmc.Fit[ImputationDraw], seed uint64) (*predict.Draws[ImputationPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *ImputationModel) PredictPrior(draws int, seed uint64) (*predict.Draws[ImputationDraw], *predict.Draws[ImputationPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *ImputationModel) LogLik(fit *mcmc.Fit[ImputationDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *ImputationModel) Prediction(row []float64) ImputationPrediction {
+	return ImputationPrediction{
+		X: bind.Take[[]float64](&m.at.xPredicted, row),
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+	}
 }
 
 // imputationEvaluator computes the density of Imputation. It owns all the memory that this needs.
@@ -247,19 +297,24 @@ func (e *imputationEvaluator) Terms(q []float64) []target.Term {
 	return e.m.base.Terms(e.terms[:])
 }
 
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *imputationEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
 // LogDensity is the model as it is written: the log density of the parameters on their natural
 // scale, and its gradient.
 func (e *imputationEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	m := e.m
 	// model.go:14: mu ~ Normal(0, 10)
 	mu := row[m.at.mu.Row.Start]
-	logp += -0.005*special.Square(mu) - 3.2215236261987186
+	e.terms[0] = special.RejectNaN(-0.005*special.Square(mu) - 3.2215236261987186)
 
 	// model.go:14: tau ~ HalfNormal(5)
 	tau := row[m.at.tau.Row.Start]
-	logp += -0.02*special.Square(tau) - 1.8352292650788273
+	e.terms[1] = special.RejectNaN(-0.02*special.Square(tau) - 1.8352292650788273)
 	if !(0 <= tau) {
-		logp = math.Inf(-1)
+		e.terms[1] = math.Inf(-1)
 	}
 
 	// model.go:16: x_missing ~ Normal(mu, tau)
@@ -335,33 +390,33 @@ func (e *imputationEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// model.go:16, continued.
-	logp += -0.5*xMissingSum - m.xMissingConstant - special.Weigh(logTau, m.xMissingConstant2)
+	e.terms[2] = special.RejectNaN(-0.5*xMissingSum - m.xMissingConstant - special.Weigh(logTau, m.xMissingConstant2))
 	if xMissingSum2 != 0 {
-		logp = math.Inf(-1)
+		e.terms[2] = math.Inf(-1)
 	}
 
 	// model.go:19: alpha ~ Normal(0, 10)
-	logp += -0.005*special.Square(alpha) - 3.2215236261987186
+	e.terms[3] = special.RejectNaN(-0.005*special.Square(alpha) - 3.2215236261987186)
 
 	// model.go:20: beta ~ Normal(0, 10)
-	logp += -0.005*special.Square(beta) - 3.2215236261987186
+	e.terms[4] = special.RejectNaN(-0.005*special.Square(beta) - 3.2215236261987186)
 
 	// model.go:21: sigma ~ HalfNormal(5)
-	logp += -0.02*special.Square(sigma) - 1.8352292650788273
+	e.terms[5] = special.RejectNaN(-0.02*special.Square(sigma) - 1.8352292650788273)
 	if !(0 <= sigma) {
-		logp = math.Inf(-1)
+		e.terms[5] = math.Inf(-1)
 	}
 
 	// model.go:15, continued.
-	logp += xSum
+	e.terms[6] = special.RejectNaN(xSum)
 	if xSum2 != 0 {
-		logp = math.Inf(-1)
+		e.terms[6] = math.Inf(-1)
 	}
 
 	// model.go:22, continued.
-	logp += -0.5*(invSigmaSquared*sumYResidualSquared) - 0.9189385332046727*float64(m.sizeN) - special.Weigh(float64(m.sizeN), special.Log(sigma))
+	e.terms[7] = special.RejectNaN(-0.5*(invSigmaSquared*sumYResidualSquared) - 0.9189385332046727*float64(m.sizeN) - special.Weigh(float64(m.sizeN), special.Log(sigma)))
 	if !(0 < sigma) {
-		logp = math.Inf(-1)
+		e.terms[7] = math.Inf(-1)
 	}
 
 	// Gradient in mu.
@@ -378,6 +433,8 @@ func (e *imputationEvaluator) LogDensity(row, grad []float64) (logp float64) {
 
 	// Gradient in sigma.
 	grad[m.at.sigma.Row.Start] = -0.04*sigma + sumYResidualSquared*invSigma*invSigmaSquared + special.Weigh(-float64(m.sizeN), invSigma)
+
+	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
 }
 
@@ -408,7 +465,7 @@ func (e *imputationEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept)
 		xMissingPicked := e.block[0][:hi-lo]
-		m.sigmaColumnIndex.Gather(xMissingPicked, xMissingByGroup, lo)
+		m.yPredictedColumnIndex.Gather(xMissingPicked, xMissingByGroup, lo)
 		xMissingProduct := e.block[0][:hi-lo]
 		vec.Mul(xMissingProduct, xMissingPicked, m.xMissingColumn[lo:hi])
 		xMissingResidual := e.block[0][:hi-lo]
@@ -453,7 +510,7 @@ func (e *imputationEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept2)
 		yPicked := e.block[1][:hi-lo]
-		m.sigmaColumnIndex2.Gather(yPicked, xMissingByGroup, lo)
+		m.yPredictedColumnIndex2.Gather(yPicked, xMissingByGroup, lo)
 		xMissing := e.block[1][:hi-lo]
 		vec.Mul(xMissing, m.yProduct[lo:hi], yPicked)
 		yChosen := e.block[1][:hi-lo]
@@ -502,7 +559,7 @@ func (e *imputationEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept)
 		xMissingPicked := e.block[0][:hi-lo]
-		m.sigmaColumnIndex.Gather(xMissingPicked, xMissingByGroup, lo)
+		m.yPredictedColumnIndex.Gather(xMissingPicked, xMissingByGroup, lo)
 		xMissingProduct := e.block[0][:hi-lo]
 		vec.Mul(xMissingProduct, xMissingPicked, m.xMissingColumn[lo:hi])
 		xMissingResidual := e.block[0][:hi-lo]
@@ -514,7 +571,7 @@ func (e *imputationEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		// Gradient in x_missing.
 		dXMissingProduct := e.block[0][:hi-lo]
 		vec.Mul(dXMissingProduct, m.xMissingColumn[lo:hi], xMissingResidual)
-		m.sigmaColumnIndex.ScatterAdd(dXMissingByGroup, dXMissingProduct, lo)
+		m.yPredictedColumnIndex.ScatterAdd(dXMissingByGroup, dXMissingProduct, lo)
 	}
 
 	// model.go:16, continued.
@@ -570,7 +627,7 @@ func (e *imputationEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept2)
 		yPicked := e.block[1][:hi-lo]
-		m.sigmaColumnIndex2.Gather(yPicked, xMissingByGroup, lo)
+		m.yPredictedColumnIndex2.Gather(yPicked, xMissingByGroup, lo)
 		xMissing := e.block[1][:hi-lo]
 		vec.Mul(xMissing, m.yProduct[lo:hi], yPicked)
 		yChosen := e.block[1][:hi-lo]
@@ -582,7 +639,7 @@ func (e *imputationEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		// Gradient in x_missing.
 		dXMissingProduct2 := e.block[3][:hi-lo]
 		vec.Mul(dXMissingProduct2, m.dXMissingProduct[lo:hi], yResidual)
-		m.sigmaColumnIndex2.ScatterAdd(dXMissingByGroup2, dXMissingProduct2, lo)
+		m.yPredictedColumnIndex2.ScatterAdd(dXMissingByGroup2, dXMissingProduct2, lo)
 		// Gradient in beta.
 		dot5, dot6, dot7 := vec.Dot3(yResidual, yResidual, m.yOnes[lo:hi], yProduct)
 		sumYResidualSquared += dot5
@@ -650,7 +707,7 @@ func (e *imputationEvaluator) Grad(q, grad []float64) {
 	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept)
 		dMuPicked := e.block[0][:hi-lo]
-		m.sigmaColumnIndex.Gather(dMuPicked, dMuByGroup, lo)
+		m.yPredictedColumnIndex.Gather(dMuPicked, dMuByGroup, lo)
 		dMuProduct := e.block[0][:hi-lo]
 		vec.Mul(dMuProduct, dMuPicked, m.xMissingColumn[lo:hi])
 		xMissingResidual := e.block[0][:hi-lo]
@@ -662,7 +719,7 @@ func (e *imputationEvaluator) Grad(q, grad []float64) {
 		// Gradient in x_missing.
 		dXMissingProduct := e.block[0][:hi-lo]
 		vec.Mul(dXMissingProduct, m.xMissingColumn[lo:hi], xMissingResidual)
-		m.sigmaColumnIndex.ScatterAdd(dXMissingByGroup, dXMissingProduct, lo)
+		m.yPredictedColumnIndex.ScatterAdd(dXMissingByGroup, dXMissingProduct, lo)
 	}
 
 	// Gradient in mu.
@@ -702,7 +759,7 @@ func (e *imputationEvaluator) Grad(q, grad []float64) {
 	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept2)
 		dXMissingPicked := e.block[1][:hi-lo]
-		m.sigmaColumnIndex2.Gather(dXMissingPicked, dMuByGroup, lo)
+		m.yPredictedColumnIndex2.Gather(dXMissingPicked, dMuByGroup, lo)
 		xMissing := e.block[1][:hi-lo]
 		vec.Mul(xMissing, m.yProduct[lo:hi], dXMissingPicked)
 		dXMissingChosen := e.block[1][:hi-lo]
@@ -713,7 +770,7 @@ func (e *imputationEvaluator) Grad(q, grad []float64) {
 		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -beta, dXMissingProduct2)
 		dXMissingProduct3 := e.block[2][:hi-lo]
 		vec.Mul(dXMissingProduct3, m.dXMissingProduct[lo:hi], yResidual)
-		m.sigmaColumnIndex2.ScatterAdd(dXMissingByGroup2, dXMissingProduct3, lo)
+		m.yPredictedColumnIndex2.ScatterAdd(dXMissingByGroup2, dXMissingProduct3, lo)
 		// Gradient in sigma.
 		dot5, dot6, dot7 := vec.Dot3(yResidual, m.yOnes[lo:hi], dXMissingProduct2, yResidual)
 		sumYOnesTimesYResidual += dot5
@@ -870,7 +927,7 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		xMissingPicked := e.block[1][:hi-lo]
-		m.sigmaColumnIndex3.Gather(xMissingPicked, xMissingByGroup, lo)
+		m.yPredictedColumnIndex3.Gather(xMissingPicked, xMissingByGroup, lo)
 		xMissing2 := e.block[1][:hi-lo]
 		vec.Weigh(xMissing2, m.xMissingColumn2[lo:hi], xMissingPicked)
 		xMissingResidual := e.block[1][:hi-lo]
@@ -883,7 +940,7 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 		vec.Weigh(dMuProduct, m.xMissingWeights[lo:hi], xMissingResidual)
 		dMuProduct2 := e.block[0][:hi-lo]
 		vec.Weigh(dMuProduct2, dMuProduct, m.xMissingColumn2[lo:hi])
-		m.sigmaColumnIndex3.ScatterAdd(dMuByGroup, dMuProduct2, lo)
+		m.yPredictedColumnIndex3.ScatterAdd(dMuByGroup, dMuProduct2, lo)
 		dMuSum += vec.Sum(dMuProduct)
 	}
 
@@ -940,7 +997,7 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept2)
 		yPicked := e.block[0][:hi-lo]
-		m.sigmaColumnIndex2.Gather(yPicked, xMissingByGroup, lo)
+		m.yPredictedColumnIndex2.Gather(yPicked, xMissingByGroup, lo)
 		xMissing3 := e.block[0][:hi-lo]
 		vec.Weigh(xMissing3, m.yColumn[lo:hi], yPicked)
 		xMissing4 := e.block[0][:hi-lo]
@@ -962,7 +1019,7 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 		vec.Weigh(dXMissing2, dXMissing, m.yColumn[lo:hi])
 		dMuProduct4 := e.block[2][:hi-lo]
 		vec.Weigh(dMuProduct4, dXMissing2, m.yColumn[lo:hi])
-		m.sigmaColumnIndex2.ScatterAdd(dMuByGroup2, dMuProduct4, lo)
+		m.yPredictedColumnIndex2.ScatterAdd(dMuByGroup2, dMuProduct4, lo)
 		// Gradient in alpha.
 		sumYOnesTimesYResidual += vec.Sum(yOnesTimesYResidual)
 		// Gradient in beta.
@@ -1160,6 +1217,133 @@ func (e *imputationEvaluator) RecentreGrad(from, to *target.Centring, q, grad, o
 	out[m.at.sigma.Free.Start] = sigmaGrad
 }
 
+// Derive fills in the deterministics of a row from its parameters.
+func (e *imputationEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *imputationEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:14: mu ~ Normal(0, 10)
+	muNormal := random.Normal(r)
+	muGiven := row[m.at.mu.Row.Start]
+	mu := special.Where(special.Bool(muGiven <= math.Inf(1)), muGiven, 10*muNormal)
+	out[m.at.mu.Row.Start] = mu
+
+	// model.go:14: tau ~ HalfNormal(5)
+	tauNormal := random.Normal(r)
+	tauGiven := row[m.at.tau.Row.Start]
+	tau := special.Where(special.Bool(tauGiven <= math.Inf(1)), tauGiven, 5*math.Abs(tauNormal))
+	out[m.at.tau.Row.Start] = tau
+
+	// model.go:16: x_missing ~ Normal(mu, tau)
+	xMissingGiven := m.at.xMissing.Row.Of(row)
+	outXMissing := m.at.xMissing.Row.Of(out)
+	for n := range m.sizeN {
+		xMissingNormal := random.Normal(r)
+		outXMissing[n] = special.Where(special.Bool(xMissingGiven[n] <= math.Inf(1)), xMissingGiven[n], special.Weigh(m.xMissingTest3[n], mu+tau*xMissingNormal))
+	}
+
+	// model.go:19: alpha ~ Normal(0, 10)
+	alphaNormal := random.Normal(r)
+	alphaGiven := row[m.at.alpha.Row.Start]
+	out[m.at.alpha.Row.Start] = special.Where(special.Bool(alphaGiven <= math.Inf(1)), alphaGiven, 10*alphaNormal)
+
+	// model.go:20: beta ~ Normal(0, 10)
+	betaNormal := random.Normal(r)
+	betaGiven := row[m.at.beta.Row.Start]
+	out[m.at.beta.Row.Start] = special.Where(special.Bool(betaGiven <= math.Inf(1)), betaGiven, 10*betaNormal)
+
+	// model.go:21: sigma ~ HalfNormal(5)
+	sigmaNormal := random.Normal(r)
+	sigmaGiven := row[m.at.sigma.Row.Start]
+	out[m.at.sigma.Row.Start] = special.Where(special.Bool(sigmaGiven <= math.Inf(1)), sigmaGiven, 5*math.Abs(sigmaNormal))
+}
+
+// DrawObserved draws every observation.
+func (e *imputationEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:15: x ~ Normal(mu, tau)
+	mu := row[m.at.mu.Row.Start]
+	tau := row[m.at.tau.Row.Start]
+	outXPredicted := m.at.xPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		xPredictedNormal := random.Normal(r)
+		outXPredicted[n] = mu + tau*xPredictedNormal
+	}
+
+	// model.go:22: y ~ Normal(alpha + beta*where(x given, x, x_missing), sigma)
+	xMissing := m.at.xMissing.Row.Of(row)
+	alpha := row[m.at.alpha.Row.Start]
+	beta := row[m.at.beta.Row.Start]
+	sigma := row[m.at.sigma.Row.Start]
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		xMissing2 := m.xMissingTest[n] * xMissing[n]
+		yPredictedNormal := random.Normal(r)
+		outYPredicted[n] = alpha + beta*special.Where(m.xGiven[n], m.x[n], xMissing2) + sigma*yPredictedNormal
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *imputationEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:15: x ~ Normal(mu, tau)
+	tau := row[m.at.tau.Row.Start]
+	xPointwiseProduct := -0.5 * special.Square(1/tau)
+	xPointwiseTotal := 0.9189385332046727 + special.Log(tau)
+	mu := row[m.at.mu.Row.Start]
+	outXPointwise := m.at.xPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		xResidual := e.block[0][:hi-lo]
+		vec.Linear1(xResidual, -mu, 1, m.x[lo:hi])
+		xPointwiseRejectNan := e.block[1][:hi-lo]
+		for i := range hi - lo {
+			xPointwiseRejectNan[i] = special.RejectNaN(special.Where(m.xGiven[lo+i], xPointwiseProduct*special.Square(xResidual[i])-xPointwiseTotal, 0))
+		}
+		spread := e.block[0][:hi-lo]
+		vec.Fill(spread, math.NaN())
+		vec.Where(outXPointwise[lo:hi], m.xPointwiseTest[lo:hi], xPointwiseRejectNan, spread)
+	}
+
+	// model.go:22: y ~ Normal(alpha + beta*where(x given, x, x_missing), sigma)
+	sigma := row[m.at.sigma.Row.Start]
+	yPointwiseProduct := -0.5 * special.Square(1/sigma)
+	yPointwiseTotal := 0.9189385332046727 + special.Log(sigma)
+	xMissing2 := m.at.xMissing.Row.Of(row)
+	alpha := row[m.at.alpha.Row.Start]
+	beta := row[m.at.beta.Row.Start]
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		xMissing := e.block[0][:hi-lo]
+		vec.Mul(xMissing, m.xMissingTest[lo:hi], xMissing2[lo:hi])
+		yPointwiseChosen := e.block[0][:hi-lo]
+		vec.Where(yPointwiseChosen, m.xGiven[lo:hi], m.x[lo:hi], xMissing)
+		yResidual := e.block[0][:hi-lo]
+		vec.Linear2(yResidual, -alpha, 1, m.y[lo:hi], -beta, yPointwiseChosen)
+		for i := range hi - lo {
+			outYPointwise[lo+i] = special.RejectNaN(yPointwiseProduct*special.Square(yResidual[i]) - yPointwiseTotal)
+		}
+	}
+}
+
+// Responses gives what was observed.
+func (e *imputationEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:15: x
+	outXPredicted := m.at.xPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outXPredicted[n] = m.xPredictedChosen[n]
+	}
+
+	// model.go:22: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outYPredicted[n] = m.y[n]
+	}
+}
+
 // Work tells whether the rows are worth sharing among threads.
 func (e *imputationEvaluator) Work() (rows int, rowWork, otherWork float64) {
 	m := e.m
@@ -1169,6 +1353,32 @@ func (e *imputationEvaluator) Work() (rows int, rowWork, otherWork float64) {
 // Restrict leaves all but one thread's rows out of the density.
 func (e *imputationEvaluator) Restrict(rows target.Span) {
 	e.rows = rows
+}
+
+// read binds the data to m.
+func (m *ImputationModel) read(b *bind.Binder, data ImputationData) (*ImputationModel, error) {
+	b.Dim("N", data.N)
+	b.Gappy("x", data.X, "N")
+	b.Reals("y", data.Y, "N")
+	b.Response("y")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.x = b.Values("x")
+	m.xGiven = b.Given("x")
+	m.y = b.Values("y")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.prepare2(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // prepare checks the data, and does once the work that depends on nothing else.
@@ -1233,9 +1443,9 @@ func (m *ImputationModel) prepare(b *bind.Binder) (err error) {
 	m.yColumn = m.yRows.Take(m.xMissingTest)
 	m.xMissingWeights = m.xMissingRows2.Add(m.xMissingTest)
 	m.xMissingColumn2 = m.xMissingRows2.Take(m.xMissingTest)
-	m.sigmaColumn = m.xMissingRows.Take(m.xMissingFloor)
-	m.sigmaColumn2 = m.yRows.Take(m.xMissingFloor)
-	m.sigmaColumn3 = m.xMissingRows2.Take(m.xMissingFloor)
+	m.yPredictedColumn = m.xMissingRows.Take(m.xMissingFloor)
+	m.yPredictedColumn2 = m.yRows.Take(m.xMissingFloor)
+	m.yPredictedColumn3 = m.xMissingRows2.Take(m.xMissingFloor)
 	return nil
 }
 
@@ -1250,6 +1460,9 @@ func (m *ImputationModel) prepare2(b *bind.Binder) (err error) {
 	m.xMissingPicked = vec.Make(m.sizeXMissingPresent)
 	m.xMissingLog = vec.Make(m.sizeXMissingPresent)
 	m.dMuTest = vec.Make(m.sizeNKept2)
+	m.xMissingTest3 = vec.Make(m.sizeN)
+	m.xPointwiseTest = vec.Make(m.sizeN)
+	m.xPredictedChosen = vec.Make(m.sizeN)
 	m.xMissingPresentPosition = vec.Make(m.sizeXMissingPresent)
 	byGroup := vec.Make(m.sizeXMissingPresentPadded)
 	m.xMissingConstant = 0.0
@@ -1264,6 +1477,9 @@ func (m *ImputationModel) prepare2(b *bind.Binder) (err error) {
 		m.dMuChosen[n] = special.Where(m.xGiven[n], 1, 0)
 		sum += -m.dMuChosen[n]
 		byGroup[int(m.xMissingFloor[n])] += 1
+		m.xMissingTest3[n] = special.Bool(m.xMissingTest[n] != 0)
+		m.xPointwiseTest[n] = special.Bool(m.xGiven[n] != 0)
+		m.xPredictedChosen[n] = special.Where(m.xPointwiseTest[n], m.x[n], math.NaN())
 	}
 	m.dTauConstant = -m.xMissingConstant2 + sum
 	for n2 := range m.sizeNKept2 {
@@ -1289,37 +1505,39 @@ func (m *ImputationModel) prepare2(b *bind.Binder) (err error) {
 
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *ImputationModel) layOut(b *bind.Binder) (err error) {
-	m.sigmaColumnIndex = bind.Index(m.sigmaColumn, m.sizeXMissingPresentPadded)
+	m.yPredictedColumnIndex = bind.Index(m.yPredictedColumn, m.sizeXMissingPresentPadded)
 	m.xMissingPresentPositionIndex = bind.Index(m.xMissingPresentPosition, m.sizeXMissingPresentPadded)
-	m.sigmaColumnIndex2 = bind.Index(m.sigmaColumn2, m.sizeXMissingPresentPadded)
+	m.yPredictedColumnIndex2 = bind.Index(m.yPredictedColumn2, m.sizeXMissingPresentPadded)
 	m.xMissingFloorIndex = bind.Index(m.xMissingFloor, m.sizeXMissingPresentPadded)
-	m.sigmaColumnIndex3 = bind.Index(m.sigmaColumn3, m.sizeXMissingPresentPadded)
+	m.yPredictedColumnIndex3 = bind.Index(m.yPredictedColumn3, m.sizeXMissingPresentPadded)
 	m.xMissingRows = nil
 	m.yRows = nil
 	m.xRows = nil
 	m.xMissingRows2 = nil
-	m.sigmaColumn = nil
-	m.sigmaColumn2 = nil
-	m.sigmaColumn3 = nil
+	m.yPredictedColumn = nil
+	m.yPredictedColumn2 = nil
+	m.yPredictedColumn3 = nil
 	m.xMissingPresentPosition = nil
-	m.at.mu = b.Param("mu", bind.Plain, 1)
-	m.at.tau = b.Param("tau", bind.Plain, 1)
-	m.at.xMissing = b.Param("x_missing", bind.Tunable, m.sizeXMissingPresent, "N")
-	m.at.alpha = b.Param("alpha", bind.Plain, 1)
-	m.at.beta = b.Param("beta", bind.Plain, 1)
-	m.at.sigma = b.Param("sigma", bind.Plain, 1)
 	b.Shrunk("x_missing", true, m.sizeN, m.sizeNKept)
 	b.Shrunk("y", true, m.sizeN, m.sizeNKept2)
 	b.Shrunk("x", false, m.sizeN, m.sizeNKept3)
 	b.Shrunk("x_missing", false, m.sizeN, m.sizeNKept4)
-	b.Term("mu", "model.go:14")
-	b.Term("tau", "model.go:14")
-	b.Term("x_missing", "model.go:16")
-	b.Term("alpha", "model.go:19")
-	b.Term("beta", "model.go:20")
-	b.Term("sigma", "model.go:21")
-	b.Term("x", "model.go:15")
-	b.Term("y", "model.go:22")
+	m.at.mu = b.Param("mu", bind.CanDraw, 1)
+	b.Prior("model.go:14", "Normal(0, 10)", "real")
+	m.at.tau = b.Param("tau", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:14", "HalfNormal(5)", "from 0 to Inf")
+	m.at.xMissing = b.Param("x_missing", bind.CanDraw|bind.Imputed|bind.Tunable, m.sizeXMissingPresent, "N")
+	b.Prior("model.go:16", "Normal(mu, tau)", "real")
+	m.at.alpha = b.Param("alpha", bind.CanDraw, 1)
+	b.Prior("model.go:19", "Normal(0, 10)", "real")
+	m.at.beta = b.Param("beta", bind.CanDraw, 1)
+	b.Prior("model.go:20", "Normal(0, 10)", "real")
+	m.at.sigma = b.Param("sigma", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:21", "HalfNormal(5)", "from 0 to Inf")
+	m.at.xPredicted, m.at.xPointwise = b.Observation(target.Observation{Name: "x", Source: "model.go:15", Response: "x", Distribution: "Normal(mu, tau)"},
+		bind.CanDraw, []string{"N"}, []string{"N"})
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:22", Response: "y", Distribution: "Normal(alpha + beta*where(x given, x, x_missing), sigma)"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }

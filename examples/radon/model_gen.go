@@ -5,11 +5,15 @@ package radon
 import (
 	"github.com/mcgen-dev/mcgen/runtime/bind"
 	"github.com/mcgen-dev/mcgen/runtime/datafile"
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/predict"
+	"github.com/mcgen-dev/mcgen/runtime/random"
 	"github.com/mcgen-dev/mcgen/runtime/shrink"
 	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 	"math"
+	"math/rand/v2"
 )
 
 const _ = bind.RegenerateWithMcgenIfThisIsUndefinedV1
@@ -43,16 +47,22 @@ type RadonDraw struct {
 	FloorRatio float64 `json:"floor_ratio"`
 }
 
+// RadonPrediction is one draw of every observation of Radon.
+type RadonPrediction struct {
+	LogRadon []float64 `json:"log_radon"` // over N
+}
+
 // RadonModel is the model Radon with its data. It is immutable and safe to share.
 type RadonModel struct {
 	base *bind.Model
 	at   struct {
-		mu         target.Variable
-		tau        target.Variable
-		alpha      target.Variable
-		beta       target.Variable
-		sigma      target.Variable
-		floorRatio target.Variable
+		mu                                   target.Variable
+		tau                                  target.Variable
+		alpha                                target.Variable
+		beta                                 target.Variable
+		sigma                                target.Variable
+		floorRatio                           target.Variable
+		logRadonPredicted, logRadonPointwise target.Variable
 	}
 
 	sizeN     int
@@ -69,33 +79,12 @@ type RadonModel struct {
 	floorKept       []float64 // over N kept
 	countyKept      []float64 // over N kept
 	countyKeptIndex *vec.Index
+	countyIndex     *vec.Index
 }
 
 // NewRadon checks and copies the data, and returns the model bound to it.
 func NewRadon(data RadonData) (*RadonModel, error) {
-	b := bind.New("Radon")
-	b.Dim("N", data.N)
-	b.Dim("J", data.J)
-	b.Factor("county", data.County, "J", "N")
-	b.Reals("floor", data.Floor, "N")
-	b.Reals("log_radon", data.LogRadon, "N")
-	if err := b.Read(); err != nil {
-		return nil, err
-	}
-
-	m := new(RadonModel)
-	m.sizeN = b.Size("N")
-	m.sizeJ = b.Size("J")
-	m.county = b.Values("county")
-	m.floor = b.Values("floor")
-	m.logRadon = b.Values("log_radon")
-	if err := m.prepare(b); err != nil {
-		return nil, err
-	}
-	if err := m.layOut(b); err != nil {
-		return nil, err
-	}
-	return m, nil
+	return new(RadonModel).read(bind.New("Radon"), data)
 }
 
 // Name is the name of the model's function.
@@ -111,6 +100,11 @@ func (m *RadonModel) Dim() int {
 // Variables lists the parameters and then the deterministics.
 func (m *RadonModel) Variables() []target.Variable {
 	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *RadonModel) Info() *target.Info {
+	return m.base.Info()
 }
 
 // Labels returns the labels of the named dim, or nil if it has none.
@@ -141,6 +135,29 @@ func (m *RadonModel) LogDensity(p RadonParams) (logp float64, grad RadonParams, 
 	return logp, m.params(row), err
 }
 
+// LogJoint is the value of LogDensity.
+func (m *RadonModel) LogJoint(p RadonParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *RadonModel) Gradient(p RadonParams) (grad RadonParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *RadonModel) Terms(p RadonParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Mu, p.Tau, p.Alpha, p.Beta, p.Sigma)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *RadonModel) Derive(p RadonParams) (RadonDraw, error) {
+	row, err := m.base.Derive(p.Mu, p.Tau, p.Alpha, p.Beta, p.Sigma)
+	return m.Draw(row), err
+}
+
 // Draw copies a row of a fit into a draw that the caller may keep.
 func (m *RadonModel) Draw(row []float64) RadonDraw {
 	return RadonDraw{
@@ -167,6 +184,34 @@ func (m *RadonModel) Rewrites() []string {
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *RadonModel) GradientCost() float64 {
 	return 70 + 7*float64(m.sizeJ) + 11*float64(m.sizeNKept)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *RadonModel) ForNewData(data RadonData) (*RadonModel, error) {
+	return new(RadonModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *RadonModel) Predict(fit *mcmc.Fit[RadonDraw], seed uint64) (*predict.Draws[RadonPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *RadonModel) PredictPrior(draws int, seed uint64) (*predict.Draws[RadonDraw], *predict.Draws[RadonPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *RadonModel) LogLik(fit *mcmc.Fit[RadonDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *RadonModel) Prediction(row []float64) RadonPrediction {
+	return RadonPrediction{
+		LogRadon: bind.Take[[]float64](&m.at.logRadonPredicted, row),
+	}
 }
 
 // radonEvaluator computes the density of Radon. It owns all the memory that this needs.
@@ -203,19 +248,24 @@ func (e *radonEvaluator) Terms(q []float64) []target.Term {
 	return e.m.base.Terms(e.terms[:])
 }
 
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *radonEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
 // LogDensity is the model as it is written: the log density of the parameters on their natural
 // scale, and its gradient.
 func (e *radonEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	m := e.m
 	// model.go:13: mu ~ Normal(0, 10)
 	mu := row[m.at.mu.Row.Start]
-	logp += -0.005*special.Square(mu) - 3.2215236261987186
+	e.terms[0] = special.RejectNaN(-0.005*special.Square(mu) - 3.2215236261987186)
 
 	// model.go:14: tau ~ HalfNormal(1)
 	tau := row[m.at.tau.Row.Start]
-	logp += -0.5*special.Square(tau) - 0.22579135264472738
+	e.terms[1] = special.RejectNaN(-0.5*special.Square(tau) - 0.22579135264472738)
 	if !(0 <= tau) {
-		logp = math.Inf(-1)
+		e.terms[1] = math.Inf(-1)
 	}
 
 	// model.go:15: alpha ~ Normal(mu, tau)
@@ -235,20 +285,20 @@ func (e *radonEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// model.go:15, continued.
-	logp += -0.5*(invTauSquared*sumAlphaResidualSquared) - 0.9189385332046727*float64(m.sizeJ) - special.Weigh(float64(m.sizeJ), special.Log(tau))
+	e.terms[2] = special.RejectNaN(-0.5*(invTauSquared*sumAlphaResidualSquared) - 0.9189385332046727*float64(m.sizeJ) - special.Weigh(float64(m.sizeJ), special.Log(tau)))
 	if !(0 < tau) {
-		logp = math.Inf(-1)
+		e.terms[2] = math.Inf(-1)
 	}
 
 	// model.go:16: beta ~ Normal(0, 10)
 	beta := row[m.at.beta.Row.Start]
-	logp += -0.005*special.Square(beta) - 3.2215236261987186
+	e.terms[3] = special.RejectNaN(-0.005*special.Square(beta) - 3.2215236261987186)
 
 	// model.go:17: sigma ~ HalfNormal(1)
 	sigma := row[m.at.sigma.Row.Start]
-	logp += -0.5*special.Square(sigma) - 0.22579135264472738
+	e.terms[4] = special.RejectNaN(-0.5*special.Square(sigma) - 0.22579135264472738)
 	if !(0 <= sigma) {
-		logp = math.Inf(-1)
+		e.terms[4] = math.Inf(-1)
 	}
 
 	// model.go:20: log_radon ~ Normal(alpha[county] + beta*floor, sigma)
@@ -268,9 +318,9 @@ func (e *radonEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// model.go:20, continued.
-	logp += -0.5*(invSigmaSquared*sumLogRadonResidualSquared) - 0.9189385332046727*float64(m.sizeN) - special.Weigh(float64(m.sizeN), special.Log(sigma))
+	e.terms[5] = special.RejectNaN(-0.5*(invSigmaSquared*sumLogRadonResidualSquared) - 0.9189385332046727*float64(m.sizeN) - special.Weigh(float64(m.sizeN), special.Log(sigma)))
 	if !(0 < sigma) {
-		logp = math.Inf(-1)
+		e.terms[5] = math.Inf(-1)
 	}
 
 	// Gradient in mu.
@@ -290,6 +340,8 @@ func (e *radonEvaluator) LogDensity(row, grad []float64) (logp float64) {
 
 	// Gradient in sigma.
 	grad[m.at.sigma.Row.Start] = sumLogRadonResidualSquared*invSigma*invSigmaSquared - sigma + special.Weigh(-float64(m.sizeN), invSigma)
+
+	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
 }
 
@@ -816,6 +868,95 @@ func (e *radonEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out []
 	out[m.at.sigma.Free.Start] = sigmaGrad
 }
 
+// Derive fills in the deterministics of a row from its parameters.
+func (e *radonEvaluator) Derive(row []float64) {
+	m := e.m
+	// model.go:19: floor_ratio = exp(beta)
+	beta := row[m.at.beta.Row.Start]
+	row[m.at.floorRatio.Row.Start] = special.Exp(beta)
+}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *radonEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:13: mu ~ Normal(0, 10)
+	muNormal := random.Normal(r)
+	muGiven := row[m.at.mu.Row.Start]
+	mu := special.Where(special.Bool(muGiven <= math.Inf(1)), muGiven, 10*muNormal)
+	out[m.at.mu.Row.Start] = mu
+
+	// model.go:14: tau ~ HalfNormal(1)
+	tauNormal := random.Normal(r)
+	tauGiven := row[m.at.tau.Row.Start]
+	tau := special.Where(special.Bool(tauGiven <= math.Inf(1)), tauGiven, math.Abs(tauNormal))
+	out[m.at.tau.Row.Start] = tau
+
+	// model.go:15: alpha ~ Normal(mu, tau)
+	alphaGiven := m.at.alpha.Row.Of(row)
+	outAlpha := m.at.alpha.Row.Of(out)
+	for j := range m.sizeJ {
+		alphaNormal := random.Normal(r)
+		outAlpha[j] = special.Where(special.Bool(alphaGiven[j] <= math.Inf(1)), alphaGiven[j], mu+tau*alphaNormal)
+	}
+
+	// model.go:16: beta ~ Normal(0, 10)
+	betaNormal := random.Normal(r)
+	betaGiven := row[m.at.beta.Row.Start]
+	out[m.at.beta.Row.Start] = special.Where(special.Bool(betaGiven <= math.Inf(1)), betaGiven, 10*betaNormal)
+
+	// model.go:17: sigma ~ HalfNormal(1)
+	sigmaNormal := random.Normal(r)
+	sigmaGiven := row[m.at.sigma.Row.Start]
+	out[m.at.sigma.Row.Start] = special.Where(special.Bool(sigmaGiven <= math.Inf(1)), sigmaGiven, math.Abs(sigmaNormal))
+}
+
+// DrawObserved draws every observation.
+func (e *radonEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:20: log_radon ~ Normal(alpha[county] + beta*floor, sigma)
+	alpha := m.at.alpha.Row.Of(row)
+	beta := row[m.at.beta.Row.Start]
+	sigma := row[m.at.sigma.Row.Start]
+	outLogRadonPredicted := m.at.logRadonPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		logRadonMu := alpha[int(m.county[n])] + beta*m.floor[n]
+		logRadonPredictedNormal := random.Normal(r)
+		outLogRadonPredicted[n] = logRadonMu + sigma*logRadonPredictedNormal
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *radonEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:20: log_radon ~ Normal(alpha[county] + beta*floor, sigma)
+	sigma := row[m.at.sigma.Row.Start]
+	logRadonPointwiseProduct := -0.5 * special.Square(1/sigma)
+	logRadonPointwiseTotal := 0.9189385332046727 + special.Log(sigma)
+	alpha := m.at.alpha.Row.Of(row)
+	beta := row[m.at.beta.Row.Start]
+	outLogRadonPointwise := m.at.logRadonPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		alphaAtCounty := e.block[0][:hi-lo]
+		m.countyIndex.Gather(alphaAtCounty, alpha, lo)
+		logRadonResidual := e.block[0][:hi-lo]
+		vec.Linear3(logRadonResidual, 0, 1, m.logRadon[lo:hi], -1, alphaAtCounty, -beta, m.floor[lo:hi])
+		for i := range hi - lo {
+			outLogRadonPointwise[lo+i] = special.RejectNaN(logRadonPointwiseProduct*special.Square(logRadonResidual[i]) - logRadonPointwiseTotal)
+		}
+	}
+}
+
+// Responses gives what was observed.
+func (e *radonEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:20: log_radon
+	outLogRadonPredicted := m.at.logRadonPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outLogRadonPredicted[n] = m.logRadon[n]
+	}
+}
+
 // Work tells whether the rows are worth sharing among threads.
 func (e *radonEvaluator) Work() (rows int, rowWork, otherWork float64) {
 	m := e.m
@@ -825,6 +966,32 @@ func (e *radonEvaluator) Work() (rows int, rowWork, otherWork float64) {
 // Restrict leaves all but one thread's rows out of the density.
 func (e *radonEvaluator) Restrict(rows target.Span) {
 	e.rows = rows
+}
+
+// read binds the data to m.
+func (m *RadonModel) read(b *bind.Binder, data RadonData) (*RadonModel, error) {
+	b.Dim("N", data.N)
+	b.Dim("J", data.J)
+	b.Factor("county", data.County, "J", "N")
+	b.Reals("floor", data.Floor, "N")
+	b.Reals("log_radon", data.LogRadon, "N")
+	b.Response("log_radon")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.sizeJ = b.Size("J")
+	m.county = b.Values("county")
+	m.floor = b.Values("floor")
+	m.logRadon = b.Values("log_radon")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // prepare checks the data, and does once the work that depends on nothing else.
@@ -844,21 +1011,24 @@ func (m *RadonModel) prepare(b *bind.Binder) (err error) {
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *RadonModel) layOut(b *bind.Binder) (err error) {
 	m.countyKeptIndex = bind.Index(m.countyKept, m.sizeJ)
+	m.countyIndex = bind.Index(m.county, m.sizeJ)
 	m.logRadonRows = nil
 	m.countyKept = nil
-	m.at.mu = b.Param("mu", bind.Plain, 1)
-	m.at.tau = b.Param("tau", bind.Plain, 1)
-	m.at.alpha = b.Param("alpha", bind.Tunable, m.sizeJ, "J")
-	m.at.beta = b.Param("beta", bind.Plain, 1)
-	m.at.sigma = b.Param("sigma", bind.Plain, 1)
-	m.at.floorRatio = b.Deterministic("floor_ratio", bind.Plain)
 	b.Shrunk("log_radon", true, m.sizeN, m.sizeNKept)
-	b.Term("mu", "model.go:13")
-	b.Term("tau", "model.go:14")
-	b.Term("alpha", "model.go:15")
-	b.Term("beta", "model.go:16")
-	b.Term("sigma", "model.go:17")
-	b.Term("log_radon", "model.go:20")
+	m.at.mu = b.Param("mu", bind.CanDraw, 1)
+	b.Prior("model.go:13", "Normal(0, 10)", "real")
+	m.at.tau = b.Param("tau", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:14", "HalfNormal(1)", "from 0 to Inf")
+	m.at.alpha = b.Param("alpha", bind.CanDraw|bind.Tunable, m.sizeJ, "J")
+	b.Prior("model.go:15", "Normal(mu, tau)", "real")
+	m.at.beta = b.Param("beta", bind.CanDraw, 1)
+	b.Prior("model.go:16", "Normal(0, 10)", "real")
+	m.at.sigma = b.Param("sigma", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:17", "HalfNormal(1)", "from 0 to Inf")
+	m.at.floorRatio = b.Deterministic("floor_ratio", bind.Plain)
+	b.Formula("model.go:19", "exp(beta)")
+	m.at.logRadonPredicted, m.at.logRadonPointwise = b.Observation(target.Observation{Name: "log_radon", Source: "model.go:20", Response: "log_radon", Distribution: "Normal(alpha[county] + beta*floor, sigma)"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "log_radon")
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }

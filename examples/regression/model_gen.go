@@ -5,11 +5,15 @@ package regression
 import (
 	"github.com/mcgen-dev/mcgen/runtime/bind"
 	"github.com/mcgen-dev/mcgen/runtime/datafile"
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/predict"
+	"github.com/mcgen-dev/mcgen/runtime/random"
 	"github.com/mcgen-dev/mcgen/runtime/shrink"
 	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 	"math"
+	"math/rand/v2"
 )
 
 const _ = bind.RegenerateWithMcgenIfThisIsUndefinedV1
@@ -39,13 +43,19 @@ type RegressionDraw struct {
 	RegressionParams
 }
 
+// RegressionPrediction is one draw of every observation of Regression.
+type RegressionPrediction struct {
+	Y []float64 `json:"y"` // over N
+}
+
 // RegressionModel is the model Regression with its data. It is immutable and safe to share.
 type RegressionModel struct {
 	base *bind.Model
 	at   struct {
-		alpha target.Variable
-		beta  target.Variable
-		sigma target.Variable
+		alpha                  target.Variable
+		beta                   target.Variable
+		sigma                  target.Variable
+		yPredicted, yPointwise target.Variable
 	}
 
 	sizeN     int
@@ -63,27 +73,7 @@ type RegressionModel struct {
 
 // NewRegression checks and copies the data, and returns the model bound to it.
 func NewRegression(data RegressionData) (*RegressionModel, error) {
-	b := bind.New("Regression")
-	b.Dim("N", data.N)
-	b.Dim("K", data.K)
-	b.Reals("x", data.X, "N", "K")
-	b.Reals("y", data.Y, "N")
-	if err := b.Read(); err != nil {
-		return nil, err
-	}
-
-	m := new(RegressionModel)
-	m.sizeN = b.Size("N")
-	m.sizeK = b.Size("K")
-	m.x = b.Values("x", 1, 0)
-	m.y = b.Values("y")
-	if err := m.prepare(b); err != nil {
-		return nil, err
-	}
-	if err := m.layOut(b); err != nil {
-		return nil, err
-	}
-	return m, nil
+	return new(RegressionModel).read(bind.New("Regression"), data)
 }
 
 // Name is the name of the model's function.
@@ -99,6 +89,11 @@ func (m *RegressionModel) Dim() int {
 // Variables lists the parameters and then the deterministics.
 func (m *RegressionModel) Variables() []target.Variable {
 	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *RegressionModel) Info() *target.Info {
+	return m.base.Info()
 }
 
 // Labels returns the labels of the named dim, or nil if it has none.
@@ -129,6 +124,29 @@ func (m *RegressionModel) LogDensity(p RegressionParams) (logp float64, grad Reg
 	return logp, m.params(row), err
 }
 
+// LogJoint is the value of LogDensity.
+func (m *RegressionModel) LogJoint(p RegressionParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *RegressionModel) Gradient(p RegressionParams) (grad RegressionParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *RegressionModel) Terms(p RegressionParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Alpha, p.Beta, p.Sigma)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *RegressionModel) Derive(p RegressionParams) (RegressionDraw, error) {
+	row, err := m.base.Derive(p.Alpha, p.Beta, p.Sigma)
+	return m.Draw(row), err
+}
+
 // Draw copies a row of a fit into a draw that the caller may keep.
 func (m *RegressionModel) Draw(row []float64) RegressionDraw {
 	return RegressionDraw{
@@ -152,6 +170,34 @@ func (m *RegressionModel) Rewrites() []string {
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *RegressionModel) GradientCost() float64 {
 	return 38 + 5*float64(m.sizeK) + 7*float64(m.sizeNKept) + 4*float64(m.sizeK)*float64(m.sizeNKept)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *RegressionModel) ForNewData(data RegressionData) (*RegressionModel, error) {
+	return new(RegressionModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *RegressionModel) Predict(fit *mcmc.Fit[RegressionDraw], seed uint64) (*predict.Draws[RegressionPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *RegressionModel) PredictPrior(draws int, seed uint64) (*predict.Draws[RegressionDraw], *predict.Draws[RegressionPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *RegressionModel) LogLik(fit *mcmc.Fit[RegressionDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *RegressionModel) Prediction(row []float64) RegressionPrediction {
+	return RegressionPrediction{
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+	}
 }
 
 // regressionEvaluator computes the density of Regression. It owns all the memory that this needs.
@@ -182,13 +228,18 @@ func (e *regressionEvaluator) Terms(q []float64) []target.Term {
 	return e.m.base.Terms(e.terms[:])
 }
 
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *regressionEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
 // LogDensity is the model as it is written: the log density of the parameters on their natural
 // scale, and its gradient.
 func (e *regressionEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	m := e.m
 	// model.go:14: alpha ~ Normal(0, 100)
 	alpha := row[m.at.alpha.Row.Start]
-	logp += -5e-05*special.Square(alpha) - 5.524108719192764
+	e.terms[0] = special.RejectNaN(-5e-05*special.Square(alpha) - 5.524108719192764)
 
 	// model.go:15: beta ~ Normal(0, 100)
 	beta := m.at.beta.Row.Of(row)
@@ -196,13 +247,13 @@ func (e *regressionEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	for k := range m.sizeK {
 		sumBetaSquared += special.Square(beta[k])
 	}
-	logp += -5e-05*sumBetaSquared - 5.524108719192764*float64(m.sizeK)
+	e.terms[1] = special.RejectNaN(-5e-05*sumBetaSquared - 5.524108719192764*float64(m.sizeK))
 
 	// model.go:16: sigma ~ HalfNormal(5)
 	sigma := row[m.at.sigma.Row.Start]
-	logp += -0.02*special.Square(sigma) - 1.8352292650788273
+	e.terms[2] = special.RejectNaN(-0.02*special.Square(sigma) - 1.8352292650788273)
 	if !(0 <= sigma) {
-		logp = math.Inf(-1)
+		e.terms[2] = math.Inf(-1)
 	}
 
 	// model.go:18: y ~ Normal(alpha + sum(x*beta), sigma)
@@ -228,9 +279,9 @@ func (e *regressionEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// model.go:18, continued.
-	logp += -0.5*(invSigmaSquared*sumYResidualSquared) - 0.9189385332046727*float64(m.sizeN) - special.Weigh(float64(m.sizeN), special.Log(sigma))
+	e.terms[3] = special.RejectNaN(-0.5*(invSigmaSquared*sumYResidualSquared) - 0.9189385332046727*float64(m.sizeN) - special.Weigh(float64(m.sizeN), special.Log(sigma)))
 	if !(0 < sigma) {
-		logp = math.Inf(-1)
+		e.terms[3] = math.Inf(-1)
 	}
 
 	// Gradient in alpha.
@@ -244,6 +295,8 @@ func (e *regressionEvaluator) LogDensity(row, grad []float64) (logp float64) {
 
 	// Gradient in sigma.
 	grad[m.at.sigma.Row.Start] = -0.04*sigma + sumYResidualSquared*invSigma*invSigmaSquared + special.Weigh(-float64(m.sizeN), invSigma)
+
+	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
 }
 
@@ -438,6 +491,83 @@ func (e *regressionEvaluator) FromRow(row, q []float64) {
 	q[m.at.sigma.Free.Start] = special.Log(sigma)
 }
 
+// Derive fills in the deterministics of a row from its parameters.
+func (e *regressionEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *regressionEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:14: alpha ~ Normal(0, 100)
+	alphaNormal := random.Normal(r)
+	alphaGiven := row[m.at.alpha.Row.Start]
+	out[m.at.alpha.Row.Start] = special.Where(special.Bool(alphaGiven <= math.Inf(1)), alphaGiven, 100*alphaNormal)
+
+	// model.go:15: beta ~ Normal(0, 100)
+	betaGiven := m.at.beta.Row.Of(row)
+	outBeta := m.at.beta.Row.Of(out)
+	for k := range m.sizeK {
+		betaNormal := random.Normal(r)
+		outBeta[k] = special.Where(special.Bool(betaGiven[k] <= math.Inf(1)), betaGiven[k], 100*betaNormal)
+	}
+
+	// model.go:16: sigma ~ HalfNormal(5)
+	sigmaNormal := random.Normal(r)
+	sigmaGiven := row[m.at.sigma.Row.Start]
+	out[m.at.sigma.Row.Start] = special.Where(special.Bool(sigmaGiven <= math.Inf(1)), sigmaGiven, 5*math.Abs(sigmaNormal))
+}
+
+// DrawObserved draws every observation.
+func (e *regressionEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:18: y ~ Normal(alpha + sum(x*beta), sigma)
+	beta := m.at.beta.Row.Of(row)
+	alpha := row[m.at.alpha.Row.Start]
+	sigma := row[m.at.sigma.Row.Start]
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		sumXTimesBeta := 0.0
+		for k := range m.sizeK {
+			sumXTimesBeta += m.x[k*m.sizeN+n] * beta[k]
+		}
+		yMu := alpha + sumXTimesBeta
+		yPredictedNormal := random.Normal(r)
+		outYPredicted[n] = yMu + sigma*yPredictedNormal
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *regressionEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:18: y ~ Normal(alpha + sum(x*beta), sigma)
+	sigma := row[m.at.sigma.Row.Start]
+	yPointwiseProduct := -0.5 * special.Square(1/sigma)
+	yPointwiseTotal := 0.9189385332046727 + special.Log(sigma)
+	beta := m.at.beta.Row.Of(row)
+	alpha := row[m.at.alpha.Row.Start]
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		sumXTimesBeta := e.block[0][:hi-lo]
+		vec.Fill(sumXTimesBeta, 0)
+		vec.MatVec(sumXTimesBeta, m.x[lo:], m.sizeN, beta)
+		yResidual := e.block[0][:hi-lo]
+		vec.Linear2(yResidual, -alpha, 1, m.y[lo:hi], -1, sumXTimesBeta)
+		for i := range hi - lo {
+			outYPointwise[lo+i] = special.RejectNaN(yPointwiseProduct*special.Square(yResidual[i]) - yPointwiseTotal)
+		}
+	}
+}
+
+// Responses gives what was observed.
+func (e *regressionEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:18: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outYPredicted[n] = m.y[n]
+	}
+}
+
 // Work tells whether the rows are worth sharing among threads.
 func (e *regressionEvaluator) Work() (rows int, rowWork, otherWork float64) {
 	m := e.m
@@ -447,6 +577,30 @@ func (e *regressionEvaluator) Work() (rows int, rowWork, otherWork float64) {
 // Restrict leaves all but one thread's rows out of the density.
 func (e *regressionEvaluator) Restrict(rows target.Span) {
 	e.rows = rows
+}
+
+// read binds the data to m.
+func (m *RegressionModel) read(b *bind.Binder, data RegressionData) (*RegressionModel, error) {
+	b.Dim("N", data.N)
+	b.Dim("K", data.K)
+	b.Reals("x", data.X, "N", "K")
+	b.Reals("y", data.Y, "N")
+	b.Response("y")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.sizeK = b.Size("K")
+	m.x = b.Values("x", 1, 0)
+	m.y = b.Values("y")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // prepare checks the data, and does once the work that depends on nothing else.
@@ -465,14 +619,15 @@ func (m *RegressionModel) prepare(b *bind.Binder) (err error) {
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *RegressionModel) layOut(b *bind.Binder) (err error) {
 	m.yRows = nil
-	m.at.alpha = b.Param("alpha", bind.Plain, 1)
-	m.at.beta = b.Param("beta", bind.Plain, m.sizeK, "K")
-	m.at.sigma = b.Param("sigma", bind.Plain, 1)
 	b.Shrunk("y", true, m.sizeN, m.sizeNKept)
-	b.Term("alpha", "model.go:14")
-	b.Term("beta", "model.go:15")
-	b.Term("sigma", "model.go:16")
-	b.Term("y", "model.go:18")
+	m.at.alpha = b.Param("alpha", bind.CanDraw, 1)
+	b.Prior("model.go:14", "Normal(0, 100)", "real")
+	m.at.beta = b.Param("beta", bind.CanDraw, m.sizeK, "K")
+	b.Prior("model.go:15", "Normal(0, 100)", "real")
+	m.at.sigma = b.Param("sigma", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:16", "HalfNormal(5)", "from 0 to Inf")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:18", Response: "y", Distribution: "Normal(alpha + sum(x*beta), sigma)"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }

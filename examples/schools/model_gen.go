@@ -5,10 +5,14 @@ package schools
 import (
 	"github.com/mcgen-dev/mcgen/runtime/bind"
 	"github.com/mcgen-dev/mcgen/runtime/datafile"
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/predict"
+	"github.com/mcgen-dev/mcgen/runtime/random"
 	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 	"math"
+	"math/rand/v2"
 )
 
 const _ = bind.RegenerateWithMcgenIfThisIsUndefinedV1
@@ -37,13 +41,19 @@ type SchoolsDraw struct {
 	SchoolsParams
 }
 
+// SchoolsPrediction is one draw of every observation of Schools.
+type SchoolsPrediction struct {
+	Y []float64 `json:"y"` // over J
+}
+
 // SchoolsModel is the model Schools with its data. It is immutable and safe to share.
 type SchoolsModel struct {
 	base *bind.Model
 	at   struct {
-		mu    target.Variable
-		tau   target.Variable
-		theta target.Variable
+		mu                     target.Variable
+		tau                    target.Variable
+		theta                  target.Variable
+		yPredicted, yPointwise target.Variable
 	}
 
 	sizeJ int
@@ -53,29 +63,12 @@ type SchoolsModel struct {
 	invSigma              []float64 // 1/sigma, over J
 	yConstant             float64   // sum(0.9189385332046727 + log(sigma))
 	invSigmaTimesInvSigma []float64 // 1/sigma*(1/sigma), over J
+	yPointwiseTotal       []float64 // 0.9189385332046727 + log(sigma), over J
 }
 
 // NewSchools checks and copies the data, and returns the model bound to it.
 func NewSchools(data SchoolsData) (*SchoolsModel, error) {
-	b := bind.New("Schools")
-	b.Dim("J", data.J)
-	b.Reals("sigma", data.Sigma, "J")
-	b.Reals("y", data.Y, "J")
-	if err := b.Read(); err != nil {
-		return nil, err
-	}
-
-	m := new(SchoolsModel)
-	m.sizeJ = b.Size("J")
-	m.sigma = b.Values("sigma")
-	m.y = b.Values("y")
-	if err := m.prepare(b); err != nil {
-		return nil, err
-	}
-	if err := m.layOut(b); err != nil {
-		return nil, err
-	}
-	return m, nil
+	return new(SchoolsModel).read(bind.New("Schools"), data)
 }
 
 // Name is the name of the model's function.
@@ -91,6 +84,11 @@ func (m *SchoolsModel) Dim() int {
 // Variables lists the parameters and then the deterministics.
 func (m *SchoolsModel) Variables() []target.Variable {
 	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *SchoolsModel) Info() *target.Info {
+	return m.base.Info()
 }
 
 // Labels returns the labels of the named dim, or nil if it has none.
@@ -121,6 +119,29 @@ func (m *SchoolsModel) LogDensity(p SchoolsParams) (logp float64, grad SchoolsPa
 	return logp, m.params(row), err
 }
 
+// LogJoint is the value of LogDensity.
+func (m *SchoolsModel) LogJoint(p SchoolsParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *SchoolsModel) Gradient(p SchoolsParams) (grad SchoolsParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *SchoolsModel) Terms(p SchoolsParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Mu, p.Tau, p.Theta)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *SchoolsModel) Derive(p SchoolsParams) (SchoolsDraw, error) {
+	row, err := m.base.Derive(p.Mu, p.Tau, p.Theta)
+	return m.Draw(row), err
+}
+
 // Draw copies a row of a fit into a draw that the caller may keep.
 func (m *SchoolsModel) Draw(row []float64) SchoolsDraw {
 	return SchoolsDraw{
@@ -144,6 +165,34 @@ func (m *SchoolsModel) Rewrites() []string {
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *SchoolsModel) GradientCost() float64 {
 	return 65 + 11*float64(m.sizeJ)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *SchoolsModel) ForNewData(data SchoolsData) (*SchoolsModel, error) {
+	return new(SchoolsModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *SchoolsModel) Predict(fit *mcmc.Fit[SchoolsDraw], seed uint64) (*predict.Draws[SchoolsPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *SchoolsModel) PredictPrior(draws int, seed uint64) (*predict.Draws[SchoolsDraw], *predict.Draws[SchoolsPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *SchoolsModel) LogLik(fit *mcmc.Fit[SchoolsDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *SchoolsModel) Prediction(row []float64) SchoolsPrediction {
+	return SchoolsPrediction{
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+	}
 }
 
 // schoolsEvaluator computes the density of Schools. It owns all the memory that this needs.
@@ -171,13 +220,18 @@ func (e *schoolsEvaluator) Terms(q []float64) []target.Term {
 	return e.m.base.Terms(e.terms[:])
 }
 
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *schoolsEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
 // LogDensity is the model as it is written: the log density of the parameters on their natural
 // scale, and its gradient.
 func (e *schoolsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	m := e.m
 	// model.go:13: mu ~ Normal(0, 5)
 	mu := row[m.at.mu.Row.Start]
-	logp += -0.02*special.Square(mu) - 2.5283764456387727
+	e.terms[0] = special.RejectNaN(-0.02*special.Square(mu) - 2.5283764456387727)
 
 	// model.go:14: tau ~ HalfCauchy(5)
 	tau := row[m.at.tau.Row.Start]
@@ -186,9 +240,9 @@ func (e *schoolsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	tauChosen := special.Where(tauTest, -2, -1)
 	tauChosen2 := special.Where(tauTest, 1, tauProduct)
 	tauProduct2 := 0.2 * (tau * tauChosen2)
-	logp += tauChosen*special.Log1p(tauProduct2) - 2.061020617723555
+	e.terms[1] = special.RejectNaN(tauChosen*special.Log1p(tauProduct2) - 2.061020617723555)
 	if !(0 <= tau) {
-		logp = math.Inf(-1)
+		e.terms[1] = math.Inf(-1)
 	}
 
 	// model.go:15: theta ~ Normal(mu, tau)
@@ -214,13 +268,13 @@ func (e *schoolsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// model.go:15, continued.
-	logp += -0.5*(invTauSquared*sumThetaResidualSquared) - 0.9189385332046727*float64(m.sizeJ) - special.Weigh(float64(m.sizeJ), special.Log(tau))
+	e.terms[2] = special.RejectNaN(-0.5*(invTauSquared*sumThetaResidualSquared) - 0.9189385332046727*float64(m.sizeJ) - special.Weigh(float64(m.sizeJ), special.Log(tau)))
 	if !(0 < tau) {
-		logp = math.Inf(-1)
+		e.terms[2] = math.Inf(-1)
 	}
 
 	// model.go:17, continued.
-	logp += -0.5*ySum - m.yConstant
+	e.terms[3] = special.RejectNaN(-0.5*ySum - m.yConstant)
 
 	// Gradient in mu.
 	grad[m.at.mu.Row.Start] = -0.04*mu + invTauSquared*sumThetaResidual
@@ -229,6 +283,8 @@ func (e *schoolsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	dTauProduct := tauChosen * (1 / (tauProduct2 + 1))
 	dTauProduct2 := special.Weigh(-float64(m.sizeJ), invTau)
 	grad[m.at.tau.Row.Start] = 0.04*(special.Bool(tauTest == 0)*(dTauProduct*tau)) + 0.2*(dTauProduct*tauChosen2) + sumThetaResidualSquared*invTau*invTauSquared + dTauProduct2
+
+	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
 }
 
@@ -619,6 +675,94 @@ func (e *schoolsEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out 
 	out[m.at.tau.Free.Start] = tauGrad + tauSum - tauSum2
 }
 
+// Derive fills in the deterministics of a row from its parameters.
+func (e *schoolsEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *schoolsEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:13: mu ~ Normal(0, 5)
+	muNormal := random.Normal(r)
+	muGiven := row[m.at.mu.Row.Start]
+	mu := special.Where(special.Bool(muGiven <= math.Inf(1)), muGiven, 5*muNormal)
+	out[m.at.mu.Row.Start] = mu
+
+	// model.go:14: tau ~ HalfCauchy(5)
+	tauNormal := random.Normal(r)
+	tauNormal2 := random.Normal(r)
+	tauGiven := row[m.at.tau.Row.Start]
+	tau := special.Where(special.Bool(tauGiven <= math.Inf(1)), tauGiven, 5*math.Abs(tauNormal*(1/tauNormal2)))
+	out[m.at.tau.Row.Start] = tau
+
+	// model.go:15: theta ~ Normal(mu, tau)
+	thetaGiven := m.at.theta.Row.Of(row)
+	outTheta := m.at.theta.Row.Of(out)
+	for j := range m.sizeJ {
+		thetaNormal := random.Normal(r)
+		outTheta[j] = special.Where(special.Bool(thetaGiven[j] <= math.Inf(1)), thetaGiven[j], mu+tau*thetaNormal)
+	}
+}
+
+// DrawObserved draws every observation.
+func (e *schoolsEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:17: y ~ Normal(theta, sigma)
+	theta := m.at.theta.Row.Of(row)
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for j := range m.sizeJ {
+		yPredictedNormal := random.Normal(r)
+		outYPredicted[j] = theta[j] + m.sigma[j]*yPredictedNormal
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *schoolsEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:17: y ~ Normal(theta, sigma)
+	theta := m.at.theta.Row.Of(row)
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		yResidual := e.block[0][:hi-lo]
+		vec.Sub(yResidual, m.y[lo:hi], theta[lo:hi])
+		for i := range hi - lo {
+			outYPointwise[lo+i] = special.RejectNaN(-0.5*special.Square(m.invSigma[lo+i]*yResidual[i]) - m.yPointwiseTotal[lo+i])
+		}
+	}
+}
+
+// Responses gives what was observed.
+func (e *schoolsEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:17: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for j := range m.sizeJ {
+		outYPredicted[j] = m.y[j]
+	}
+}
+
+// read binds the data to m.
+func (m *SchoolsModel) read(b *bind.Binder, data SchoolsData) (*SchoolsModel, error) {
+	b.Dim("J", data.J)
+	b.Reals("sigma", data.Sigma, "J")
+	b.Reals("y", data.Y, "J")
+	b.Response("y")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeJ = b.Size("J")
+	m.sigma = b.Values("sigma")
+	m.y = b.Values("y")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *SchoolsModel) prepare(b *bind.Binder) (err error) {
 	for j := range m.sizeJ {
@@ -628,10 +772,12 @@ func (m *SchoolsModel) prepare(b *bind.Binder) (err error) {
 	}
 	m.invSigma = vec.Make(m.sizeJ)
 	m.invSigmaTimesInvSigma = vec.Make(m.sizeJ)
+	m.yPointwiseTotal = vec.Make(m.sizeJ)
 	m.yConstant = 0.0
 	for j := range m.sizeJ {
 		m.invSigma[j] = 1 / m.sigma[j]
-		m.yConstant += 0.9189385332046727 + special.Log(m.sigma[j])
+		m.yPointwiseTotal[j] = 0.9189385332046727 + special.Log(m.sigma[j])
+		m.yConstant += m.yPointwiseTotal[j]
 		m.invSigmaTimesInvSigma[j] = m.invSigma[j] * m.invSigma[j]
 	}
 	return nil
@@ -639,14 +785,14 @@ func (m *SchoolsModel) prepare(b *bind.Binder) (err error) {
 
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *SchoolsModel) layOut(b *bind.Binder) (err error) {
-	m.sigma = nil
-	m.at.mu = b.Param("mu", bind.Plain, 1)
-	m.at.tau = b.Param("tau", bind.Plain, 1)
-	m.at.theta = b.Param("theta", bind.Tunable, m.sizeJ, "J")
-	b.Term("mu", "model.go:13")
-	b.Term("tau", "model.go:14")
-	b.Term("theta", "model.go:15")
-	b.Term("y", "model.go:17")
+	m.at.mu = b.Param("mu", bind.CanDraw, 1)
+	b.Prior("model.go:13", "Normal(0, 5)", "real")
+	m.at.tau = b.Param("tau", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:14", "HalfCauchy(5)", "from 0 to Inf")
+	m.at.theta = b.Param("theta", bind.CanDraw|bind.Tunable, m.sizeJ, "J")
+	b.Prior("model.go:15", "Normal(mu, tau)", "real")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:17", Response: "y", Distribution: "Normal(theta, sigma)"},
+		bind.CanDraw, []string{"J"}, []string{"J"}, "y")
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }

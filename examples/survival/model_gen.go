@@ -5,11 +5,15 @@ package survival
 import (
 	"github.com/mcgen-dev/mcgen/runtime/bind"
 	"github.com/mcgen-dev/mcgen/runtime/datafile"
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/predict"
+	"github.com/mcgen-dev/mcgen/runtime/random"
 	"github.com/mcgen-dev/mcgen/runtime/shrink"
 	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 	"math"
+	"math/rand/v2"
 )
 
 const _ = bind.RegenerateWithMcgenIfThisIsUndefinedV1
@@ -40,14 +44,20 @@ type SurvivalDraw struct {
 	HazardRatio float64 `json:"hazard_ratio"`
 }
 
+// SurvivalPrediction is one draw of every observation of Survival.
+type SurvivalPrediction struct {
+	Time []float64 `json:"time"` // over N
+}
+
 // SurvivalModel is the model Survival with its data. It is immutable and safe to share.
 type SurvivalModel struct {
 	base *bind.Model
 	at   struct {
-		shape       target.Variable
-		baseline    target.Variable
-		effect      target.Variable
-		hazardRatio target.Variable
+		shape                        target.Variable
+		baseline                     target.Variable
+		effect                       target.Variable
+		hazardRatio                  target.Variable
+		timePredicted, timePointwise target.Variable
 	}
 
 	sizeN     int
@@ -74,31 +84,12 @@ type SurvivalModel struct {
 	dShapeTotal2       []float64 // over N kept
 	dShapeChosen2      []float64 // over N kept
 	dBaselineNegative2 []float64 // over N kept
+	timeUpperEnd       []float64 // where(censored, time, Inf), over N
 }
 
 // NewSurvival checks and copies the data, and returns the model bound to it.
 func NewSurvival(data SurvivalData) (*SurvivalModel, error) {
-	b := bind.New("Survival")
-	b.Dim("N", data.N)
-	b.Reals("time", data.Time, "N")
-	b.Ints("censored", data.Censored, "N")
-	b.Reals("treated", data.Treated, "N")
-	if err := b.Read(); err != nil {
-		return nil, err
-	}
-
-	m := new(SurvivalModel)
-	m.sizeN = b.Size("N")
-	m.time = b.Values("time")
-	m.censored = b.Values("censored")
-	m.treated = b.Values("treated")
-	if err := m.prepare(b); err != nil {
-		return nil, err
-	}
-	if err := m.layOut(b); err != nil {
-		return nil, err
-	}
-	return m, nil
+	return new(SurvivalModel).read(bind.New("Survival"), data)
 }
 
 // Name is the name of the model's function.
@@ -114,6 +105,11 @@ func (m *SurvivalModel) Dim() int {
 // Variables lists the parameters and then the deterministics.
 func (m *SurvivalModel) Variables() []target.Variable {
 	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *SurvivalModel) Info() *target.Info {
+	return m.base.Info()
 }
 
 // Labels returns the labels of the named dim, or nil if it has none.
@@ -144,6 +140,29 @@ func (m *SurvivalModel) LogDensity(p SurvivalParams) (logp float64, grad Surviva
 	return logp, m.params(row), err
 }
 
+// LogJoint is the value of LogDensity.
+func (m *SurvivalModel) LogJoint(p SurvivalParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *SurvivalModel) Gradient(p SurvivalParams) (grad SurvivalParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *SurvivalModel) Terms(p SurvivalParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Shape, p.Baseline, p.Effect)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *SurvivalModel) Derive(p SurvivalParams) (SurvivalDraw, error) {
+	row, err := m.base.Derive(p.Shape, p.Baseline, p.Effect)
+	return m.Draw(row), err
+}
+
 // Draw copies a row of a fit into a draw that the caller may keep.
 func (m *SurvivalModel) Draw(row []float64) SurvivalDraw {
 	return SurvivalDraw{
@@ -168,6 +187,34 @@ func (m *SurvivalModel) Rewrites() []string {
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *SurvivalModel) GradientCost() float64 {
 	return 29 + 37*float64(m.sizeNKept)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *SurvivalModel) ForNewData(data SurvivalData) (*SurvivalModel, error) {
+	return new(SurvivalModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *SurvivalModel) Predict(fit *mcmc.Fit[SurvivalDraw], seed uint64) (*predict.Draws[SurvivalPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *SurvivalModel) PredictPrior(draws int, seed uint64) (*predict.Draws[SurvivalDraw], *predict.Draws[SurvivalPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *SurvivalModel) LogLik(fit *mcmc.Fit[SurvivalDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *SurvivalModel) Prediction(row []float64) SurvivalPrediction {
+	return SurvivalPrediction{
+		Time: bind.Take[[]float64](&m.at.timePredicted, row),
+	}
 }
 
 // survivalEvaluator computes the density of Survival. It owns all the memory that this needs.
@@ -198,6 +245,11 @@ func (e *survivalEvaluator) Terms(q []float64) []target.Term {
 	return e.m.base.Terms(e.terms[:])
 }
 
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *survivalEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
 // LogDensity is the model as it is written: the log density of the parameters on their natural
 // scale, and its gradient.
 func (e *survivalEvaluator) LogDensity(row, grad []float64) (logp float64) {
@@ -205,18 +257,18 @@ func (e *survivalEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	// model.go:18: shape ~ LogNormal(0, 1)
 	shape := row[m.at.shape.Row.Start]
 	logShape := special.Log(shape)
-	logp += -0.5*special.Square(logShape) - 0.9189385332046727 - logShape
+	e.terms[0] = special.RejectNaN(-0.5*special.Square(logShape) - 0.9189385332046727 - logShape)
 	if !(0 < shape) {
-		logp = math.Inf(-1)
+		e.terms[0] = math.Inf(-1)
 	}
 
 	// model.go:19: baseline ~ Normal(0, 5)
 	baseline := row[m.at.baseline.Row.Start]
-	logp += -0.02*special.Square(baseline) - 2.5283764456387727
+	e.terms[1] = special.RejectNaN(-0.02*special.Square(baseline) - 2.5283764456387727)
 
 	// model.go:20: effect ~ Normal(0, 1)
 	effect := row[m.at.effect.Row.Start]
-	logp += -0.5*special.Square(effect) - 0.9189385332046727
+	e.terms[2] = special.RejectNaN(-0.5*special.Square(effect) - 0.9189385332046727)
 
 	// model.go:25: time ~ Weibull(shape, exp(baseline + effect*treated)).Censored(-Inf, where(censored,
 	// time, Inf))
@@ -246,9 +298,9 @@ func (e *survivalEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// model.go:25, continued.
-	logp += timeSum
+	e.terms[3] = special.RejectNaN(timeSum)
 	if !(0 < shape) || timeSum2 != 0 {
-		logp = math.Inf(-1)
+		e.terms[3] = math.Inf(-1)
 	}
 
 	// Gradient in shape.
@@ -259,6 +311,8 @@ func (e *survivalEvaluator) LogDensity(row, grad []float64) (logp float64) {
 
 	// Gradient in effect.
 	grad[m.at.effect.Row.Start] = dEffectSum - effect
+
+	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
 }
 
@@ -473,6 +527,88 @@ func (e *survivalEvaluator) FromRow(row, q []float64) {
 	q[m.at.effect.Free.Start] = effect
 }
 
+// Derive fills in the deterministics of a row from its parameters.
+func (e *survivalEvaluator) Derive(row []float64) {
+	m := e.m
+	// model.go:21: hazard_ratio = exp(-(shape*effect))
+	shape := row[m.at.shape.Row.Start]
+	effect := row[m.at.effect.Row.Start]
+	row[m.at.hazardRatio.Row.Start] = special.Exp(-(shape * effect))
+}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *survivalEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:18: shape ~ LogNormal(0, 1)
+	shapeNormal := random.Normal(r)
+	shapeGiven := row[m.at.shape.Row.Start]
+	out[m.at.shape.Row.Start] = special.Where(special.Bool(shapeGiven <= math.Inf(1)), shapeGiven, special.Exp(shapeNormal))
+
+	// model.go:19: baseline ~ Normal(0, 5)
+	baselineNormal := random.Normal(r)
+	baselineGiven := row[m.at.baseline.Row.Start]
+	out[m.at.baseline.Row.Start] = special.Where(special.Bool(baselineGiven <= math.Inf(1)), baselineGiven, 5*baselineNormal)
+
+	// model.go:20: effect ~ Normal(0, 1)
+	effectNormal := random.Normal(r)
+	effectGiven := row[m.at.effect.Row.Start]
+	out[m.at.effect.Row.Start] = special.Where(special.Bool(effectGiven <= math.Inf(1)), effectGiven, effectNormal)
+}
+
+// DrawObserved draws every observation.
+func (e *survivalEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:25: time ~ Weibull(shape, exp(baseline + effect*treated)).Censored(-Inf, where(censored,
+	// time, Inf))
+	shape := row[m.at.shape.Row.Start]
+	invShape := 1 / shape
+	baseline := row[m.at.baseline.Row.Start]
+	effect := row[m.at.effect.Row.Start]
+	outTimePredicted := m.at.timePredicted.Row.Of(out)
+	for n := range m.sizeN {
+		timeScale := special.Exp(baseline + effect*m.treated[n])
+		timePredictedUniform := random.Uniform(r)
+		outTimePredicted[n] = special.Min(special.Max(timeScale*math.Pow(-special.Log(timePredictedUniform), invShape), math.Inf(-1)), m.timeUpperEnd[n])
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *survivalEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:25: time ~ Weibull(shape, exp(baseline + effect*treated)).Censored(-Inf, where(censored,
+	// time, Inf))
+	shape := row[m.at.shape.Row.Start]
+	logShape := special.Log(shape)
+	timePointwiseDifference := shape - 1
+	baseline := row[m.at.baseline.Row.Start]
+	effect := row[m.at.effect.Row.Start]
+	outTimePointwise := m.at.timePointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		timePointwiseTotal := e.block[0][:hi-lo]
+		vec.Linear1(timePointwiseTotal, baseline, effect, m.treated[lo:hi])
+		timePointwiseDifference2 := e.block[1][:hi-lo]
+		vec.Sub(timePointwiseDifference2, m.logTime[lo:hi], timePointwiseTotal)
+		timePointwiseProduct := e.block[2][:hi-lo]
+		vec.Scale(timePointwiseProduct, shape, timePointwiseDifference2)
+		timePointwiseExp := e.block[2][:hi-lo]
+		vec.Exp(timePointwiseExp, timePointwiseProduct)
+		for i := range hi - lo {
+			outTimePointwise[lo+i] = special.RejectNaN(special.Where(m.timeTest[lo+i], -special.Weigh(m.timeTest2[lo+i], timePointwiseExp[i]), logShape+special.Weigh(timePointwiseDifference, timePointwiseDifference2[i])-timePointwiseExp[i]-timePointwiseTotal[i]))
+		}
+	}
+}
+
+// Responses gives what was observed.
+func (e *survivalEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:25: time
+	outTimePredicted := m.at.timePredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outTimePredicted[n] = m.time[n]
+	}
+}
+
 // Work tells whether the rows are worth sharing among threads.
 func (e *survivalEvaluator) Work() (rows int, rowWork, otherWork float64) {
 	m := e.m
@@ -482,6 +618,29 @@ func (e *survivalEvaluator) Work() (rows int, rowWork, otherWork float64) {
 // Restrict leaves all but one thread's rows out of the density.
 func (e *survivalEvaluator) Restrict(rows target.Span) {
 	e.rows = rows
+}
+
+// read binds the data to m.
+func (m *SurvivalModel) read(b *bind.Binder, data SurvivalData) (*SurvivalModel, error) {
+	b.Dim("N", data.N)
+	b.Reals("time", data.Time, "N")
+	b.Ints("censored", data.Censored, "N")
+	b.Reals("treated", data.Treated, "N")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.time = b.Values("time")
+	m.censored = b.Values("censored")
+	m.treated = b.Values("treated")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // prepare checks the data, and does once the work that depends on nothing else.
@@ -529,12 +688,14 @@ func (m *SurvivalModel) prepare(b *bind.Binder) (err error) {
 	m.dShapeTotal2 = vec.Make(m.sizeNKept)
 	m.dShapeChosen2 = vec.Make(m.sizeNKept)
 	m.dBaselineNegative2 = vec.Make(m.sizeNKept)
+	m.timeUpperEnd = vec.Make(m.sizeN)
 	sum := 0.0
 	for n := range m.sizeN {
 		m.dShapeChosen[n] = special.Where(special.Bool(m.timeTest[n] == 0), 1, 0)
 		sum += m.dShapeChosen[n]
 		m.dShapeTotal[n] = special.Weigh(-special.Where(m.timeTest[n], 1, 0), m.timeTest2[n]) - m.dShapeChosen[n]
 		m.dBaselineNegative[n] = -m.dShapeChosen[n]
+		m.timeUpperEnd[n] = special.Where(m.censored[n], m.time[n], math.Inf(1))
 	}
 	m.dShapeConstant = sum - 1
 	m.dShapeConstant2 = 0.0
@@ -549,18 +710,19 @@ func (m *SurvivalModel) prepare(b *bind.Binder) (err error) {
 
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *SurvivalModel) layOut(b *bind.Binder) (err error) {
-	m.time = nil
 	m.censored = nil
 	m.timeRows = nil
-	m.at.shape = b.Param("shape", bind.Plain, 1)
-	m.at.baseline = b.Param("baseline", bind.Plain, 1)
-	m.at.effect = b.Param("effect", bind.Plain, 1)
-	m.at.hazardRatio = b.Deterministic("hazard_ratio", bind.Plain)
 	b.Shrunk("time", false, m.sizeN, m.sizeNKept)
-	b.Term("shape", "model.go:18")
-	b.Term("baseline", "model.go:19")
-	b.Term("effect", "model.go:20")
-	b.Term("time", "model.go:25")
+	m.at.shape = b.Param("shape", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:18", "LogNormal(0, 1)", "from 0 to Inf")
+	m.at.baseline = b.Param("baseline", bind.CanDraw, 1)
+	b.Prior("model.go:19", "Normal(0, 5)", "real")
+	m.at.effect = b.Param("effect", bind.CanDraw, 1)
+	b.Prior("model.go:20", "Normal(0, 1)", "real")
+	m.at.hazardRatio = b.Deterministic("hazard_ratio", bind.Plain)
+	b.Formula("model.go:21", "exp(-(shape*effect))")
+	m.at.timePredicted, m.at.timePointwise = b.Observation(target.Observation{Name: "time", Source: "model.go:25", Response: "time", Distribution: "Weibull(shape, exp(baseline + effect*treated)).Censored(-Inf, where(censored, time, Inf))"},
+		bind.CanDraw, []string{"N"}, []string{"N"})
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }

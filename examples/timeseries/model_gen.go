@@ -5,10 +5,14 @@ package timeseries
 import (
 	"github.com/mcgen-dev/mcgen/runtime/bind"
 	"github.com/mcgen-dev/mcgen/runtime/datafile"
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/predict"
+	"github.com/mcgen-dev/mcgen/runtime/random"
 	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 	"math"
+	"math/rand/v2"
 )
 
 const _ = bind.RegenerateWithMcgenIfThisIsUndefinedV1
@@ -35,12 +39,18 @@ type LocalLevelDraw struct {
 	LocalLevelParams
 }
 
+// LocalLevelPrediction is one draw of every observation of LocalLevel.
+type LocalLevelPrediction struct {
+	Y []float64 `json:"y"` // over T
+}
+
 // LocalLevelModel is the model LocalLevel with its data. It is immutable and safe to share.
 type LocalLevelModel struct {
 	base *bind.Model
 	at   struct {
-		driftSd target.Variable
-		noiseSd target.Variable
+		driftSd                target.Variable
+		noiseSd                target.Variable
+		yPredicted, yPointwise target.Variable
 	}
 
 	sizeT int
@@ -50,20 +60,7 @@ type LocalLevelModel struct {
 
 // NewLocalLevel checks and copies the data, and returns the model bound to it.
 func NewLocalLevel(data LocalLevelData) (*LocalLevelModel, error) {
-	b := bind.New("LocalLevel")
-	b.Dim("T", data.T)
-	b.Reals("y", data.Y, "T")
-	if err := b.Read(); err != nil {
-		return nil, err
-	}
-
-	m := new(LocalLevelModel)
-	m.sizeT = b.Size("T")
-	m.y = b.Values("y")
-	if err := m.layOut(b); err != nil {
-		return nil, err
-	}
-	return m, nil
+	return new(LocalLevelModel).read(bind.New("LocalLevel"), data)
 }
 
 // Name is the name of the model's function.
@@ -79,6 +76,11 @@ func (m *LocalLevelModel) Dim() int {
 // Variables lists the parameters and then the deterministics.
 func (m *LocalLevelModel) Variables() []target.Variable {
 	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *LocalLevelModel) Info() *target.Info {
+	return m.base.Info()
 }
 
 // Labels returns the labels of the named dim, or nil if it has none.
@@ -109,6 +111,29 @@ func (m *LocalLevelModel) LogDensity(p LocalLevelParams) (logp float64, grad Loc
 	return logp, m.params(row), err
 }
 
+// LogJoint is the value of LogDensity.
+func (m *LocalLevelModel) LogJoint(p LocalLevelParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *LocalLevelModel) Gradient(p LocalLevelParams) (grad LocalLevelParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *LocalLevelModel) Terms(p LocalLevelParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.DriftSd, p.NoiseSd)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *LocalLevelModel) Derive(p LocalLevelParams) (LocalLevelDraw, error) {
+	row, err := m.base.Derive(p.DriftSd, p.NoiseSd)
+	return m.Draw(row), err
+}
+
 // Draw copies a row of a fit into a draw that the caller may keep.
 func (m *LocalLevelModel) Draw(row []float64) LocalLevelDraw {
 	return LocalLevelDraw{
@@ -131,6 +156,34 @@ func (m *LocalLevelModel) Rewrites() []string {
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *LocalLevelModel) GradientCost() float64 {
 	return 48 + 54*float64(m.sizeT)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *LocalLevelModel) ForNewData(data LocalLevelData) (*LocalLevelModel, error) {
+	return new(LocalLevelModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *LocalLevelModel) Predict(fit *mcmc.Fit[LocalLevelDraw], seed uint64) (*predict.Draws[LocalLevelPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *LocalLevelModel) PredictPrior(draws int, seed uint64) (*predict.Draws[LocalLevelDraw], *predict.Draws[LocalLevelPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *LocalLevelModel) LogLik(fit *mcmc.Fit[LocalLevelDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *LocalLevelModel) Prediction(row []float64) LocalLevelPrediction {
+	return LocalLevelPrediction{
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+	}
 }
 
 // localLevelEvaluator computes the density of LocalLevel. It owns all the memory that this needs.
@@ -171,6 +224,11 @@ func (e *localLevelEvaluator) Terms(q []float64) []target.Term {
 	return e.m.base.Terms(e.terms[:])
 }
 
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *localLevelEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
 // LogDensity is the model as it is written: the log density of the parameters on their natural
 // scale, and its gradient.
 func (e *localLevelEvaluator) LogDensity(row, grad []float64) (logp float64) {
@@ -178,17 +236,17 @@ func (e *localLevelEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	// model.go:14: drift_sd ~ HalfNormal(2)
 	driftSd := row[m.at.driftSd.Row.Start]
 	driftSdSquared := special.Square(driftSd)
-	logp += -0.125*driftSdSquared - 0.9189385332046728
+	e.terms[0] = special.RejectNaN(-0.125*driftSdSquared - 0.9189385332046728)
 	if !(0 <= driftSd) {
-		logp = math.Inf(-1)
+		e.terms[0] = math.Inf(-1)
 	}
 
 	// model.go:15: noise_sd ~ HalfNormal(2)
 	noiseSd := row[m.at.noiseSd.Row.Start]
 	noiseSdSquared := special.Square(noiseSd)
-	logp += -0.125*noiseSdSquared - 0.9189385332046728
+	e.terms[1] = special.RejectNaN(-0.125*noiseSdSquared - 0.9189385332046728)
 	if !(0 <= noiseSd) {
-		logp = math.Inf(-1)
+		e.terms[1] = math.Inf(-1)
 	}
 
 	// model.go:23: y ~ Normal(scan over T, sqrt(scan over T + square(noise_sd)))
@@ -236,9 +294,9 @@ func (e *localLevelEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// model.go:23, continued.
-	logp += -0.5*ySum - 0.9189385332046727*float64(m.sizeT) - 0.5*ySum2
+	e.terms[2] = special.RejectNaN(-0.5*ySum - 0.9189385332046727*float64(m.sizeT) - 0.5*ySum2)
 	if ySum3 != 0 {
-		logp = math.Inf(-1)
+		e.terms[2] = math.Inf(-1)
 	}
 
 	// Gradient in drift_sd.
@@ -269,6 +327,8 @@ func (e *localLevelEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		dNoiseSdSum3 += special.Weigh(special.Weigh(special.Weigh(dDriftSdBackState[t], yResidual[t])+special.Weigh(dDriftSdBackState2[t], noiseSdSquared), yState[t]), dDriftSdSquare[t])
 	}
 	grad[m.at.noiseSd.Row.Start] = 2 * special.Weigh(dNoiseSdSum2-(0.125+dNoiseSdSum3)+dNoiseSdSum, noiseSd)
+
+	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
 }
 
@@ -547,13 +607,124 @@ func (e *localLevelEvaluator) FromRow(row, q []float64) {
 	q[m.at.noiseSd.Free.Start] = special.Log(noiseSd)
 }
 
+// Derive fills in the deterministics of a row from its parameters.
+func (e *localLevelEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *localLevelEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:14: drift_sd ~ HalfNormal(2)
+	driftSdNormal := random.Normal(r)
+	driftSdGiven := row[m.at.driftSd.Row.Start]
+	out[m.at.driftSd.Row.Start] = special.Where(special.Bool(driftSdGiven <= math.Inf(1)), driftSdGiven, 2*math.Abs(driftSdNormal))
+
+	// model.go:15: noise_sd ~ HalfNormal(2)
+	noiseSdNormal := random.Normal(r)
+	noiseSdGiven := row[m.at.noiseSd.Row.Start]
+	out[m.at.noiseSd.Row.Start] = special.Where(special.Bool(noiseSdGiven <= math.Inf(1)), noiseSdGiven, 2*math.Abs(noiseSdNormal))
+}
+
+// DrawObserved draws every observation.
+func (e *localLevelEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:23: y ~ Normal(scan over T, sqrt(scan over T + square(noise_sd)))
+	noiseSd := row[m.at.noiseSd.Row.Start]
+	noiseSdSquared := special.Square(noiseSd)
+	driftSd := row[m.at.driftSd.Row.Start]
+	driftSdSquared := special.Square(driftSd)
+	yMu := e.scratch[0]
+	yPredictedState := e.scratch[1]
+	yMuNow := float64(0)
+	stateNow := float64(100)
+	for t := range m.sizeT {
+		yMu[t] = yMuNow
+		yPredictedState[t] = stateNow
+		yPredictedProduct := stateNow * (1 / (stateNow + noiseSdSquared))
+		yMuNext := yMuNow + yPredictedProduct*(m.y[t]-yMuNow)
+		stateNext := driftSdSquared + noiseSdSquared*yPredictedProduct
+		yMuNow = yMuNext
+		stateNow = stateNext
+	}
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for t := range m.sizeT {
+		ySigma := math.Sqrt(noiseSdSquared + yPredictedState[t])
+		yPredictedNormal := random.Normal(r)
+		outYPredicted[t] = yMu[t] + ySigma*yPredictedNormal
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *localLevelEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:23: y ~ Normal(scan over T, sqrt(scan over T + square(noise_sd)))
+	noiseSd := row[m.at.noiseSd.Row.Start]
+	noiseSdSquared := special.Square(noiseSd)
+	driftSd := row[m.at.driftSd.Row.Start]
+	driftSdSquared := special.Square(driftSd)
+	yMu := e.scratch[0]
+	yPointwiseState := e.scratch[1]
+	yMuNow := float64(0)
+	stateNow := float64(100)
+	for t := range m.sizeT {
+		yMu[t] = yMuNow
+		yPointwiseState[t] = stateNow
+		yPointwiseProduct := stateNow * (1 / (stateNow + noiseSdSquared))
+		yMuNext := yMuNow + yPointwiseProduct*(m.y[t]-yMuNow)
+		stateNext := driftSdSquared + noiseSdSquared*yPointwiseProduct
+		yMuNow = yMuNext
+		stateNow = stateNext
+	}
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		yResidual := e.block[0][:hi-lo]
+		vec.Sub(yResidual, m.y[lo:hi], yMu[lo:hi])
+		yPointwiseTotal := e.block[1][:hi-lo]
+		vec.Linear1(yPointwiseTotal, noiseSdSquared, 1, yPointwiseState[lo:hi])
+		ySigma := e.block[2][:hi-lo]
+		vec.Sqrt(ySigma, yPointwiseTotal)
+		yPointwiseLog := e.block[1][:hi-lo]
+		vec.Log(yPointwiseLog, yPointwiseTotal)
+		for i := range hi - lo {
+			outYPointwise[lo+i] = special.RejectNaN(-0.5*special.Square(yResidual[i]*(1/ySigma[i])) - 0.9189385332046727 - 0.5*yPointwiseLog[i])
+		}
+	}
+}
+
+// Responses gives what was observed.
+func (e *localLevelEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:23: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for t := range m.sizeT {
+		outYPredicted[t] = m.y[t]
+	}
+}
+
+// read binds the data to m.
+func (m *LocalLevelModel) read(b *bind.Binder, data LocalLevelData) (*LocalLevelModel, error) {
+	b.Dim("T", data.T)
+	b.Reals("y", data.Y, "T")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeT = b.Size("T")
+	m.y = b.Values("y")
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *LocalLevelModel) layOut(b *bind.Binder) (err error) {
-	m.at.driftSd = b.Param("drift_sd", bind.Plain, 1)
-	m.at.noiseSd = b.Param("noise_sd", bind.Plain, 1)
-	b.Term("drift_sd", "model.go:14")
-	b.Term("noise_sd", "model.go:15")
-	b.Term("y", "model.go:23")
+	m.at.driftSd = b.Param("drift_sd", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:14", "HalfNormal(2)", "from 0 to Inf")
+	m.at.noiseSd = b.Param("noise_sd", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:15", "HalfNormal(2)", "from 0 to Inf")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:23", Response: "y", Distribution: "Normal(scan over T, sqrt(scan over T + square(noise_sd)))"},
+		bind.CanDraw, []string{"T"}, []string{"T"})
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }

@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -22,13 +21,27 @@ func dimNames(dims ...*ir.Dim) []jen.Code {
 	return names
 }
 
-// binding returns the model's constructor, and the methods that it calls.
-func (m *model) binding() (constructor jen.Code, methods []jen.Code) {
-	body := slices.Concat(
-		[]jen.Code{jen.Id("b").Op(":=").Qual(bindPath, "New").Call(jen.Lit(m.Name))},
-		m.declareDims(), m.declareData(),
-		[]jen.Code{orReturn(jen.Err().Op(":=").Add(binder("Read")), jen.Nil()), jen.Line().Id("m").Op(":=").New(jen.Id(m.Name + "Model"))},
-		m.copyData())
+// bound binds data to a new model with the given binder.
+func (m *model) bound(binder jen.Code) jen.Code {
+	return jen.New(jen.Id(m.Name+"Model")).Dot("read").Call(binder, jen.Id("data"))
+}
+
+func (m *model) constructor() jen.Code {
+	return doc("New%s checks and copies the data, and returns the model bound to it.", m.Name).
+		Func().Id("New" + m.Name).Params(m.dataParameter()).Params(m.boundResults()...).
+		Block(jen.Return(m.bound(jen.Qual(bindPath, "New").Call(jen.Lit(m.Name)))))
+}
+
+func (m *model) dataParameter() jen.Code { return jen.Id("data").Id(m.Name + "Data") }
+
+func (m *model) boundResults() []jen.Code {
+	return []jen.Code{jen.Op("*").Id(m.Name + "Model"), jen.Error()}
+}
+
+// binding returns the methods that bind data.
+func (m *model) binding() (methods []jen.Code) {
+	body := slices.Concat(m.declareDims(), m.declareData(),
+		[]jen.Code{orReturn(jen.Err().Op(":=").Add(binder("Read")), jen.Nil()), jen.Empty()}, m.copyData())
 	method := func(name, summary string, statements []jen.Code) {
 		methods = append(methods, doc("%s %s", name, summary).Func().Params(m.receiver()).Id(name).
 			Params(jen.Id("b").Op("*").Qual(bindPath, "Binder")).Params(jen.Err().Error()).Block(append(statements, jen.Return(jen.Nil()))...))
@@ -40,9 +53,10 @@ func (m *model) binding() (constructor jen.Code, methods []jen.Code) {
 		name = m.members.fresh("prepare")
 	}
 	method("layOut", "gives each variable its place, and lets go of what only binding needed.", m.layOut())
-	return doc("New%s checks and copies the data, and returns the model bound to it.", m.Name).
-		Func().Id("New"+m.Name).Params(jen.Id("data").Id(m.Name+"Data")).Params(jen.Op("*").Id(m.Name+"Model"), jen.Error()).
-		Block(append(body, jen.Return(jen.Id("m"), jen.Nil()))...), methods
+	read := doc("read binds the data to m.").Func().Params(m.receiver()).Id("read").
+		Params(jen.Id("b").Op("*").Qual(bindPath, "Binder"), m.dataParameter()).Params(m.boundResults()...).
+		Block(append(body, jen.Return(jen.Id("m"), jen.Nil()))...)
+	return append([]jen.Code{read}, methods...)
 }
 
 // maxStages is the most stages of binding in one Go function.
@@ -65,6 +79,14 @@ func (m *model) declareDims() []jen.Code {
 	}
 	for _, in := range m.Data {
 		see(in.Into)
+	}
+	for _, t := range m.Terms {
+		see(t.Axes...)
+	}
+	for _, stage := range m.loops.Binding {
+		if stage.Summary != nil {
+			see(stage.Summary.Axes...)
+		}
 	}
 	var code []jen.Code
 	for _, d := range m.Graph.Dims {
@@ -97,6 +119,9 @@ func (m *model) declareData() []jen.Code {
 		case ir.RealData, ir.GappyData, ir.IntData:
 			declare(map[ir.InputKind]string{ir.RealData: "Reals", ir.GappyData: "Gappy", ir.IntData: "Ints"}[in.Kind], in.Name, dimNames(in.Axes...)...)
 		}
+	}
+	for _, in := range m.plan.NewData.Optional {
+		code = append(code, binder("Response", jen.Lit(in.Name)))
 	}
 	for _, name := range m.Externals {
 		code = append(code, binder("Function", jen.Lit(name), m.given(name).Dot("Value").Op("!=").Nil()))
@@ -146,52 +171,18 @@ func (m *model) stages(stages []lower.Stage) []jen.Code {
 				code = slices.Concat(code, m.limit(field.Axes), []jen.Code{f.variable(field).Op("=").Add(m.allocation(field))})
 			}
 		}
-		code = append(code, f.body(stage.Items)...)
-	}
-	return code
-}
-
-func (m *model) layOut() []jen.Code {
-	var code []jen.Code
-	for _, index := range m.loops.Indexes {
-		code = append(code, jen.Id("m").Dot(m.indexes[index]).Op("=").
-			Qual(bindPath, "Index").Call(jen.Id("m").Dot(m.fields[index.Positions]), m.size(index.Into).code))
-	}
-	for _, field := range m.loops.Fields {
-		if !m.loops.Kept[field] && (len(field.Axes) > 0 || field.Node.Type == ir.Table) {
-			code = append(code, jen.Id("m").Dot(m.fields[field]).Op("=").Nil())
+		if a := stage.Summary; a != nil && len(a.Axes) == 0 {
+			code = append(code, f.variable(a).Op("=").Add(binder("KeepNumber", f.variable(a))))
+		} else if a != nil {
+			code = append(code, binder("Keep", append([]jen.Code{f.variable(a)}, dimNames(a.Axes...)...)...))
 		}
-	}
-	for _, a := range m.workspace.scratch {
-		code = append(code, m.limit(a.Axes)...)
-	}
-	// place adds a variable, with the traits that it has.
-	place := func(method, name string, axes []*ir.Dim, traits map[string]bool, free ...jen.Code) {
-		traits["Resizes"] = len(axes) > 0 && axes[0].Resizes()
-		var set []jen.Code
-		for _, trait := range slices.Sorted(maps.Keys(traits)) {
-			if traits[trait] {
-				set = append(set, jen.Qual(bindPath, trait), jen.Op("|"))
+		body := f.body(stage.Items)
+		if stage.Check != nil {
+			if responses := m.responses(stage.Check.Holds); len(responses) > 0 {
+				body = []jen.Code{jen.If(binder("Has", responses...)).Block(body...)}
 			}
 		}
-		if len(set) == 0 {
-			set = []jen.Code{jen.Qual(bindPath, "Plain"), nil}
-		}
-		args := slices.Concat([]jen.Code{jen.Lit(name), jen.Add(set[:len(set)-1]...)}, free, dimNames(axes...))
-		code = append(append(code, m.limit(axes)...), m.span(name).Op("=").Add(binder(method, args...)))
+		code = append(code, body...)
 	}
-	for _, p := range m.Params {
-		traits := map[string]bool{"Tunable": p.Family != nil, "Integer": p.Discrete(), "Vanishes": p.Exists != nil}
-		place("Param", p.Name, p.Value.Axes, traits, m.count(p.Free.Axes).code)
-	}
-	for _, d := range m.Deterministics {
-		place("Deterministic", d.Name, d.Axes, map[string]bool{"Integer": d.Integer})
-	}
-	for _, t := range m.plan.Tables {
-		code = append(code, binder("Shrunk", jen.Lit(t.Term), jen.Lit(t.Node.Op == ir.CollapseRows), m.size(t.From).code, m.size(t.To).code))
-	}
-	for _, t := range m.AllTerms() {
-		code = append(code, binder("Term", jen.Lit(t.Name), jen.Lit(t.Pos.String())))
-	}
-	return append(code, jen.Id("m").Dot("base").Op("=").Add(binder("Done", jen.Id("m").Dot("newEvaluator"))))
+	return code
 }

@@ -129,6 +129,8 @@ func (m *model) evaluatorType() []jen.Code {
 			Func().Params(m.evaluatorReceiver()).Id("Terms").Params(jen.Id("q").Add(floats())).Index().Qual(targetPath, "Term").Block(
 			jen.Id("e").Dot("LogProb").Call(jen.Id("q")),
 			jen.Return(jen.Id("e").Dot("m").Dot("base").Dot("Terms").Call(allTerms()))),
+		doc("Shares returns the terms that LogProb or LogDensity last added up.").
+			Func().Params(m.evaluatorReceiver()).Id("Shares").Params().Add(floats(), returns(allTerms())),
 	}
 }
 

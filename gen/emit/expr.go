@@ -144,7 +144,7 @@ func (s scope) number(n *ir.Node) expr {
 		return s.moved(n.Axes[0], s.integer(n.Args[1])).number(n.Args[0])
 	case n.Op.Draws():
 		draw := strings.TrimPrefix(goName(n.Op), "Draw")
-		return atom(jen.Qual(randomPath, draw).Call(append([]jen.Code{s.generator}, s.numbers(n.Args)...)...))
+		return atom(jen.Qual(randomPath, draw).Call(append([]jen.Code{s.generator()}, s.numbers(n.Args)...)...))
 	case n.Boolean():
 		return atom(jen.Qual(specialPath, "Bool").Call(s.condition(n).code))
 	case n.Op == ir.Neg:

@@ -31,6 +31,9 @@ const (
 	externalPath = runtimePath + "external"
 	jumpPath     = runtimePath + "jump"
 	randomPath   = runtimePath + "random"
+	mcmcPath     = runtimePath + "mcmc"
+	predictPath  = runtimePath + "predict"
+	randPath     = "math/rand/v2"
 	linalgPath   = runtimePath + "linalg"
 	odePath      = runtimePath + "ode"
 	shrinkPath   = runtimePath + "shrink"
@@ -39,10 +42,11 @@ const (
 	vecPath      = runtimePath + "vec"
 )
 
-var imports = []string{"math", bindPath, datafilePath, externalPath, jumpPath, linalgPath, odePath, randomPath, shrinkPath, specialPath, targetPath, vecPath}
+var imports = []string{"math", randPath, mcmcPath, predictPath,
+	bindPath, datafilePath, externalPath, jumpPath, linalgPath, odePath, randomPath, shrinkPath, specialPath, targetPath, vecPath}
 
 // builtins are the predeclared names that generated code cannot do without.
-var builtins = []string{"float64", "int", "string", "byte", "error", "nil", "true", "false", "new"}
+var builtins = []string{"float64", "int", "uint64", "string", "byte", "error", "nil", "true", "false", "new"}
 
 // File returns the Go source of the planned models.
 func File(pkg Package, plans []*plan.Plan) ([]byte, error) {
@@ -56,7 +60,7 @@ func File(pkg Package, plans []*plan.Plan) ([]byte, error) {
 	top := newNamer(pkg.Declared...)
 	var packages []string
 	for _, importPath := range imports {
-		name := path.Base(importPath)
+		name := packageName(importPath)
 		alias := top.fresh(name)
 		if packages = append(packages, alias); alias == name {
 			file.ImportName(importPath, name)
@@ -80,6 +84,8 @@ func File(pkg Package, plans []*plan.Plan) ([]byte, error) {
 	}
 	return source.Bytes(), nil
 }
+
+func packageName(importPath string) string { return path.Base(strings.TrimSuffix(importPath, "/v2")) }
 
 // oneLine makes the user's text safe in a comment.
 func oneLine(text string) string {

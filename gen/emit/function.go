@@ -7,6 +7,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mcgen-dev/mcgen/gen/lower"
+	"github.com/mcgen-dev/mcgen/gen/plan"
 	"github.com/mcgen-dev/mcgen/ir"
 )
 
@@ -26,7 +27,7 @@ type function struct {
 }
 
 // reserved are the names that routines use for themselves.
-var reserved = strings.Fields("m e f b q mask grad row out loc logScale c from to logp lo hi i err")
+var reserved = strings.Fields("m e f r b q mask grad row out loc logScale c from to logp lo hi i err")
 
 func (m *model) newFunction(r *routine) *function {
 	return &function{model: m, routine: r, namer: newNamer(slices.Concat(reserved, m.packages)...),
@@ -105,6 +106,14 @@ func (s scope) begin(a *lower.Array) []jen.Code {
 		first = jen.Lit(0)
 	}
 	return append(code, jen.Qual(vecPath, "Fill").Call(s.variable(a), first))
+}
+
+// generator is the source of random numbers.
+func (f *function) generator() jen.Code {
+	if f.routine != nil && f.routine.Kind == plan.Piece {
+		return jen.Id("f").Dot("Rand")
+	}
+	return jen.Id("r")
 }
 
 // counter is the variable that runs along d.

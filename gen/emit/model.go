@@ -19,9 +19,10 @@ type model struct {
 	loops    *lower.Model
 	packages []string // the names of the imports, which variables must not hide
 
-	evaluator      string            // the unexported type
-	dataFields     map[string]string // by the model's name for each
-	variableFields map[string]string
+	evaluator         string            // the unexported type
+	dataFields        map[string]string // by the model's name for each
+	variableFields    map[string]string
+	observationFields map[string]string
 
 	members *namer // of the model struct
 	fields  map[*lower.Array]string
@@ -30,8 +31,7 @@ type model struct {
 	spans   map[string]string // each variable's field in the layout struct
 	funcs   []string          // the externals' fields
 
-	generator jen.Code             // of random numbers
-	lengths   map[*ir.Dim]jen.Code // sizes that are no field of the model
+	lengths map[*ir.Dim]jen.Code // sizes that are no field of the model
 
 	evaluatorMembers *namer
 	methodNames      map[*plan.Program]string
@@ -42,8 +42,8 @@ type model struct {
 }
 
 func newModel(p *plan.Plan, loops *lower.Model, packages []string) *model {
-	m := &model{Model: p.Model, plan: p, loops: loops, packages: packages, generator: jen.Id("f").Dot("Rand"),
-		members: newNamer("base", "at", "params", "prepare", "layOut", "newEvaluator"),
+	m := &model{Model: p.Model, plan: p, loops: loops, packages: packages,
+		members: newNamer("base", "at", "params", "read", "prepare", "layOut", "newEvaluator"),
 		fields:  map[*lower.Array]string{}, indexes: map[*lower.Index]string{}, sizes: map[*ir.Dim]string{}, spans: map[string]string{},
 		workspace: workspace{byShape: map[string][]int{}}, limited: map[string]bool{}}
 	m.nameMembers()
@@ -56,6 +56,14 @@ func newModel(p *plan.Plan, loops *lower.Model, packages []string) *model {
 	for _, v := range m.variables() {
 		variables, m.spans[v.name] = append(variables, v.name), spans.fresh(private(v.name))
 	}
+	var observations []string
+	for _, t := range plan.Observations(m.Model) {
+		observations = append(observations, t.Name)
+		for _, name := range []string{plan.PredictedName(t), plan.PointwiseName(t)} {
+			m.spans[name] = spans.fresh(private(name))
+		}
+	}
+	m.observationFields = exportedNames(observations)
 	m.dataFields, m.variableFields = exportedNames(inputs, "UnmarshalJSON"), exportedNames(variables, m.Name+"Params")
 	return m
 }
@@ -88,7 +96,7 @@ func (m *model) claimNames(top *namer) error {
 	if !token.IsIdentifier(m.Name) {
 		return fmt.Errorf("%q cannot name a model: it is not a Go identifier", m.Name)
 	}
-	for _, name := range []string{m.Name + "Data", m.Name + "Params", m.Name + "Draw", m.Name + "Model", "New" + m.Name} {
+	for _, name := range []string{m.Name + "Data", m.Name + "Params", m.Name + "Draw", m.Name + "Prediction", m.Name + "Model", "New" + m.Name} {
 		if top.fresh(name) != name {
 			return fmt.Errorf("the model %s needs the name %s, which the package already declares; rename one of them", m.Name, name)
 		}
@@ -104,8 +112,8 @@ func (m *model) declarations() []jen.Code {
 	for _, r := range m.loops.Routines {
 		routines = append(routines, m.routine(r)...)
 	}
-	constructor, binding := m.binding()
-	return slices.Concat(m.publicTypes(), []jen.Code{m.modelType(), constructor}, m.methods(), m.evaluatorType(), routines, m.splitMethods(), m.jumpMethods(), binding)
+	binding := m.binding()
+	return slices.Concat(m.publicTypes(), []jen.Code{m.modelType(), m.constructor()}, m.methods(), m.simulationMethods(), m.evaluatorType(), routines, m.splitMethods(), m.jumpMethods(), binding)
 }
 
 func (m *model) receiver() *jen.Statement { return jen.Id("m").Op("*").Id(m.Name + "Model") }
@@ -118,6 +126,9 @@ func (m *model) modelType() jen.Code {
 		jen.Id("at").StructFunc(func(g *jen.Group) {
 			for _, v := range m.variables() {
 				g.Id(m.spans[v.name]).Qual(targetPath, "Variable")
+			}
+			for _, t := range plan.Observations(m.Model) {
+				g.List(jen.Id(m.spans[plan.PredictedName(t)]), jen.Id(m.spans[plan.PointwiseName(t)])).Qual(targetPath, "Variable")
 			}
 		}),
 		jen.Empty(),

@@ -78,7 +78,7 @@ func private(hint string) string {
 func exportedNames(names []string, reserved ...string) map[string]string {
 	fields, taken := map[string]string{}, slices.Clone(reserved)
 	natural := func(name string) string {
-		field := withFirst(unicode.ToUpper, joined(name))
+		field := withFirst(unicode.ToUpper, cmp.Or(joined(name), "x"))
 		if !token.IsExported(field) {
 			return "X" + field
 		}

@@ -18,15 +18,16 @@ type signature struct {
 	vectors  []string
 	checked  bool   // users call it, so the vectors' lengths are checked
 	value    bool   // it returns the log density
+	itemised bool   // it keeps each term's share of that
 	cleared  string // the vector that it writes only as far as the current sizes reach
 }
 
-var centring = jen.Qual(targetPath, "Centring")
+var centring, generator = jen.Qual(targetPath, "Centring"), jen.Qual(randPath, "Rand")
 
 var signatures = map[plan.Kind]signature{
-	plan.LogDensity: {vectors: []string{"row", "grad"}, value: true, cleared: "grad",
+	plan.LogDensity: {vectors: []string{"row", "grad"}, value: true, itemised: true, cleared: "grad",
 		summary: "is the model as it is written: the log density of the parameters on their natural scale, and its gradient."},
-	plan.LogProb: {vectors: []string{"q"}, checked: true, value: true,
+	plan.LogProb: {vectors: []string{"q"}, checked: true, value: true, itemised: true,
 		summary: "is the log density of the unconstrained vector q, with the Jacobian."},
 	plan.LogProbGrad: {vectors: []string{"q", "grad"}, checked: true, value: true, cleared: "grad",
 		summary: "is LogProb, and overwrites grad with its gradient."},
@@ -40,8 +41,14 @@ var signatures = map[plan.Kind]signature{
 		summary: "takes the point q from one centring to another."},
 	plan.RecentreGrad: {pointers: []string{"from", "to"}, pointee: centring, vectors: []string{"q", "grad", "out"},
 		summary: "takes a gradient from one centring to another, in which the point is q."},
-	plan.Active: {vectors: []string{"mask"}, cleared: "mask", summary: "marks the entries of the unconstrained vector that exist."},
-	plan.Piece:  {pointers: []string{"f"}, pointee: jen.Qual(jumpPath, "Frame")},
+	plan.Derive: {vectors: []string{"row"}, summary: "fills in the deterministics of a row from its parameters."},
+	plan.DrawParams: {pointers: []string{"r"}, pointee: generator, vectors: []string{"row", "out"}, cleared: "out",
+		summary: "copies the parameters, but draws from its prior each element that is NaN."},
+	plan.DrawObserved: {pointers: []string{"r"}, pointee: generator, vectors: []string{"row", "out"}, cleared: "out", summary: "draws every observation."},
+	plan.Pointwise:    {vectors: []string{"row", "out"}, cleared: "out", summary: "gives the log likelihood of each observation."},
+	plan.Responses:    {vectors: []string{"out"}, cleared: "out", summary: "gives what was observed."},
+	plan.Active:       {vectors: []string{"mask"}, cleared: "mask", summary: "marks the entries of the unconstrained vector that exist."},
+	plan.Piece:        {pointers: []string{"f"}, pointee: jen.Qual(jumpPath, "Frame")},
 }
 
 func ids(names []string) []jen.Code {
@@ -88,7 +95,7 @@ func (m *model) declareSelf() []jen.Code {
 func (m *model) routine(lowered *lower.Routine) []jen.Code {
 	r := &routine{lowered, map[*lower.Array]int{}, map[string]int{}}
 	sig, name := signatures[r.Kind], m.methodNames[r.Program]
-	adds := sig.value && r.Kind != plan.LogProb
+	adds := sig.value && !sig.itemised
 	method := func(name string, value bool, body []jen.Code) jen.Code {
 		f := jen.Func().Params(m.evaluatorReceiver()).Id(name).Params(sig.parameters()...)
 		if value {
@@ -114,7 +121,7 @@ func (m *model) routine(lowered *lower.Routine) []jen.Code {
 	if prologue := m.prologue(r.Kind); len(prologue) > 0 {
 		body = slices.Concat(prologue, []jen.Code{jen.Empty()}, body)
 	}
-	if r.Kind == plan.LogProb {
+	if sig.itemised {
 		body = append(body, jen.Line().Id("logp").Op("=").Qual(vecPath, "Sum").Call(allTerms()))
 	}
 	if sig.value {
@@ -132,7 +139,7 @@ func (m *model) prologue(kind plan.Kind) (code []jen.Code) {
 	}
 	if m.plan.Jumps != nil && sig.cleared != "" {
 		absent := jen.Lit(0)
-		if kind == plan.ToRow {
+		if sig.cleared == "row" || sig.cleared == "out" {
 			absent = jen.Qual("math", "NaN").Call()
 		}
 		code = append(code, jen.Qual(vecPath, "Fill").Call(jen.Id(sig.cleared), absent))

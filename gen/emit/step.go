@@ -7,7 +7,6 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mcgen-dev/mcgen/gen/lower"
-	"github.com/mcgen-dev/mcgen/gen/plan"
 	"github.com/mcgen-dev/mcgen/ir"
 )
 
@@ -104,7 +103,7 @@ func (s scope) pair(step *lower.Step) []jen.Code {
 func (s scope) term(step *lower.Step) (code []jen.Code) {
 	share, value := jen.Id("logp"), s.number(step.Node)
 	switch {
-	case s.routine.Kind == plan.LogProb:
+	case signatures[s.routine.Kind].itemised:
 		share = jen.Id("e").Dot("terms").Index(jen.Lit(step.TermIndex))
 		code = append(code, jen.Add(share).Op("=").Qual(specialPath, "RejectNaN").Call(value.code))
 	case value.opposite != nil:

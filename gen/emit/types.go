@@ -2,15 +2,18 @@ package emit
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcgen-dev/mcgen/gen/plan"
 	"github.com/mcgen-dev/mcgen/ir"
 )
 
 // A structField is a field of one of the structs that users see.
 type structField struct {
 	name    string // in the model
+	span    string // its place in a row, for what is taken from one
 	element *jen.Statement
 	axes    []*ir.Dim
 	tags    map[string]string
@@ -91,20 +94,33 @@ func firstPosition(index *ir.Input) int {
 // variables lists the parameters and then the deterministics.
 func (m *model) variables() []structField {
 	var fields []structField
-	add := func(name string, integer bool, axes []*ir.Dim) {
-		f := structField{name: name, element: jen.Float64(), axes: axes}
-		if integer {
-			f.element = jen.Int()
+	for _, p := range m.Params {
+		fields = append(fields, numbers(p.Name, p.Discrete(), p.Value.Axes))
+	}
+	for _, d := range m.Deterministics {
+		fields = append(fields, numbers(d.Name, d.Integer, d.Axes))
+	}
+	return fields
+}
+
+// predictions lists the observations.
+func (m *model) predictions() (fields []structField) {
+	for _, t := range plan.Observations(m.Model) {
+		f := numbers(t.Name, t.Integer, t.Axes)
+		if f.span = plan.PredictedName(t); strings.ContainsAny(t.Name, `,"\`+"`") || oneLine(t.Name) != t.Name {
+			f.tags = map[string]string{"json": m.observationFields[t.Name]}
 		}
 		fields = append(fields, f)
 	}
-	for _, p := range m.Params {
-		add(p.Name, p.Discrete(), p.Value.Axes)
-	}
-	for _, d := range m.Deterministics {
-		add(d.Name, d.Integer, d.Axes)
-	}
 	return fields
+}
+
+func numbers(name string, integer bool, axes []*ir.Dim) structField {
+	f := structField{name: name, span: name, element: jen.Float64(), axes: axes}
+	if integer {
+		f.element = jen.Int()
+	}
+	return f
 }
 
 func (m *model) publicTypes() []jen.Code {
@@ -124,5 +140,7 @@ func (m *model) publicTypes() []jen.Code {
 			Type().Id(params).Struct(declare(variables[:len(m.Params)], m.variableFields)...),
 		doc("%s is one draw of %s: its parameters and its deterministics.", draw, m.Name).
 			Type().Id(draw).Struct(declare(variables[len(m.Params):], m.variableFields, jen.Id(params))...),
+		doc("%sPrediction is one draw of every observation of %[1]s.", m.Name).
+			Type().Id(m.Name + "Prediction").Struct(declare(m.predictions(), m.observationFields)...),
 	}
 }

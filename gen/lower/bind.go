@@ -15,6 +15,9 @@ type Stage struct {
 	// Sized, if set, is a dim that now takes its size from the field Size.
 	Sized *ir.Dim
 	Size  *Array
+	// Summary, if set, is a field that new data takes over from the fitted data.
+	Summary *Array
+	Check   *ir.Check // if that is what the items do
 }
 
 // maxOutputs is the most fields that one stage fills in, which bounds the size of its Go function.
@@ -25,11 +28,13 @@ type binder struct {
 	known map[*ir.Node]bool
 	sized map[*ir.Dim]bool
 	seen  map[*ir.Node]bool
+
+	summaries map[*ir.Node]bool
 }
 
 // bind lowers the checks on the data, and the work for every field that the programs want.
-func (c *common) bind(m *ir.Model) {
-	b := &binder{common: c, known: map[*ir.Node]bool{}, sized: map[*ir.Dim]bool{}, seen: map[*ir.Node]bool{}}
+func (c *common) bind(m *ir.Model, summaries map[*ir.Node]bool) {
+	b := &binder{common: c, summaries: summaries, known: map[*ir.Node]bool{}, sized: map[*ir.Dim]bool{}, seen: map[*ir.Node]bool{}}
 	for _, in := range m.Data {
 		c.model.Fields = append(c.model.Fields, c.field(m.Graph.Read(in)))
 	}
@@ -57,7 +62,7 @@ func (c *common) bind(m *ir.Model) {
 func (b *binder) has(n *ir.Node) bool { return b.known[n] || n.Op == ir.Read }
 
 // prepare adds the stages that must precede any that computes the nodes: those
-// that size their dims, and those that shrink the data, which is done once.
+// that size their dims, those that shrink the data, which is done once, and those that summarise it.
 func (b *binder) prepare(nodes ...*ir.Node) {
 	for _, n := range nodes {
 		if b.seen[n] {
@@ -72,6 +77,10 @@ func (b *binder) prepare(nodes ...*ir.Node) {
 		if n.Op.Shrinks() {
 			b.fill(n.Args...)
 			b.fill(n)
+		}
+		if b.summaries[n] {
+			b.fill(n)
+			b.model.Binding = append(b.model.Binding, Stage{Summary: b.field(n)})
 		}
 	}
 }
@@ -143,7 +152,7 @@ func (b *binder) check(check *ir.Check) {
 		l.scalar(step, n)
 	}
 	l.add(step)
-	b.model.Binding = append(b.model.Binding, Stage{Items: l.finish()})
+	b.model.Binding = append(b.model.Binding, Stage{Items: l.finish(), Check: check})
 }
 
 // Alone lowers one number as a function that stands alone: in plain loops, and with nothing worked out beforehand.

@@ -42,7 +42,7 @@ func Lower(p *plan.Plan) *Model {
 		index.Positions = c.field(index.Node)
 	}
 	c.subject = ""
-	c.bind(p.Model)
+	c.bind(p.Model, p.NewData.Kept)
 	return c.model
 }
 
@@ -102,8 +102,7 @@ func (c *common) index(positions *ir.Node, into *ir.Dim) *Index {
 
 func (c *common) routine(p *plan.Program) *Routine {
 	l := c.newLowerer(p.Roots())
-	// The two programs that are not run at every draw are left as plain loops, which read best.
-	l.inputs, l.blocked = p.Inputs, p.Kind != plan.LogDensity && p.Kind != plan.FromRow
+	l.inputs, l.blocked = p.Inputs, !p.Kind.Plain()
 
 	slots := make([]*Array, len(p.Outputs))
 	for i, out := range p.Outputs {

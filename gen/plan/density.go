@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/mcgen-dev/mcgen/ir"
@@ -115,14 +114,11 @@ func toRow(m *ir.Model) *Program {
 	b := newBuilder(m, ToRow)
 	r := b.fromFree(nil)
 	for _, p := range m.Params {
-		value := r.Rewrite(p.Constrain)
-		if p.Exists != nil {
-			value = ir.Apply(ir.Where, p.Exists, value, value.Num(math.NaN()))
-		}
+		value := orNaN(m, p.Exists, r.Rewrite(p.Constrain))
 		b.Outputs = append(b.Outputs, Output{paramLabel(p), value, rowSlot("row", p)})
 	}
 	for _, d := range m.Deterministics {
-		b.Outputs = append(b.Outputs, Output{fmt.Sprintf("%s: %s", d.Pos, d.Text), r.Rewrite(d.Value), Slot{Vector: "row", Variable: d.Name, Row: true, Axes: d.Axes}})
+		b.Outputs = append(b.Outputs, deterministicOutput(d, r.Rewrite(d.Value)))
 	}
 	return b.Program
 }

@@ -18,6 +18,7 @@ type Plan struct {
 	Programs []*Program
 	Jumps    *Jumps  // nil unless the model has discrete parameters or moves
 	Split    *ir.Dim // the rows that threads can share, if any
+	NewData  NewData
 	Tables   []Table
 }
 
@@ -68,12 +69,22 @@ const (
 	LogProbGradIn Kind = "LogProbGradIn"
 	Recentre      Kind = "Recentre"
 	RecentreGrad  Kind = "RecentreGrad"
+	Derive        Kind = "Derive"
+	DrawParams    Kind = "DrawParams"
+	DrawObserved  Kind = "DrawObserved"
+	Pointwise     Kind = "Pointwise"
+	Responses     Kind = "Responses" // the observed values, laid out as DrawObserved's
 	Active        Kind = "Active"
 	Piece         Kind = "Piece" // one of the small programs of package jump
 )
 
 // Hot reports whether a sampler runs the program at every step.
 func (k Kind) Hot() bool { return k == LogProb || k == LogProbGrad || k == Grad || k == LogProbGradIn }
+
+// Plain reports whether the program is left as plain loops, which read best, since it is not run often or draws at random.
+func (k Kind) Plain() bool {
+	return slices.Contains([]Kind{LogDensity, FromRow, Derive, DrawParams, DrawObserved, Responses}, k)
+}
 
 // A Program adds up some terms and writes some outputs.
 type Program struct {
@@ -128,11 +139,12 @@ func New(m *ir.Model) (*Plan, error) {
 		}
 	}
 	p.Programs = []*Program{naturalDensity(m), density(m, LogProbGrad), toRow(m), fromRow(m)}
-	if jumps {
-		return p, p.addJumps()
-	}
+	p.planNewData()
 	if p.Tunable() {
 		p.Programs = append(p.Programs, density(m, LogProbGradIn), recentre(m), recentreGrad(m))
+	}
+	if p.Programs = append(p.Programs, simulation(m)...); jumps {
+		return p, p.addJumps()
 	}
 	return p, nil
 }
@@ -198,6 +210,11 @@ func rowSlot(vector string, p *ir.Param) Slot {
 	return Slot{Vector: vector, Variable: p.Name, Row: true, Axes: p.Value.Axes}
 }
 
-func label(t *ir.Term) string { return fmt.Sprintf("%s: %s", t.Pos, t.Text) }
+func label(t *ir.Term) string {
+	if t.Distribution == "" {
+		return fmt.Sprintf("%s: log p += %s", t.Pos, t.Response)
+	}
+	return fmt.Sprintf("%s: %s ~ %s", t.Pos, t.Response, t.Distribution)
+}
 
 func gradientLabel(p *ir.Param) string { return "Gradient in " + p.Name + "." }

@@ -1,7 +1,6 @@
 package mc
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/mcgen-dev/mcgen/ir"
@@ -60,7 +59,8 @@ func (m *Model) param(v variable, prior Dist, over []Dim) Expr {
 	}
 	p.Value.Range.Wild = p.Exists != nil || p.Resizes() // an absent element may hold anything
 	x := m.expr(m.ir.Graph.Read(p.Value)).asInteger(p.Discrete())
-	p.Term = m.term(v, l, x, fmt.Sprintf("%s ~ %s", v.name, prior))
+	p.Term = m.term(v, l, x, prior)
+	p.Support = describe(l.support)
 	p.Outside = m.requireAll(v.cond, l.support.contains(x)).in(m)
 	if s, ok := l.support.(simplex); ok {
 		p.Simplex = s.d == over[len(over)-1]
@@ -186,7 +186,7 @@ func (m *Model) Deterministic(name string, expr any, over ...Dim) Expr {
 			}
 		}
 		m.ir.Deterministics = append(m.ir.Deterministics, &ir.Deterministic{
-			Name: name, Pos: here(), Text: name + " = " + x.String(), Value: x.node.Named(name), Axes: axes, Integer: x.integer})
+			Name: name, Pos: here(), Text: x.String(), Value: x.node.Named(name), Axes: axes, Integer: x.integer})
 		return x
 	})
 }

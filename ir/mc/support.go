@@ -1,6 +1,7 @@
 package mc
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/mcgen-dev/mcgen/ir"
@@ -143,4 +144,32 @@ type circle struct{ interval }
 
 func (circle) transform(over []Dim) transform {
 	return interval{lower: num(-math.Pi), upper: num(math.Pi)}.transform(over)
+}
+
+// describe puts a support into words.
+func describe(s support) string {
+	switch s := s.(type) {
+	case interval:
+		text := fmt.Sprintf("from %s to %s", s.lower, s.upper)
+		switch {
+		case s.integer:
+			return "integers " + text
+		case s.lower.is(-inf) && s.upper.is(inf):
+			return ir.RealLine
+		}
+		return text
+	case increasing:
+		return "increasing along " + s.d.String() + ", " + describe(s.interval)
+	case simplex:
+		return "simplex along " + s.d.String()
+	case zeroSum:
+		return "sums to 0 along " + s.d.String()
+	case lowerFactors:
+		return "Cholesky factor"
+	case correlationFactors:
+		return "Cholesky factor of a correlation matrix"
+	case covariances:
+		return "covariance matrix"
+	}
+	return "angle from -π to π"
 }

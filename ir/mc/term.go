@@ -25,7 +25,7 @@ func (m *Model) ObserveIf(cond any, name string, dist Dist, value any) {
 		if l.observed != nil {
 			needs = append(needs, l.observed(x)...)
 		}
-		term := m.term(v, l, x, fmt.Sprintf("%s ~ %s", x, dist)) // first, so that a bad argument is blamed before the value
+		term := m.term(v, l, x, dist) // first, so that a bad argument is blamed before the value
 		outside := m.requireAll(v.cond, worded(fmt.Sprintf("a value of %q ~ %s", name, l.name), needs))
 		term.Observed, term.Faults = x.in(m), term.Faults.Add(outside.in(m))
 		m.ir.Terms = append(m.ir.Terms, &term)
@@ -38,7 +38,7 @@ func (m *Model) Potential(name string, expr any) {
 	m.with(expr).do(func(_ *Model, operands []Expr) Expr {
 		m.claimTerm(name)
 		x, pos := operands[0].closed(), here()
-		m.potential(name, "log p += "+x.String(), x)
+		m.potential(name, x.String(), x)
 		m.last = append(m.last, func() { m.checkNotCrossed(name, pos, x.dims) })
 		return x
 	})
@@ -46,7 +46,7 @@ func (m *Model) Potential(name string, expr any) {
 
 func (m *Model) potential(name, text string, x Expr) {
 	m.ir.Terms = append(m.ir.Terms, &ir.Term{
-		Name: name, Pos: here(), Text: text, LogProb: x.in(m), Over: x.axes(), Faults: m.picksOutOfRange(x.in(m)).in(m)})
+		Name: name, Pos: here(), Response: text, LogProb: x.in(m), Over: x.axes(), Faults: m.picksOutOfRange(x.in(m)).in(m)})
 }
 
 // External adds a term that is a plain Go function of the inputs. The function
@@ -62,7 +62,7 @@ func (m *Model) External(name string, inputs ...any) {
 		}
 		value := m.expr(m.ir.Graph.NewCall(ir.External, len(m.ir.Externals), m.nodes(x), shapes, [][]*ir.Dim{nil}).Select(0))
 		m.ir.Externals = append(m.ir.Externals, name)
-		m.potential(name, "log p += the Go function "+name, value)
+		m.potential(name, "the Go function "+name, value)
 		return value
 	})
 }
@@ -151,17 +151,21 @@ func (m *Model) checkFits(v variable, role string, x Expr, inner ir.Dims) {
 }
 
 // term scores x under the law of v.
-func (m *Model) term(v variable, l law, x Expr, text string) ir.Term {
+func (m *Model) term(v variable, l law, x Expr, dist Dist) ir.Term {
 	faults := m.requireAll(v.cond, l.needs(fmt.Sprintf(" in %q", v.name)))
 	logProb := Where(v.cond, l.logProb(x), 0)
 	m.checkFits(v, "its log density", logProb, nil)
 	if l.family != nil {
 		m.hint(x.Sub(l.family.location), v.name+"_residual")
 	}
-	term := ir.Term{Name: v.name, Pos: here(), Text: text, LogProb: logProb.in(m), Over: ir.Dims(x.axes()).Without(axesOf(l.event)...)}
+	term := ir.Term{Name: v.name, Pos: here(), Response: x.String(), Distribution: dist.String(),
+		Axes: x.axes(), Integer: l.support.discrete(), LogProb: logProb.in(m), Over: ir.Dims(x.axes()).Without(axesOf(l.event)...)}
 	term.Faults = faults.Add(m.picksOutOfRange(term.LogProb)).in(m)
 	if l.draw != nil {
-		term.Draw = Where(v.cond, l.draw(source{m, v.dims}), 0).in(m)
+		term.Draw = l.draw(source{m, v.dims}).in(m)
+	}
+	if !v.cond.is(1) {
+		term.When = Ne(v.cond, 0).in(m)
 	}
 	return term
 }

@@ -29,6 +29,7 @@ type Binder struct {
 	fields []*input
 	faults []error
 	model  Model
+	fitted *Model // set when binding new data
 }
 
 // A dim is an axis, and what is known so far of its size.

@@ -29,6 +29,7 @@ type input struct {
 	values reflect.Value
 	over   []*dim
 	into   *dim // for an index or a factor
+	absent bool // it is a response that new data has left out
 	base   int  // what an index counts from
 }
 
@@ -68,7 +69,7 @@ func (b *Binder) Labels(name string, values []string, of string) {
 
 // Read works out the sizes of the dims and checks all the data. It reports every field at fault.
 func (b *Binder) Read() error {
-	for _, check := range []func(){b.checkShapes, b.readLabels, b.checkSized, b.checkValues} {
+	for _, check := range []func(){b.checkShapes, b.readLabels, b.borrowSizes, b.checkSized, b.checkValues} {
 		if len(b.faults) == 0 {
 			check()
 		}
@@ -78,9 +79,11 @@ func (b *Binder) Read() error {
 
 func (b *Binder) checkShapes() {
 	for _, in := range b.fields {
-		if len(in.over) > 0 && in.values.IsNil() {
+		switch {
+		case in.absent:
+		case len(in.over) > 0 && in.values.IsNil():
 			b.fail(fmt.Errorf("%s is missing from the data; the model needs it over %s", in.name, in.dimNames()))
-		} else {
+		default:
 			b.fail(checkShape(in.name, in.values, in.over, nil))
 		}
 	}

@@ -17,6 +17,9 @@ type Model struct {
 	dims      map[string]*dim
 	terms     []target.Term
 	rewrites  []string
+	info      target.Info // less the layout of its variables
+	summaries []summary
+	fitted    *Model     // the one that this is for new data of, if any
 	spare     *sync.Pool // of Evaluators
 }
 
@@ -24,11 +27,16 @@ type Model struct {
 type Evaluator interface {
 	target.Evaluator
 	target.Transformer
+	target.Simulator
+	// Responses writes the observed values, as DrawObserved lays them out.
+	Responses(out []float64)
+	// Shares returns the terms that LogDensity last added up.
+	Shares() []float64
 	// LogDensity returns the log density of a row's parameters, with no Jacobian, and writes its gradient into the row grad.
 	LogDensity(row, grad []float64) float64
 }
 
-// Traits are the flags of a target.Variable.
+// Traits are the flags of a target.Declared.
 type Traits uint8
 
 // The traits.
@@ -37,39 +45,44 @@ const (
 	Integer
 	Vanishes
 	Resizes
+	Constrained
+	CanDraw
+	Imputed
 	Plain Traits = 0
 )
 
 // Param adds a parameter that has free unconstrained entries.
 func (b *Binder) Param(name string, traits Traits, free int, over ...string) target.Variable {
-	v := target.Variable{Name: name, Free: target.Span{Start: b.model.free, End: b.model.free + free}}
-	b.model.free, b.model.params = v.Free.End, b.model.params+1
-	return b.place(v, traits, over)
+	b.model.params++
+	return b.place(name, traits, free, over)
 }
 
 // Deterministic adds a deterministic, after all the parameters.
 func (b *Binder) Deterministic(name string, traits Traits, over ...string) target.Variable {
-	end := target.Span{Start: b.model.free, End: b.model.free}
-	return b.place(target.Variable{Name: name, Deterministic: true, Free: end}, traits, over)
+	return b.place(name, traits, 0, over)
 }
 
-func (b *Binder) place(v target.Variable, traits Traits, over []string) target.Variable {
-	v.Tunable, v.Integer = traits&Tunable != 0, traits&Integer != 0
-	v.Vanishes, v.Resizes = traits&(Vanishes|Resizes) != 0, traits&Resizes != 0
-	v.Axes = b.axes(over)
+func (b *Binder) place(name string, traits Traits, free int, over []string) target.Variable {
+	m := &b.model
+	v := b.variable(name, traits, over, target.RowLen(m.variables))
+	v.Deterministic, v.Free = len(m.variables) >= m.params, target.Span{Start: m.free, End: m.free + free}
+	m.variables, m.free = append(m.variables, v), v.Free.End
+	m.info.Variables = append(m.info.Variables,
+		target.Declared{Constrained: traits&Constrained != 0, CanDraw: traits&CanDraw != 0, Imputed: traits&Imputed != 0})
+	m.info.Variables[len(m.variables)-1].Name = name
+	return v
+}
+
+// variable lays an array out from the given place in a row.
+func (b *Binder) variable(name string, traits Traits, over []string, start int) target.Variable {
+	v := target.Variable{Name: name, Axes: b.axes(over), Tunable: traits&Tunable != 0, Integer: traits&Integer != 0,
+		Vanishes: traits&(Vanishes|Resizes) != 0, Resizes: traits&Resizes != 0}
 	count := 1
 	for _, axis := range v.Axes {
 		count *= axis.Size
 	}
-	v.Row.Start = target.RowLen(b.model.variables)
-	v.Row.End = v.Row.Start + count
-	b.model.variables = append(b.model.variables, v)
+	v.Row = target.Span{Start: start, End: start + count}
 	return v
-}
-
-// Term adds a term of the density, declared at source.
-func (b *Binder) Term(name, source string) {
-	b.model.terms = append(b.model.terms, target.Term{Name: name, Source: source})
 }
 
 // Shrunk notes that a term's rows were collapsed, or else merged, if that left fewer.
@@ -101,13 +114,9 @@ func (m *Model) Dim() int { return m.free }
 
 // Variables lists the parameters and then the deterministics.
 func (m *Model) Variables() []target.Variable {
-	variables := slices.Clone(m.variables)
-	for i := range variables {
-		axes := slices.Clone(variables[i].Axes)
-		for k := range axes {
-			axes[k].Labels = slices.Clone(axes[k].Labels)
-		}
-		variables[i].Axes = axes
+	variables := make([]target.Variable, len(m.variables))
+	for i, v := range m.variables {
+		variables[i] = cloned(v)
 	}
 	return variables
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcgen-dev/mcgen/runtime/jump"
 	"github.com/mcgen-dev/mcgen/runtime/target"
+	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
 // Parameters arrive here in the order declared, as the fields of their struct.
@@ -69,6 +70,29 @@ func (m *Model) LogDensity(params ...any) (logp float64, grad []float64, err err
 		}
 	}
 	return logp, grad, nil
+}
+
+// TermsAt returns each term's share of the log density at the parameters.
+func (m *Model) TermsAt(params ...any) (terms []target.Term, err error) {
+	row, err := m.row(params)
+	if err == nil {
+		m.borrow(row, func(e Evaluator) {
+			e.LogDensity(row, m.newRow())
+			terms = m.Terms(e.Shares())
+		})
+	}
+	return terms, err
+}
+
+// Derive returns the row of the parameters and their deterministics.
+func (m *Model) Derive(params ...any) ([]float64, error) {
+	row, err := m.row(params)
+	if err != nil {
+		return m.newRow(), err
+	}
+	vec.Fill(row[target.RowLen(m.variables[:m.params]):], math.NaN())
+	m.borrow(row, func(e Evaluator) { e.Derive(row) })
+	return row, nil
 }
 
 // row flattens the parameters, having checked their shapes.

@@ -42,6 +42,26 @@ func (a Axis) Label(i int) string {
 	return strconv.Itoa(i)
 }
 
+// Match returns, for each position, the same one along another axis, or -1 if it
+// has none. Positions match by label if both axes have labels, and otherwise by number.
+func (a Axis) Match(other Axis) []int {
+	byLabel := make(map[string]int, len(other.Labels))
+	for j, label := range other.Labels {
+		byLabel[label] = j
+	}
+	matches := make([]int, a.Size)
+	for i := range matches {
+		j, found := i, i < other.Size
+		if a.Labels != nil && other.Labels != nil {
+			j, found = byLabel[a.Labels[i]]
+		}
+		if matches[i] = j; !found {
+			matches[i] = -1
+		}
+	}
+	return matches
+}
+
 // Element names the i-th element, last axis fastest: "tau", "alpha[AITKIN]", "L[1,0]".
 func (v Variable) Element(i int) string {
 	if len(v.Axes) == 0 {

@@ -1,0 +1,100 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/mcgen-dev/mcgen/ir"
+)
+
+// NewData says how a model is bound to new rows, to predict them.
+type NewData struct {
+	// Kept holds the summaries of the fitted rows, such as the mean of a predictor, which keep their values.
+	Kept map[*ir.Node]bool
+	// Optional lists the data that only responses read.
+	Optional []*ir.Input
+}
+
+func (p *Plan) planNewData() {
+	m := p.Model
+	var sizes, predictors, responses, all []*ir.Node
+	for _, d := range m.Graph.Dims {
+		if d.Size != nil {
+			sizes = append(sizes, d.Size)
+		}
+	}
+	for _, param := range m.Params {
+		predictors = append(predictors, param.Constrain, param.LogProb)
+	}
+	var rows ir.Dims
+	for _, t := range Observations(m) {
+		if rows, responses = rows.With(t.Over...), append(responses, t.Observed); t.Draw != nil {
+			predictors = append(predictors, t.Draw)
+		}
+		all = append(all, t.LogProb)
+	}
+	for _, d := range m.Deterministics {
+		all = append(all, d.Value)
+	}
+	p.NewData.Kept = p.summaries(slices.Concat(predictors, responses, all), sizes, rows)
+
+	needed := p.NewData.Reads(slices.Concat(predictors, sizes)...)
+	for _, in := range p.NewData.Reads(responses...) {
+		if !slices.Contains(needed, in) && in.Into == nil && len(in.Axes) > 0 {
+			p.NewData.Optional = append(p.NewData.Optional, in)
+		}
+	}
+}
+
+// Reads lists the data that roots read from the new rows. The gaps of a field count as that field.
+func (d NewData) Reads(roots ...*ir.Node) (inputs []*ir.Input) {
+	ir.Walk(roots, func(n *ir.Node) []*ir.Node {
+		if n.Op == ir.Read && !n.Input.Kind.Varies() && n.Input.Kind != ir.GivenData {
+			inputs = append(inputs, n.Input)
+		}
+		if d.Kept[n] {
+			return nil
+		}
+		return n.Args
+	})
+	return inputs
+}
+
+// summaries finds the reductions of data over the observations' rows, under roots but
+// no part of a size, each with the arithmetic that finishes it, as a mean's division does.
+func (p *Plan) summaries(roots, sizes []*ir.Node, rows ir.Dims) map[*ir.Node]bool {
+	summary := map[*ir.Node]bool{}
+	for _, n := range ir.Reach(roots...) {
+		summary[n] = n.Static() && p.summarises(n, rows)
+	}
+	for _, n := range ir.Reach(sizes...) {
+		summary[n] = false
+	}
+	kept, plain := map[*ir.Node]bool{}, map[*ir.Node]bool{}
+	everything := p.Model.Roots()
+	for _, n := range ir.Reach(everything...) {
+		fixed := n.Op.Rule() != nil && !slices.ContainsFunc(n.Args, func(a *ir.Node) bool { return !summary[a] && !plain[a] })
+		if fixed && slices.ContainsFunc(n.Args, func(a *ir.Node) bool { return summary[a] }) {
+			summary[n] = true
+			continue
+		}
+		plain[n] = fixed || n.Op == ir.Const || n.Op == ir.Length
+		for _, a := range n.Args {
+			kept[a] = kept[a] || summary[a]
+		}
+	}
+	for _, root := range everything {
+		kept[root] = summary[root]
+	}
+	return kept
+}
+
+// summarises reports whether n adds rows up, into groups or altogether. A total across one row is no summary.
+func (p *Plan) summarises(n *ir.Node, rows ir.Dims) bool {
+	if n.Op == ir.Scatter {
+		return len(rows.Shared(n.Axes[1:]...)) > 0 && slices.ContainsFunc(ir.Reach(n.Args[1]), func(index *ir.Node) bool {
+			return index.Op == ir.Read && index.Input.Into == n.Axes[0]
+		})
+	}
+	over := rows.Shared(n.Axes...)
+	return n.Op.Reduces() && over.Has(p.Order.Lead(over.With(rows.Shared(n.Dims...)...)))
+}

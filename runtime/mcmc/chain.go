@@ -41,7 +41,8 @@ type Chain struct {
 	// Steps has the counts of the moves and single-site steps.
 	Steps []StepCount
 
-	frozen []string // the discrete parameters that never changed
+	// Frozen names the discrete parameters that never changed.
+	Frozen []string
 }
 
 // A PanicError is a panic in a model's code, caught so that it ends only the fit.

@@ -119,7 +119,7 @@ func (p Probabilities) String() string {
 func (e *examination) frozenDiscrete() *Problem {
 	var names []string
 	for _, chain := range e.chains {
-		for _, name := range chain.frozen {
+		for _, name := range chain.Frozen {
 			if !slices.Contains(names, name) {
 				names = append(names, name)
 			}

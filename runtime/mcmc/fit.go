@@ -29,7 +29,7 @@ func (f *Fit[D]) Draws() iter.Seq[D] {
 
 // A Trace is the part of a Fit that is the same for every model. It is safe to share.
 type Trace struct {
-	model     target.Model
+	model     outlined
 	options   Options
 	chains    []Chain
 	scheduled bool

@@ -189,7 +189,7 @@ func (j *jumper) report() {
 	}
 	for i, v := range j.state.Parameters() {
 		if j.state.Frozen(i) {
-			j.record.frozen = append(j.record.frozen, v.Name)
+			j.record.Frozen = append(j.record.Frozen, v.Name)
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 func (o Options) keeps(v target.Variable) bool { return len(o.Keep) == 0 || slices.Contains(o.Keep, v.Name) }
 
 // kept returns the variables that Keep names, with their places in a row of those alone.
-func (o Options) kept(model target.Model) []target.Variable {
+func (o Options) kept(model outlined) []target.Variable {
 	var kept []target.Variable
 	for _, v := range model.Variables() {
 		if start := target.RowLen(kept); o.keeps(v) {
@@ -41,7 +41,7 @@ func (o Options) validateKeep(model target.Model) error {
 }
 
 // keptSpans returns the parts of the model's rows that are kept.
-func (o Options) keptSpans(model target.Model) (spans []target.Span) {
+func (o Options) keptSpans(model outlined) (spans []target.Span) {
 	for _, v := range model.Variables() {
 		if last := len(spans) - 1; o.keeps(v) && last >= 0 && spans[last].End == v.Row.Start {
 			spans[last].End = v.Row.End

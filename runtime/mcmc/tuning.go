@@ -25,7 +25,7 @@ type ChainTuning struct {
 	Position []float64 // unconstrained, in the Evaluator's own coordinates
 }
 
-func describeParameters(model target.Model) []string {
+func describeParameters(model outlined) []string {
 	var parameters []string
 	for _, v := range model.Variables() {
 		if !v.Deterministic {

@@ -1,5 +1,5 @@
-// Package stancsv writes a chain's draws as Stan CSV, which CmdStan's
-// stansummary and ArviZ read.
+// Package stancsv reads and writes draws as Stan CSV, the format of CmdStan,
+// which its stansummary and ArviZ read too.
 //
 // Lines that start with # are comments. Those before the column names give the
 // run's settings in CmdStan's words and then, under keys that start with
@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
@@ -32,6 +33,24 @@ type Header struct {
 	Thin      int      // at least 1
 	Stats     []string // the sampler's columns, such as lp__
 	Variables []target.Variable
+
+	// These are left out of the file if they are zero.
+	MaxDepth     int
+	TargetAccept float64
+	Scheduled    bool   // moves or single-site steps took part
+	Data         string // a digest that tells data sets apart
+}
+
+// Describe sets what a run's options say, given with their defaults filled in.
+func (h *Header) Describe(o mcmc.Options) {
+	h.Algorithm, h.Engine, h.Stats = "hmc", "nuts", statNames[:]
+	h.Seed, h.Draws, h.Thin, h.MaxDepth, h.TargetAccept = o.Seed, o.Draws, o.Thin, o.MaxDepth, o.TargetAccept
+	switch o.Sampler {
+	case mcmc.HMC:
+		h.Engine, h.MaxDepth = "static", 0
+	case mcmc.Metropolis: // has no trajectory to describe
+		h.Algorithm, h.Engine, h.Stats, h.MaxDepth = "metropolis", "random_walk", h.Stats[:3], 0
+	}
 }
 
 // A column is one element of a variable.
@@ -52,6 +71,7 @@ type variable struct {
 	Column        string   `json:"column"`
 	Axes          []string `json:"axes,omitempty"`
 	Shape         []int    `json:"shape,omitempty"`
+	Free          int      `json:"free,omitempty"` // its unconstrained values
 	Deterministic bool     `json:"deterministic,omitempty"`
 	Integer       bool     `json:"integer,omitempty"`
 	Vanishes      bool     `json:"vanishes,omitempty"` // NaN means absent
@@ -64,7 +84,7 @@ func (h Header) layout() ([]column, contents) {
 	described := contents{Labels: make(map[string][]string)}
 	for i, stem := range h.stems() {
 		v := h.Variables[i]
-		entry := variable{Name: v.Name, Column: stem, Deterministic: v.Deterministic, Integer: v.Integer, Vanishes: v.Vanishes, Resizes: v.Resizes}
+		entry := variable{Name: v.Name, Column: stem, Free: v.Free.Len(), Deterministic: v.Deterministic, Integer: v.Integer, Vanishes: v.Vanishes, Resizes: v.Resizes}
 		for _, axis := range v.Axes {
 			entry.Axes, entry.Shape = append(entry.Axes, axis.Name), append(entry.Shape, axis.Size)
 			if axis.Labels != nil {
@@ -72,11 +92,17 @@ func (h Header) layout() ([]column, contents) {
 			}
 		}
 		described.Variables = append(described.Variables, entry)
-		for element := range v.Row.Len() {
-			columns = append(columns, columnOf(v, stem, element))
-		}
+		columns = append(columns, columnsOf(v, stem)...)
 	}
 	return columns, described
+}
+
+func columnsOf(v target.Variable, stem string) []column {
+	columns := make([]column, v.Row.Len())
+	for element := range columns {
+		columns[element] = columnOf(v, stem, element)
+	}
+	return columns
 }
 
 // columnOf counts elements as Stan does, from 1 and first axis fastest. A row has the last fastest.
@@ -123,10 +149,7 @@ func (h Header) appendComments(out []byte, described contents) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// These occur only inside JSON strings. Readers search comments for phrases,
-	// and spreadsheets take a cell that starts with a sign for a formula.
-	inert := strings.NewReplacer(" ", `\u0020`, "=", `\u003d`, "+", `\u002b`, "-", `\u002d`, "@", `\u0040`)
-	return fmt.Appendf(out, `# mcgen_format = %d
+	out = fmt.Appendf(out, `# mcgen_format = %d
 # model = %s
 # method = sample
 #   num_samples = %d
@@ -135,8 +158,24 @@ func (h Header) appendComments(out []byte, described contents) ([]byte, error) {
 #   thin = %d
 #   algorithm = %s
 #   engine = %s
-# id = %d
-# seed = %d
-# mcgen_variables = %s
-`, formatVersion, inert.Replace(h.Model), h.Draws*h.Thin, h.Warmup, h.Thin, h.Algorithm, h.Engine, h.Chain, h.Seed, inert.Replace(string(encoded))), nil
+`, formatVersion, inert(h.Model), h.Draws*h.Thin, h.Warmup, h.Thin, h.Algorithm, h.Engine)
+	out = appendSetting(out, "  max_depth", h.MaxDepth)
+	out = appendSetting(out, "  delta", h.TargetAccept)
+	out = fmt.Appendf(out, "# id = %d\n# seed = %d\n", h.Chain, h.Seed)
+	out = appendSetting(out, "mcgen_scheduled", h.Scheduled)
+	out = appendSetting(out, "mcgen_data", h.Data)
+	return appendSetting(out, "mcgen_variables", inert(string(encoded))), nil
+}
+
+func appendSetting[T comparable](out []byte, key string, value T) []byte {
+	if value == *new(T) {
+		return out
+	}
+	return fmt.Appendf(out, "# %s = %v\n", key, value)
+}
+
+// inert escapes what occurs only inside JSON strings. Readers search comments for
+// phrases, and spreadsheets take a cell that starts with a sign for a formula.
+func inert(text string) string {
+	return strings.NewReplacer(" ", `\u0020`, "=", `\u003d`, "+", `\u002b`, "-", `\u002d`, "@", `\u0040`).Replace(text)
 }

@@ -82,7 +82,7 @@ func TestLayout(t *testing.T) {
 # id = 2
 # seed = 7
 # mcgen_variables = {"variables":[{"name":"a","column":"a","axes":["I","J"],"shape":[2,3]},` +
-		`{"name":"none","column":"none","axes":["K"],"shape":[0]},{"name":"n","column":"n","deterministic":true}],"labels":{"I":["x","y"]}}
+		`{"name":"none","column":"none","axes":["K"],"shape":[0]},{"name":"n","column":"n","deterministic":true,"integer":true}],"labels":{"I":["x","y"]}}
 lp__,a.1.1,a.2.1,a.1.2,a.2.2,a.1.3,a.2.3,n
 -0.5,11,21,12,22,13,23,3000000000
 # mcgen_draws = 1

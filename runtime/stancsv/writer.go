@@ -1,9 +1,12 @@
 package stancsv
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"math"
+
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 )
 
 const flushSize = 64 << 10
@@ -60,6 +63,24 @@ func (w *Writer) Draw(stats, row []float64) error {
 		return nil
 	}
 	return w.flush()
+}
+
+// Add writes a draw under a header that Describe has set.
+func (w *Writer) Add(row []float64, stats mcmc.Stats) error {
+	values := valuesOf(stats)
+	return w.Draw(values[:], row)
+}
+
+// FinishChain is Finish, but first writes the chain's counts, which Check reads.
+func (w *Writer) FinishChain(chain mcmc.Chain) error {
+	if len(chain.Steps)+len(chain.Impossible)+len(chain.Frozen) > 0 {
+		encoded, err := json.Marshal(counts{chain.Steps, chain.Impossible, chain.Frozen})
+		if err != nil {
+			return err
+		}
+		w.buffer = appendSetting(w.buffer, "mcgen_counts", inert(string(encoded)))
+	}
+	return w.Finish()
 }
 
 // Finish ends the file with the number of draws, so that a reader can tell a

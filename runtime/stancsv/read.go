@@ -1,0 +1,159 @@
+package stancsv
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/target"
+)
+
+// Read reads the chains of one run, written by mcgen or by CmdStan, less any
+// warm-up. Each path is a file, or a folder of them. Call Trace on the result to
+// summarise and check it.
+//
+// CmdStan's files do not tell parameters from other quantities, so none is
+// Deterministic. Their positions are labelled from 1, as in Stan.
+func Read(paths ...string) (*mcmc.Saved, error) {
+	names, err := Files(paths...)
+	if err != nil {
+		return nil, err
+	}
+	files, failures := make([]*file, len(names)), make([]error, len(names))
+	var group sync.WaitGroup
+	for i, name := range names {
+		group.Go(func() { files[i], failures[i] = readFile(name) })
+	}
+	group.Wait()
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
+	}
+	first := files[0]
+	saved := &mcmc.Saved{Model: first.model(), Variables: first.variables, Options: first.options(), Scheduled: first.settings["mcgen_scheduled"] != ""}
+	for i, f := range files {
+		if err := f.checkBelongs(files[:i]); err != nil {
+			return nil, err
+		}
+		saved.Chains = append(saved.Chains, f.chain)
+	}
+	if !first.isOwn() {
+		markIntegers(saved)
+	}
+	return saved, nil
+}
+
+// checkBelongs fails unless f is another chain of the same posterior.
+func (f *file) checkBelongs(earlier []*file) error {
+	sameBits := func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }
+	for _, other := range earlier {
+		switch {
+		case f.model() != other.model():
+			return fmt.Errorf("%s holds draws of the model %q, but %s of another model, %q", other.path, other.model(), f.path, f.model())
+		case other == earlier[0] && !reflect.DeepEqual(f.variables, other.variables):
+			return fmt.Errorf("%s and %s come from different models or data sets: their variables, sizes or labels differ", other.path, f.path)
+		case f.settings["mcgen_data"] != other.settings["mcgen_data"]:
+			return fmt.Errorf("%s and %s come from different data sets", other.path, f.path)
+		case f.chain.Stats[0] == other.chain.Stats[0] && slices.EqualFunc(f.chain.Rows, other.chain.Rows, sameBits):
+			return fmt.Errorf("%s and %s hold the same draws, which would count twice", other.path, f.path)
+		}
+	}
+	return nil
+}
+
+// markIntegers marks the variables that take only whole values, and more than one.
+func markIntegers(saved *mcmc.Saved) {
+	rowLen := target.RowLen(saved.Variables)
+	for i, v := range saved.Variables {
+		first, whole, varies := v.Row.Of(saved.Chains[0].Rows), true, false
+		for _, chain := range saved.Chains {
+			for start := 0; whole && start < len(chain.Rows); start += rowLen {
+				values := v.Row.Of(chain.Rows[start:])
+				whole = !slices.ContainsFunc(values, func(x float64) bool { return x != float64(int32(x)) })
+				varies = varies || !slices.Equal(values, first)
+			}
+		}
+		saved.Variables[i].Integer = whole && varies
+	}
+}
+
+// ChainFile is the name of a chain's file in an output folder. Chains count from 1.
+func ChainFile(chain int) string { return "chain-" + strconv.Itoa(chain) + ".csv" }
+
+// ChainFiles lists, by chain, the names in dir that ChainFile gives.
+func ChainFiles(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	var names []string
+	for _, entry := range entries {
+		chain, _ := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(entry.Name(), "chain-"), ".csv"))
+		if entry.Name() == ChainFile(chain) && !entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return len(a) - len(b) })
+	return names, err
+}
+
+// Files lists what Read would read. A folder stands for its ChainFiles or, if
+// it has none, for its CSV files that begin as Stan CSV does.
+func Files(paths ...string) ([]string, error) {
+	if len(paths) == 0 {
+		return nil, errors.New("no file or folder of draws was given")
+	}
+	var files []string
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, err
+		}
+		if !info.IsDir() {
+			files = append(files, path)
+			continue
+		}
+		names, err := ChainFiles(path)
+		if err == nil && len(names) == 0 {
+			names, err = stanFiles(path)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			files = append(files, filepath.Join(path, name))
+		}
+	}
+	return files, nil
+}
+
+func stanFiles(dir string) (names []string, err error) {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == ".csv" && entry.Type().IsRegular() && beginsAsStan(filepath.Join(dir, entry.Name())) {
+			names = append(names, entry.Name())
+		}
+	}
+	if err == nil && len(names) == 0 {
+		err = fmt.Errorf("%s holds no draws: there is no %s or other Stan CSV file in it", dir, ChainFile(1))
+	}
+	return names, err
+}
+
+// beginsAsStan is true of a file that cannot be opened, so that reading it reports why.
+func beginsAsStan(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	start, _ := io.ReadAll(io.LimitReader(file, 16))
+	return bytes.HasPrefix(start, []byte("# stan_version")) || bytes.HasPrefix(start, []byte("# mcgen_format"))
+}

@@ -61,7 +61,7 @@ func TestRandomModels(t *testing.T) {
 			data := v.dataFor(model, v.Rand, rows)
 			dim := data.Dim(model)
 			q := uniforms(v.Rand, dim, -0.7, 0.7)
-			request := driver.Request{Model: model.Name, Data: data.JSON(model), Points: [][]float64{q}, Differences: true,
+			request := driver.Request{Model: model.Name, Data: data.JSON(model), Points: [][]float64{q}, Differences: true, Simulate: true,
 				Centring: someCentring(v.Rand, dim), Other: someCentring(v.Rand, dim)}
 			tolerance := map[bool]float64{false: 1e-10, true: 1e-7}[v.solves]
 			inventions, requests = append(inventions, invention{request, data.Reference(model, q), tolerance, rows}), append(requests, request)
@@ -91,6 +91,12 @@ func (c invention) judge(t *testing.T, reply driver.Reply) {
 	terms := 0.0
 	for _, term := range got.Terms {
 		terms += term.Value
+		if likelihood, observed := got.Likelihoods[term.Name]; observed {
+			near(t, "pointwise "+term.Name, []float64{likelihood}, []float64{term.Value}, c.tolerance)
+		}
+	}
+	if len(got.Undrawn) > 0 {
+		t.Errorf("draws of %v are NaN", got.Undrawn)
 	}
 	value := want.Unconstrained.Value
 	near(t, "values", []float64{got.Value, got.ValueOnly, terms, got.Natural.Value}, []float64{value, value, value, want.Natural.Value}, c.tolerance)
@@ -99,6 +105,8 @@ func (c invention) judge(t *testing.T, reply driver.Reply) {
 	near(t, "Grad", got.GradOnly, want.Unconstrained.Grad, c.tolerance)
 	near(t, "natural gradient", got.Natural.Grad[:len(want.Natural.Grad)], want.Natural.Grad, c.tolerance)
 	near(t, "row", got.Row, want.Row, c.tolerance)
+	near(t, "derived row", got.Derived, want.Row, c.tolerance)
+	near(t, "parameters with none to draw", got.Copied, want.Row[:len(got.Copied)], c.tolerance)
 	near(t, "round trip", got.Back, c.request.Points[0], 1e-9)
 	near(t, "recentred gradient", got.MovedGrad, got.WantGrad, c.tolerance)
 	nearDifferences(t, "gradient", got.Density)

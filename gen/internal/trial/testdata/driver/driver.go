@@ -35,6 +35,8 @@ type Request struct {
 	Differences     bool
 	// NoGradient leaves the gradient of Sines out, for the model to find by differences.
 	NoGradient bool
+	// Simulate asks for a Simulation at each point, by the model bound to the same data as if it were new.
+	Simulate bool
 	// Sample asks for the Summary of a run with the default options.
 	Sample bool
 }
@@ -68,6 +70,7 @@ type Point struct {
 	Terms     []target.Term
 	Row, Back []float64
 	Natural   Density
+	Simulation
 
 	Shared Density // put together from two shares of the rows, if they can be shared
 
@@ -77,7 +80,8 @@ type Point struct {
 }
 
 // A Binder binds a model to the data of a request.
-type Binder func(Request) (target.Model, error)
+// If they ask to Simulate, it binds the same data again as new data.
+type Binder func(Request) (model target.Model, again target.Described, err error)
 
 // Sines is the Go function that every External term is given: the sum of sin(x) over all inputs.
 var Sines = external.Func{
@@ -99,11 +103,14 @@ var Sines = external.Func{
 }
 
 // Adapt makes a Binder of a generated constructor.
-func Adapt[Data any, Model target.Model](constructor func(Data) (Model, error)) Binder {
-	return func(r Request) (target.Model, error) {
+func Adapt[Data any, Model interface {
+	target.Described
+	ForNewData(Data) (Model, error)
+}](constructor func(Data) (Model, error)) Binder {
+	return func(r Request) (target.Model, target.Described, error) {
 		var data Data
 		if err := json.Unmarshal(r.Data, &data); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		sines := Sines
 		if r.NoGradient {
@@ -114,7 +121,12 @@ func Adapt[Data any, Model target.Model](constructor func(Data) (Model, error)) 
 				field.Set(reflect.ValueOf(sines))
 			}
 		}
-		return constructor(data)
+		model, err := constructor(data)
+		if err != nil || !r.Simulate {
+			return model, nil, err
+		}
+		again, err := model.ForNewData(data)
+		return model, again, err
 	}
 }
 
@@ -126,10 +138,10 @@ func Serve(models map[string]Binder) {
 	}
 	replies := make([]Reply, len(requests))
 	for i, r := range requests {
-		if model, err := models[r.Model](r); err != nil {
+		if model, again, err := models[r.Model](r); err != nil {
 			replies[i].Err = err.Error()
 		} else {
-			replies[i] = r.answer(model)
+			replies[i] = r.answer(model, again)
 		}
 	}
 	if err := gob.NewEncoder(os.Stdout).Encode(replies); err != nil {
@@ -145,7 +157,7 @@ func (rowModel) Draw(row []float64) []float64 { return row }
 // dirty is an output whose old contents must not show through.
 func dirty(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
 
-func (r Request) answer(model target.Model) Reply {
+func (r Request) answer(model target.Model, again target.Described) Reply {
 	reply, e := Reply{Variables: model.Variables()}, model.Evaluator().(bind.Evaluator)
 	if r.Sample {
 		fit, err := mcmc.Sample(context.Background(), rowModel{model}, mcmc.Options{Seed: 1})
@@ -176,6 +188,9 @@ func (r Request) answer(model target.Model) Reply {
 		e.FromRow(p.Row, p.Back)
 		p.Natural = Request{}.density(e.LogDensity, p.Row)
 		p.Shared = shared(e, q, p.Density)
+		if r.Simulate {
+			p.Simulation = simulate(again, p.Row)
+		}
 		recentrer, tunable := e.(target.Recentrer)
 		if tunable = tunable && r.Centring.A != nil; tunable {
 			r.recentre(recentrer, q, &p)

@@ -16,6 +16,13 @@ const (
 	pullbackKernelsFrom = 12
 )
 
+// A large matrix is worked on a panel of columns at a time, which share one pass
+// over what is known. That pays while the pass covers at least panelFrom rows.
+const (
+	panelWidth = 4 // that of vec.MatVec4
+	panelFrom  = 16
+)
+
 // Cholesky sets l to the lower factor of the n×n matrix (a + aᵀ)/2, with zeros above the diagonal.
 // If that matrix is not positive definite or not finite, all of l is NaN.
 func Cholesky(l, a []float64, n int) {
@@ -60,10 +67,20 @@ func choleskyDirect(l, a []float64, n int) bool {
 // choleskyKernels keeps Lᵀ above the diagonal while it works, so that
 // each new column is a combination of contiguous earlier ones.
 func choleskyKernels(l, a []float64, n int) bool {
+	summed, panelEnd := 0, 0 // columns before panelEnd already hold the share of those before summed
 	for j := range n {
 		column := l[j*n+j : (j+1)*n]
-		clear(column)
-		vec.MatVec(column, l[j:], n, l[j*n:][:j])
+		switch {
+		case j < panelEnd:
+		case j >= panelFrom && j+panelWidth <= n:
+			// This also writes below the diagonal, but only where the panel's own entries will go.
+			summed, panelEnd = j, j+panelWidth
+			vec.MatVec4(l[j*n+j:], n-j, l[j:], n, l[j:], j)
+		default:
+			summed = 0
+			clear(column)
+		}
+		vec.MatVec(column, l[summed*n+j:], n, l[j*n+summed:j*n+j])
 		pivot := a[j*n+j] - column[0]
 		if !isPivot(pivot) {
 			return false
@@ -89,12 +106,24 @@ func choleskyKernels(l, a []float64, n int) bool {
 // at a time, from the last, in n³/3 products.
 func CholeskyPullback(da, l, dl []float64, n int) {
 	da, l, dl = da[:n*n], l[:n*n], dl[:n*n]
+	end := n // of the panel that column j is in
 	for j := n - 1; j >= 0; j-- {
 		row := da[j*n+j+1 : (j+1)*n]
-		if len(row) >= pullbackKernelsFrom {
+		if (j+1)%panelWidth == 0 && len(row) >= panelFrom {
+			end = j + 1
+			start := end - panelWidth
+			vec.MatVec4(da[start*n+end:], n-end, da[end*n+end:], n, l[end*n+start:], n-end)
+		}
+		switch {
+		case end < n:
+			inside, beyond := row[:end-j-1], row[end-j-1:]
+			addRows(beyond, da[(j+1)*n+end:], n, l[(j+1)*n+j:], n, len(inside))
+			clear(inside)
+			addRows(inside, da[(j+1)*n+j+1:], n, l[(j+1)*n+j:], n, len(row))
+		case len(row) >= pullbackKernelsFrom:
 			clear(row)
 			addRows(row, da[(j+1)*n+j+1:], n, l[(j+1)*n+j:], n, len(row))
-		} else {
+		default:
 			combineRows(row, da[(j+1)*n:], l[(j+1)*n:], n, j)
 		}
 		scale, diagonal := 1/l[j*n+j], 0.5*dl[j*n+j]

@@ -11,7 +11,7 @@ import (
 )
 
 // sizes lie on both sides of every switch between loops and kernels.
-var sizes = []int{1, 2, 3, 5, 7, 8, 9, 11, 12, 13, 15, 16, 17, 23, 24, 33, 34, 50, 70}
+var sizes = []int{1, 2, 3, 5, 7, 8, 9, 11, 12, 13, 15, 16, 17, 19, 20, 21, 23, 24, 27, 33, 34, 50, 70}
 
 func newRand() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 

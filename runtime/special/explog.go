@@ -26,17 +26,29 @@ var expTable = func() (table [tableSize]uint64) {
 	return table
 }()
 
+// ExpLimit bounds the |x| for which [ExpReduce] holds.
+const ExpLimit = 700
+
 // Exp returns eˣ to within 2 ulps, sooner than math.Exp does.
 func Exp(x float64) float64 {
-	if !(x > -700 && x < 700) {
+	if !(x > -ExpLimit && x < ExpLimit) {
 		return extremeExp(x)
 	}
+	return ExpFinish(ExpReduce(x))
+}
+
+// ExpReduce writes eˣ = scale·eʳ with a small r, for |x| < [ExpLimit].
+// It and [ExpFinish] are the halves of Exp, each short enough for a loop to inline.
+func ExpReduce(x float64) (scale, r float64) {
 	const rounder = 0x1.8p52 // adding it leaves the nearest integer in the low bits
 	k := x*(tableSize/math.Ln2) + rounder
 	bits := math.Float64bits(k)
 	k -= rounder
-	r := x - k*(ln2High/tableSize) - k*(ln2Low/tableSize)
-	scale := math.Float64frombits(expTable[bits%tableSize] + bits<<indexShift)
+	return math.Float64frombits(expTable[bits%tableSize] + bits<<indexShift), x - k*(ln2High/tableSize) - k*(ln2Low/tableSize)
+}
+
+// ExpFinish returns scale·eʳ, for the results of [ExpReduce].
+func ExpFinish(scale, r float64) float64 {
 	r2 := r * r
 	return scale + scale*(r+r2*(1.0/2+r*(1.0/6))+r2*r2*(1.0/24+r*(1.0/120)))
 }

@@ -6380,7 +6380,7 @@ unsupported:
 	JMP ·dotSoftplusGo+0(SB)
 
 // func matVecAVX2(dst []float64, x []float64, stride int, coef []float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·matVecAVX2(SB), NOSPLIT, $0-80
 	CMPB  ·active+0(SB), $const_avx2
 	JB    unsupported
@@ -6403,14 +6403,16 @@ TEXT ·matVecAVX2(SB), NOSPLIT, $0-80
 	MOVQ  dst_base+0(FP), BX
 	MOVQ  x_base+24(FP), SI
 	MOVQ  coef_base+56(FP), DI
+	CMPQ  DX, $0x00080000
+	JGE   far1
 	XORL  R8, R8
 	CMPQ  AX, $+4
-	JLT   tail1
+	JLT   tail3
 	MOVQ  AX, R9
 	ANDQ  $-32, R9
-	JEQ   rest2
+	JEQ   rest4
 
-loop3:
+loop5:
 	VMOVUPD (BX)(R8*8), Y0
 	VMOVUPD 32(BX)(R8*8), Y1
 	VMOVUPD 64(BX)(R8*8), Y2
@@ -6422,7 +6424,7 @@ loop3:
 	XORL    R11, R11
 	LEAQ    (SI)(R8*8), R10
 
-column4:
+column6:
 	VBROADCASTSD (DI)(R11*8), Y8
 	VFMADD231PD  (R10), Y8, Y0
 	VFMADD231PD  32(R10), Y8, Y1
@@ -6435,7 +6437,7 @@ column4:
 	ADDQ         DX, R10
 	INCQ         R11
 	CMPQ         R11, CX
-	JLT          column4
+	JLT          column6
 	VMOVUPD      Y0, (BX)(R8*8)
 	VMOVUPD      Y1, 32(BX)(R8*8)
 	VMOVUPD      Y2, 64(BX)(R8*8)
@@ -6446,11 +6448,11 @@ column4:
 	VMOVUPD      Y7, 224(BX)(R8*8)
 	ADDQ         $+32, R8
 	CMPQ         R8, R9
-	JLT          loop3
+	JLT          loop5
 
-rest2:
+rest4:
 	TESTQ   $+16, AX
-	JEQ     skip5
+	JEQ     skip7
 	VMOVUPD (BX)(R8*8), Y0
 	VMOVUPD 32(BX)(R8*8), Y1
 	VMOVUPD 64(BX)(R8*8), Y2
@@ -6458,7 +6460,7 @@ rest2:
 	XORL    R10, R10
 	LEAQ    (SI)(R8*8), R9
 
-column6:
+column8:
 	VBROADCASTSD (DI)(R10*8), Y4
 	VFMADD231PD  (R9), Y4, Y0
 	VFMADD231PD  32(R9), Y4, Y1
@@ -6467,86 +6469,244 @@ column6:
 	ADDQ         DX, R9
 	INCQ         R10
 	CMPQ         R10, CX
-	JLT          column6
+	JLT          column8
 	VMOVUPD      Y0, (BX)(R8*8)
 	VMOVUPD      Y1, 32(BX)(R8*8)
 	VMOVUPD      Y2, 64(BX)(R8*8)
 	VMOVUPD      Y3, 96(BX)(R8*8)
 	ADDQ         $+16, R8
 
-skip5:
+skip7:
 	TESTQ   $+8, AX
-	JEQ     skip7
+	JEQ     skip9
 	VMOVUPD (BX)(R8*8), Y0
 	VMOVUPD 32(BX)(R8*8), Y1
 	XORL    R10, R10
 	LEAQ    (SI)(R8*8), R9
 
-column8:
+column10:
 	VBROADCASTSD (DI)(R10*8), Y2
 	VFMADD231PD  (R9), Y2, Y0
 	VFMADD231PD  32(R9), Y2, Y1
 	ADDQ         DX, R9
 	INCQ         R10
 	CMPQ         R10, CX
-	JLT          column8
+	JLT          column10
 	VMOVUPD      Y0, (BX)(R8*8)
 	VMOVUPD      Y1, 32(BX)(R8*8)
 	ADDQ         $+8, R8
 
-skip7:
+skip9:
 	TESTQ   $+4, AX
-	JEQ     skip9
+	JEQ     skip11
 	VMOVUPD (BX)(R8*8), Y0
 	XORL    R10, R10
 	LEAQ    (SI)(R8*8), R9
 
-column10:
+column12:
 	VBROADCASTSD (DI)(R10*8), Y1
 	VFMADD231PD  (R9), Y1, Y0
 	ADDQ         DX, R9
 	INCQ         R10
 	CMPQ         R10, CX
-	JLT          column10
+	JLT          column12
 	VMOVUPD      Y0, (BX)(R8*8)
 	ADDQ         $+4, R8
 
-skip9:
-tail1:
+skip11:
+tail3:
 	TESTQ   $+2, AX
-	JEQ     skip11
+	JEQ     skip13
 	VMOVUPD (BX)(R8*8), X0
 	XORL    R10, R10
 	LEAQ    (SI)(R8*8), R9
 
-column12:
+column14:
 	VMOVDDUP    (DI)(R10*8), X1
 	VFMADD231PD (R9), X1, X0
 	ADDQ        DX, R9
 	INCQ        R10
 	CMPQ        R10, CX
-	JLT         column12
+	JLT         column14
 	VMOVUPD     X0, (BX)(R8*8)
 	ADDQ        $+2, R8
 
-skip11:
+skip13:
 	TESTQ    $+1, AX
-	JEQ      skip13
+	JEQ      skip15
 	VMOVDDUP (BX)(R8*8), X0
 	XORL     AX, AX
 	LEAQ     (SI)(R8*8), SI
 
-column14:
+column16:
 	VMOVDDUP    (DI)(AX*8), X1
 	VMOVDDUP    (SI), X2
 	VFMADD231PD X2, X1, X0
 	ADDQ        DX, SI
 	INCQ        AX
 	CMPQ        AX, CX
-	JLT         column14
+	JLT         column16
 	VMOVSD      X0, (BX)(R8*8)
 
-skip13:
+skip15:
+	JMP done2
+
+far1:
+	XORL R8, R8
+	CMPQ AX, $+4
+	JLT  tail17
+	MOVQ AX, R9
+	ANDQ $-32, R9
+	JEQ  rest18
+
+loop19:
+	VMOVUPD (BX)(R8*8), Y0
+	VMOVUPD 32(BX)(R8*8), Y1
+	VMOVUPD 64(BX)(R8*8), Y2
+	VMOVUPD 96(BX)(R8*8), Y3
+	VMOVUPD 128(BX)(R8*8), Y4
+	VMOVUPD 160(BX)(R8*8), Y5
+	VMOVUPD 192(BX)(R8*8), Y6
+	VMOVUPD 224(BX)(R8*8), Y7
+	XORL    R11, R11
+	LEAQ    (SI)(R8*8), R10
+
+column20:
+	VBROADCASTSD (DI)(R11*8), Y8
+	VFMADD231PD  (R10), Y8, Y0
+	PREFETCHT1   2048(R10)
+	VFMADD231PD  32(R10), Y8, Y1
+	VFMADD231PD  64(R10), Y8, Y2
+	PREFETCHT1   2112(R10)
+	VFMADD231PD  96(R10), Y8, Y3
+	VFMADD231PD  128(R10), Y8, Y4
+	PREFETCHT1   2176(R10)
+	VFMADD231PD  160(R10), Y8, Y5
+	VFMADD231PD  192(R10), Y8, Y6
+	PREFETCHT1   2240(R10)
+	VFMADD231PD  224(R10), Y8, Y7
+	ADDQ         DX, R10
+	INCQ         R11
+	CMPQ         R11, CX
+	JLT          column20
+	VMOVUPD      Y0, (BX)(R8*8)
+	VMOVUPD      Y1, 32(BX)(R8*8)
+	VMOVUPD      Y2, 64(BX)(R8*8)
+	VMOVUPD      Y3, 96(BX)(R8*8)
+	VMOVUPD      Y4, 128(BX)(R8*8)
+	VMOVUPD      Y5, 160(BX)(R8*8)
+	VMOVUPD      Y6, 192(BX)(R8*8)
+	VMOVUPD      Y7, 224(BX)(R8*8)
+	ADDQ         $+32, R8
+	CMPQ         R8, R9
+	JLT          loop19
+
+rest18:
+	TESTQ   $+16, AX
+	JEQ     skip21
+	VMOVUPD (BX)(R8*8), Y0
+	VMOVUPD 32(BX)(R8*8), Y1
+	VMOVUPD 64(BX)(R8*8), Y2
+	VMOVUPD 96(BX)(R8*8), Y3
+	XORL    R10, R10
+	LEAQ    (SI)(R8*8), R9
+
+column22:
+	VBROADCASTSD (DI)(R10*8), Y4
+	VFMADD231PD  (R9), Y4, Y0
+	PREFETCHT1   2048(R9)
+	VFMADD231PD  32(R9), Y4, Y1
+	VFMADD231PD  64(R9), Y4, Y2
+	PREFETCHT1   2112(R9)
+	VFMADD231PD  96(R9), Y4, Y3
+	ADDQ         DX, R9
+	INCQ         R10
+	CMPQ         R10, CX
+	JLT          column22
+	VMOVUPD      Y0, (BX)(R8*8)
+	VMOVUPD      Y1, 32(BX)(R8*8)
+	VMOVUPD      Y2, 64(BX)(R8*8)
+	VMOVUPD      Y3, 96(BX)(R8*8)
+	ADDQ         $+16, R8
+
+skip21:
+	TESTQ   $+8, AX
+	JEQ     skip23
+	VMOVUPD (BX)(R8*8), Y0
+	VMOVUPD 32(BX)(R8*8), Y1
+	XORL    R10, R10
+	LEAQ    (SI)(R8*8), R9
+
+column24:
+	VBROADCASTSD (DI)(R10*8), Y2
+	VFMADD231PD  (R9), Y2, Y0
+	PREFETCHT1   2048(R9)
+	VFMADD231PD  32(R9), Y2, Y1
+	ADDQ         DX, R9
+	INCQ         R10
+	CMPQ         R10, CX
+	JLT          column24
+	VMOVUPD      Y0, (BX)(R8*8)
+	VMOVUPD      Y1, 32(BX)(R8*8)
+	ADDQ         $+8, R8
+
+skip23:
+	TESTQ   $+4, AX
+	JEQ     skip25
+	VMOVUPD (BX)(R8*8), Y0
+	XORL    R10, R10
+	LEAQ    (SI)(R8*8), R9
+
+column26:
+	VBROADCASTSD (DI)(R10*8), Y1
+	VFMADD231PD  (R9), Y1, Y0
+	PREFETCHT1   2048(R9)
+	ADDQ         DX, R9
+	INCQ         R10
+	CMPQ         R10, CX
+	JLT          column26
+	VMOVUPD      Y0, (BX)(R8*8)
+	ADDQ         $+4, R8
+
+skip25:
+tail17:
+	TESTQ   $+2, AX
+	JEQ     skip27
+	VMOVUPD (BX)(R8*8), X0
+	XORL    R10, R10
+	LEAQ    (SI)(R8*8), R9
+
+column28:
+	VMOVDDUP    (DI)(R10*8), X1
+	VFMADD231PD (R9), X1, X0
+	PREFETCHT1  2048(R9)
+	ADDQ        DX, R9
+	INCQ        R10
+	CMPQ        R10, CX
+	JLT         column28
+	VMOVUPD     X0, (BX)(R8*8)
+	ADDQ        $+2, R8
+
+skip27:
+	TESTQ    $+1, AX
+	JEQ      skip29
+	VMOVDDUP (BX)(R8*8), X0
+	XORL     AX, AX
+	LEAQ     (SI)(R8*8), SI
+
+column30:
+	VMOVDDUP    (DI)(AX*8), X1
+	VMOVDDUP    (SI), X2
+	VFMADD231PD X2, X1, X0
+	PREFETCHT1  2048(SI)
+	ADDQ        DX, SI
+	INCQ        AX
+	CMPQ        AX, CX
+	JLT         column30
+	VMOVSD      X0, (BX)(R8*8)
+
+skip29:
+done2:
 	VZEROUPPER
 	RET
 
@@ -6754,6 +6914,189 @@ fallback:
 
 unsupported:
 	JMP ·addScaledMatVecGo+0(SB)
+
+// func matVec4AVX2(dst []float64, rows int, x []float64, stride int, coef []float64, columns int)
+// Requires: AVX, FMA3
+TEXT ·matVec4AVX2(SB), NOSPLIT, $0-96
+	CMPB ·active+0(SB), $const_avx2
+	JB   unsupported
+	MOVQ rows+24(FP), AX
+	MOVQ columns+88(FP), CX
+	MOVQ stride+56(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_base+0(FP), BX
+	MOVQ x_base+32(FP), SI
+	MOVQ coef_base+64(FP), DI
+	XORL R8, R8
+	CMPQ AX, $+4
+	JLT  tail1
+	MOVQ AX, R9
+	ANDQ $-8, R9
+	JEQ  rest2
+
+loop3:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	MOVQ   DI, R11
+	MOVQ   CX, R12
+	LEAQ   (SI)(R8*8), R10
+
+column4:
+	VMOVUPD      (R10), Y8
+	VMOVUPD      32(R10), Y9
+	VBROADCASTSD (R11), Y10
+	VFMADD231PD  Y8, Y10, Y0
+	VFMADD231PD  Y9, Y10, Y1
+	VBROADCASTSD 8(R11), Y10
+	VFMADD231PD  Y8, Y10, Y2
+	VFMADD231PD  Y9, Y10, Y3
+	VBROADCASTSD 16(R11), Y10
+	VFMADD231PD  Y8, Y10, Y4
+	VFMADD231PD  Y9, Y10, Y5
+	VBROADCASTSD 24(R11), Y10
+	VFMADD231PD  Y8, Y10, Y6
+	VFMADD231PD  Y9, Y10, Y7
+	ADDQ         DX, R10
+	ADDQ         DX, R11
+	DECQ         R12
+	JNE          column4
+	MOVQ         BX, R10
+	VMOVUPD      Y0, (R10)(R8*8)
+	VMOVUPD      Y1, 32(R10)(R8*8)
+	ADDQ         DX, R10
+	VMOVUPD      Y2, (R10)(R8*8)
+	VMOVUPD      Y3, 32(R10)(R8*8)
+	ADDQ         DX, R10
+	VMOVUPD      Y4, (R10)(R8*8)
+	VMOVUPD      Y5, 32(R10)(R8*8)
+	ADDQ         DX, R10
+	VMOVUPD      Y6, (R10)(R8*8)
+	VMOVUPD      Y7, 32(R10)(R8*8)
+	ADDQ         DX, R10
+	ADDQ         $+8, R8
+	CMPQ         R8, R9
+	JLT          loop3
+
+rest2:
+	TESTQ  $+4, AX
+	JEQ    skip5
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   DI, R10
+	MOVQ   CX, R11
+	LEAQ   (SI)(R8*8), R9
+
+column6:
+	VMOVUPD      (R9), Y4
+	VBROADCASTSD (R10), Y5
+	VFMADD231PD  Y4, Y5, Y0
+	VBROADCASTSD 8(R10), Y5
+	VFMADD231PD  Y4, Y5, Y1
+	VBROADCASTSD 16(R10), Y5
+	VFMADD231PD  Y4, Y5, Y2
+	VBROADCASTSD 24(R10), Y5
+	VFMADD231PD  Y4, Y5, Y3
+	ADDQ         DX, R9
+	ADDQ         DX, R10
+	DECQ         R11
+	JNE          column6
+	MOVQ         BX, R9
+	VMOVUPD      Y0, (R9)(R8*8)
+	ADDQ         DX, R9
+	VMOVUPD      Y1, (R9)(R8*8)
+	ADDQ         DX, R9
+	VMOVUPD      Y2, (R9)(R8*8)
+	ADDQ         DX, R9
+	VMOVUPD      Y3, (R9)(R8*8)
+	ADDQ         DX, R9
+	ADDQ         $+4, R8
+
+skip5:
+tail1:
+	TESTQ  $+2, AX
+	JEQ    skip7
+	VXORPD X0, X0, X0
+	VXORPD X1, X1, X1
+	VXORPD X2, X2, X2
+	VXORPD X3, X3, X3
+	MOVQ   DI, R10
+	MOVQ   CX, R11
+	LEAQ   (SI)(R8*8), R9
+
+column8:
+	VMOVUPD     (R9), X4
+	VMOVDDUP    (R10), X5
+	VFMADD231PD X4, X5, X0
+	VMOVDDUP    8(R10), X5
+	VFMADD231PD X4, X5, X1
+	VMOVDDUP    16(R10), X5
+	VFMADD231PD X4, X5, X2
+	VMOVDDUP    24(R10), X5
+	VFMADD231PD X4, X5, X3
+	ADDQ        DX, R9
+	ADDQ        DX, R10
+	DECQ        R11
+	JNE         column8
+	MOVQ        BX, R9
+	VMOVUPD     X0, (R9)(R8*8)
+	ADDQ        DX, R9
+	VMOVUPD     X1, (R9)(R8*8)
+	ADDQ        DX, R9
+	VMOVUPD     X2, (R9)(R8*8)
+	ADDQ        DX, R9
+	VMOVUPD     X3, (R9)(R8*8)
+	ADDQ        DX, R9
+	ADDQ        $+2, R8
+
+skip7:
+	TESTQ  $+1, AX
+	JEQ    skip9
+	VXORPD X0, X0, X0
+	VXORPD X1, X1, X1
+	VXORPD X2, X2, X2
+	VXORPD X3, X3, X3
+	MOVQ   DI, AX
+	LEAQ   (SI)(R8*8), SI
+
+column10:
+	VMOVDDUP    (SI), X4
+	VMOVDDUP    (AX), X5
+	VFMADD231PD X4, X5, X0
+	VMOVDDUP    8(AX), X5
+	VFMADD231PD X4, X5, X1
+	VMOVDDUP    16(AX), X5
+	VFMADD231PD X4, X5, X2
+	VMOVDDUP    24(AX), X5
+	VFMADD231PD X4, X5, X3
+	ADDQ        DX, SI
+	ADDQ        DX, AX
+	DECQ        CX
+	JNE         column10
+	MOVQ        BX, AX
+	VMOVSD      X0, (AX)(R8*8)
+	ADDQ        DX, AX
+	VMOVSD      X1, (AX)(R8*8)
+	ADDQ        DX, AX
+	VMOVSD      X2, (AX)(R8*8)
+	ADDQ        DX, AX
+	VMOVSD      X3, (AX)(R8*8)
+	ADDQ        DX, AX
+
+skip9:
+	VZEROUPPER
+	RET
+	VZEROUPPER
+
+unsupported:
+	JMP ·matVec4Go+0(SB)
 
 // func matTVecAVX2(acc []float64, x []float64, stride int, w []float64)
 // Requires: AVX, FMA3

@@ -7891,7 +7891,7 @@ unsupported:
 	JMP ·dotSoftplusAVX2+0(SB)
 
 // func matVec(dst []float64, x []float64, stride int, coef []float64)
-// Requires: AVX, AVX512F, FMA3
+// Requires: AVX, AVX512F, FMA3, MMX+
 TEXT ·matVec(SB), NOSPLIT, $0-80
 	CMPB  ·active+0(SB), $const_avx512
 	JB    unsupported
@@ -7914,14 +7914,16 @@ TEXT ·matVec(SB), NOSPLIT, $0-80
 	MOVQ  dst_base+0(FP), BX
 	MOVQ  x_base+24(FP), SI
 	MOVQ  coef_base+56(FP), DI
+	CMPQ  DX, $0x00080000
+	JGE   far1
 	XORL  R8, R8
 	CMPQ  AX, $+8
-	JLT   tail1
+	JLT   tail3
 	MOVQ  AX, R9
 	ANDQ  $-64, R9
-	JEQ   rest2
+	JEQ   rest4
 
-loop3:
+loop5:
 	VMOVUPD (BX)(R8*8), Z0
 	VMOVUPD 64(BX)(R8*8), Z1
 	VMOVUPD 128(BX)(R8*8), Z2
@@ -7933,7 +7935,7 @@ loop3:
 	XORL    R11, R11
 	LEAQ    (SI)(R8*8), R10
 
-column4:
+column6:
 	VBROADCASTSD (DI)(R11*8), Z8
 	VFMADD231PD  (R10), Z8, Z0
 	VFMADD231PD  64(R10), Z8, Z1
@@ -7946,7 +7948,7 @@ column4:
 	ADDQ         DX, R10
 	INCQ         R11
 	CMPQ         R11, CX
-	JLT          column4
+	JLT          column6
 	VMOVUPD      Z0, (BX)(R8*8)
 	VMOVUPD      Z1, 64(BX)(R8*8)
 	VMOVUPD      Z2, 128(BX)(R8*8)
@@ -7957,11 +7959,11 @@ column4:
 	VMOVUPD      Z7, 448(BX)(R8*8)
 	ADDQ         $+64, R8
 	CMPQ         R8, R9
-	JLT          loop3
+	JLT          loop5
 
-rest2:
+rest4:
 	TESTQ   $+32, AX
-	JEQ     skip5
+	JEQ     skip7
 	VMOVUPD (BX)(R8*8), Z0
 	VMOVUPD 64(BX)(R8*8), Z1
 	VMOVUPD 128(BX)(R8*8), Z2
@@ -7969,7 +7971,7 @@ rest2:
 	XORL    R10, R10
 	LEAQ    (SI)(R8*8), R9
 
-column6:
+column8:
 	VBROADCASTSD (DI)(R10*8), Z4
 	VFMADD231PD  (R9), Z4, Z0
 	VFMADD231PD  64(R9), Z4, Z1
@@ -7978,103 +7980,286 @@ column6:
 	ADDQ         DX, R9
 	INCQ         R10
 	CMPQ         R10, CX
-	JLT          column6
+	JLT          column8
 	VMOVUPD      Z0, (BX)(R8*8)
 	VMOVUPD      Z1, 64(BX)(R8*8)
 	VMOVUPD      Z2, 128(BX)(R8*8)
 	VMOVUPD      Z3, 192(BX)(R8*8)
 	ADDQ         $+32, R8
 
-skip5:
+skip7:
 	TESTQ   $+16, AX
-	JEQ     skip7
+	JEQ     skip9
 	VMOVUPD (BX)(R8*8), Z0
 	VMOVUPD 64(BX)(R8*8), Z1
 	XORL    R10, R10
 	LEAQ    (SI)(R8*8), R9
 
-column8:
+column10:
 	VBROADCASTSD (DI)(R10*8), Z2
 	VFMADD231PD  (R9), Z2, Z0
 	VFMADD231PD  64(R9), Z2, Z1
 	ADDQ         DX, R9
 	INCQ         R10
 	CMPQ         R10, CX
-	JLT          column8
+	JLT          column10
 	VMOVUPD      Z0, (BX)(R8*8)
 	VMOVUPD      Z1, 64(BX)(R8*8)
 	ADDQ         $+16, R8
 
-skip7:
+skip9:
 	TESTQ   $+8, AX
-	JEQ     skip9
+	JEQ     skip11
 	VMOVUPD (BX)(R8*8), Z0
 	XORL    R10, R10
 	LEAQ    (SI)(R8*8), R9
 
-column10:
+column12:
 	VBROADCASTSD (DI)(R10*8), Z1
 	VFMADD231PD  (R9), Z1, Z0
 	ADDQ         DX, R9
 	INCQ         R10
 	CMPQ         R10, CX
-	JLT          column10
+	JLT          column12
 	VMOVUPD      Z0, (BX)(R8*8)
 	ADDQ         $+8, R8
 
-skip9:
-tail1:
+skip11:
+tail3:
 	TESTQ   $+4, AX
-	JEQ     skip11
+	JEQ     skip13
 	VMOVUPD (BX)(R8*8), Y0
 	XORL    R10, R10
 	LEAQ    (SI)(R8*8), R9
 
-column12:
+column14:
 	VBROADCASTSD (DI)(R10*8), Y1
 	VFMADD231PD  (R9), Y1, Y0
 	ADDQ         DX, R9
 	INCQ         R10
 	CMPQ         R10, CX
-	JLT          column12
+	JLT          column14
 	VMOVUPD      Y0, (BX)(R8*8)
 	ADDQ         $+4, R8
 
-skip11:
+skip13:
 	TESTQ   $+2, AX
-	JEQ     skip13
+	JEQ     skip15
 	VMOVUPD (BX)(R8*8), X0
 	XORL    R10, R10
 	LEAQ    (SI)(R8*8), R9
 
-column14:
+column16:
 	VMOVDDUP    (DI)(R10*8), X1
 	VFMADD231PD (R9), X1, X0
 	ADDQ        DX, R9
 	INCQ        R10
 	CMPQ        R10, CX
-	JLT         column14
+	JLT         column16
 	VMOVUPD     X0, (BX)(R8*8)
 	ADDQ        $+2, R8
 
-skip13:
+skip15:
 	TESTQ    $+1, AX
-	JEQ      skip15
+	JEQ      skip17
 	VMOVDDUP (BX)(R8*8), X0
 	XORL     AX, AX
 	LEAQ     (SI)(R8*8), SI
 
-column16:
+column18:
 	VMOVDDUP    (DI)(AX*8), X1
 	VMOVDDUP    (SI), X2
 	VFMADD231PD X2, X1, X0
 	ADDQ        DX, SI
 	INCQ        AX
 	CMPQ        AX, CX
-	JLT         column16
+	JLT         column18
 	VMOVSD      X0, (BX)(R8*8)
 
-skip15:
+skip17:
+	JMP done2
+
+far1:
+	XORL R8, R8
+	CMPQ AX, $+8
+	JLT  tail19
+	MOVQ AX, R9
+	ANDQ $-64, R9
+	JEQ  rest20
+
+loop21:
+	VMOVUPD (BX)(R8*8), Z0
+	VMOVUPD 64(BX)(R8*8), Z1
+	VMOVUPD 128(BX)(R8*8), Z2
+	VMOVUPD 192(BX)(R8*8), Z3
+	VMOVUPD 256(BX)(R8*8), Z4
+	VMOVUPD 320(BX)(R8*8), Z5
+	VMOVUPD 384(BX)(R8*8), Z6
+	VMOVUPD 448(BX)(R8*8), Z7
+	XORL    R11, R11
+	LEAQ    (SI)(R8*8), R10
+
+column22:
+	VBROADCASTSD (DI)(R11*8), Z8
+	VFMADD231PD  (R10), Z8, Z0
+	PREFETCHT1   2048(R10)
+	VFMADD231PD  64(R10), Z8, Z1
+	PREFETCHT1   2112(R10)
+	VFMADD231PD  128(R10), Z8, Z2
+	PREFETCHT1   2176(R10)
+	VFMADD231PD  192(R10), Z8, Z3
+	PREFETCHT1   2240(R10)
+	VFMADD231PD  256(R10), Z8, Z4
+	PREFETCHT1   2304(R10)
+	VFMADD231PD  320(R10), Z8, Z5
+	PREFETCHT1   2368(R10)
+	VFMADD231PD  384(R10), Z8, Z6
+	PREFETCHT1   2432(R10)
+	VFMADD231PD  448(R10), Z8, Z7
+	PREFETCHT1   2496(R10)
+	ADDQ         DX, R10
+	INCQ         R11
+	CMPQ         R11, CX
+	JLT          column22
+	VMOVUPD      Z0, (BX)(R8*8)
+	VMOVUPD      Z1, 64(BX)(R8*8)
+	VMOVUPD      Z2, 128(BX)(R8*8)
+	VMOVUPD      Z3, 192(BX)(R8*8)
+	VMOVUPD      Z4, 256(BX)(R8*8)
+	VMOVUPD      Z5, 320(BX)(R8*8)
+	VMOVUPD      Z6, 384(BX)(R8*8)
+	VMOVUPD      Z7, 448(BX)(R8*8)
+	ADDQ         $+64, R8
+	CMPQ         R8, R9
+	JLT          loop21
+
+rest20:
+	TESTQ   $+32, AX
+	JEQ     skip23
+	VMOVUPD (BX)(R8*8), Z0
+	VMOVUPD 64(BX)(R8*8), Z1
+	VMOVUPD 128(BX)(R8*8), Z2
+	VMOVUPD 192(BX)(R8*8), Z3
+	XORL    R10, R10
+	LEAQ    (SI)(R8*8), R9
+
+column24:
+	VBROADCASTSD (DI)(R10*8), Z4
+	VFMADD231PD  (R9), Z4, Z0
+	PREFETCHT1   2048(R9)
+	VFMADD231PD  64(R9), Z4, Z1
+	PREFETCHT1   2112(R9)
+	VFMADD231PD  128(R9), Z4, Z2
+	PREFETCHT1   2176(R9)
+	VFMADD231PD  192(R9), Z4, Z3
+	PREFETCHT1   2240(R9)
+	ADDQ         DX, R9
+	INCQ         R10
+	CMPQ         R10, CX
+	JLT          column24
+	VMOVUPD      Z0, (BX)(R8*8)
+	VMOVUPD      Z1, 64(BX)(R8*8)
+	VMOVUPD      Z2, 128(BX)(R8*8)
+	VMOVUPD      Z3, 192(BX)(R8*8)
+	ADDQ         $+32, R8
+
+skip23:
+	TESTQ   $+16, AX
+	JEQ     skip25
+	VMOVUPD (BX)(R8*8), Z0
+	VMOVUPD 64(BX)(R8*8), Z1
+	XORL    R10, R10
+	LEAQ    (SI)(R8*8), R9
+
+column26:
+	VBROADCASTSD (DI)(R10*8), Z2
+	VFMADD231PD  (R9), Z2, Z0
+	PREFETCHT1   2048(R9)
+	VFMADD231PD  64(R9), Z2, Z1
+	PREFETCHT1   2112(R9)
+	ADDQ         DX, R9
+	INCQ         R10
+	CMPQ         R10, CX
+	JLT          column26
+	VMOVUPD      Z0, (BX)(R8*8)
+	VMOVUPD      Z1, 64(BX)(R8*8)
+	ADDQ         $+16, R8
+
+skip25:
+	TESTQ   $+8, AX
+	JEQ     skip27
+	VMOVUPD (BX)(R8*8), Z0
+	XORL    R10, R10
+	LEAQ    (SI)(R8*8), R9
+
+column28:
+	VBROADCASTSD (DI)(R10*8), Z1
+	VFMADD231PD  (R9), Z1, Z0
+	PREFETCHT1   2048(R9)
+	ADDQ         DX, R9
+	INCQ         R10
+	CMPQ         R10, CX
+	JLT          column28
+	VMOVUPD      Z0, (BX)(R8*8)
+	ADDQ         $+8, R8
+
+skip27:
+tail19:
+	TESTQ   $+4, AX
+	JEQ     skip29
+	VMOVUPD (BX)(R8*8), Y0
+	XORL    R10, R10
+	LEAQ    (SI)(R8*8), R9
+
+column30:
+	VBROADCASTSD (DI)(R10*8), Y1
+	VFMADD231PD  (R9), Y1, Y0
+	PREFETCHT1   2048(R9)
+	ADDQ         DX, R9
+	INCQ         R10
+	CMPQ         R10, CX
+	JLT          column30
+	VMOVUPD      Y0, (BX)(R8*8)
+	ADDQ         $+4, R8
+
+skip29:
+	TESTQ   $+2, AX
+	JEQ     skip31
+	VMOVUPD (BX)(R8*8), X0
+	XORL    R10, R10
+	LEAQ    (SI)(R8*8), R9
+
+column32:
+	VMOVDDUP    (DI)(R10*8), X1
+	VFMADD231PD (R9), X1, X0
+	PREFETCHT1  2048(R9)
+	ADDQ        DX, R9
+	INCQ        R10
+	CMPQ        R10, CX
+	JLT         column32
+	VMOVUPD     X0, (BX)(R8*8)
+	ADDQ        $+2, R8
+
+skip31:
+	TESTQ    $+1, AX
+	JEQ      skip33
+	VMOVDDUP (BX)(R8*8), X0
+	XORL     AX, AX
+	LEAQ     (SI)(R8*8), SI
+
+column34:
+	VMOVDDUP    (DI)(AX*8), X1
+	VMOVDDUP    (SI), X2
+	VFMADD231PD X2, X1, X0
+	PREFETCHT1  2048(SI)
+	ADDQ        DX, SI
+	INCQ        AX
+	CMPQ        AX, CX
+	JLT         column34
+	VMOVSD      X0, (BX)(R8*8)
+
+skip33:
+done2:
 	VZEROUPPER
 	RET
 
@@ -8300,6 +8485,300 @@ fallback:
 
 unsupported:
 	JMP ·addScaledMatVecAVX2+0(SB)
+
+// func matVec4(dst []float64, rows int, x []float64, stride int, coef []float64, columns int)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·matVec4(SB), NOSPLIT, $0-96
+	CMPB ·active+0(SB), $const_avx512
+	JB   unsupported
+	MOVQ rows+24(FP), AX
+	MOVQ columns+88(FP), CX
+	MOVQ stride+56(FP), DX
+	SHLQ $0x03, DX
+	MOVQ dst_base+0(FP), BX
+	MOVQ x_base+32(FP), SI
+	MOVQ coef_base+64(FP), DI
+	XORL R8, R8
+	CMPQ AX, $+8
+	JLT  tail1
+	MOVQ AX, R9
+	ANDQ $-32, R9
+	JEQ  rest2
+
+loop3:
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	VXORPD Z8, Z8, Z8
+	VXORPD Z9, Z9, Z9
+	VXORPD Z10, Z10, Z10
+	VXORPD Z11, Z11, Z11
+	VXORPD Z12, Z12, Z12
+	VXORPD Z13, Z13, Z13
+	VXORPD Z14, Z14, Z14
+	VXORPD Z15, Z15, Z15
+	MOVQ   DI, R11
+	MOVQ   CX, R12
+	LEAQ   (SI)(R8*8), R10
+
+column4:
+	VMOVUPD      (R10), Z16
+	VMOVUPD      64(R10), Z17
+	VMOVUPD      128(R10), Z18
+	VMOVUPD      192(R10), Z19
+	VBROADCASTSD (R11), Z20
+	VFMADD231PD  Z16, Z20, Z0
+	VFMADD231PD  Z17, Z20, Z1
+	VFMADD231PD  Z18, Z20, Z2
+	VFMADD231PD  Z19, Z20, Z3
+	VBROADCASTSD 8(R11), Z20
+	VFMADD231PD  Z16, Z20, Z4
+	VFMADD231PD  Z17, Z20, Z5
+	VFMADD231PD  Z18, Z20, Z6
+	VFMADD231PD  Z19, Z20, Z7
+	VBROADCASTSD 16(R11), Z20
+	VFMADD231PD  Z16, Z20, Z8
+	VFMADD231PD  Z17, Z20, Z9
+	VFMADD231PD  Z18, Z20, Z10
+	VFMADD231PD  Z19, Z20, Z11
+	VBROADCASTSD 24(R11), Z20
+	VFMADD231PD  Z16, Z20, Z12
+	VFMADD231PD  Z17, Z20, Z13
+	VFMADD231PD  Z18, Z20, Z14
+	VFMADD231PD  Z19, Z20, Z15
+	ADDQ         DX, R10
+	ADDQ         DX, R11
+	DECQ         R12
+	JNE          column4
+	MOVQ         BX, R10
+	VMOVUPD      Z0, (R10)(R8*8)
+	VMOVUPD      Z1, 64(R10)(R8*8)
+	VMOVUPD      Z2, 128(R10)(R8*8)
+	VMOVUPD      Z3, 192(R10)(R8*8)
+	ADDQ         DX, R10
+	VMOVUPD      Z4, (R10)(R8*8)
+	VMOVUPD      Z5, 64(R10)(R8*8)
+	VMOVUPD      Z6, 128(R10)(R8*8)
+	VMOVUPD      Z7, 192(R10)(R8*8)
+	ADDQ         DX, R10
+	VMOVUPD      Z8, (R10)(R8*8)
+	VMOVUPD      Z9, 64(R10)(R8*8)
+	VMOVUPD      Z10, 128(R10)(R8*8)
+	VMOVUPD      Z11, 192(R10)(R8*8)
+	ADDQ         DX, R10
+	VMOVUPD      Z12, (R10)(R8*8)
+	VMOVUPD      Z13, 64(R10)(R8*8)
+	VMOVUPD      Z14, 128(R10)(R8*8)
+	VMOVUPD      Z15, 192(R10)(R8*8)
+	ADDQ         DX, R10
+	ADDQ         $+32, R8
+	CMPQ         R8, R9
+	JLT          loop3
+
+rest2:
+	TESTQ  $+16, AX
+	JEQ    skip5
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	MOVQ   DI, R10
+	MOVQ   CX, R11
+	LEAQ   (SI)(R8*8), R9
+
+column6:
+	VMOVUPD      (R9), Z8
+	VMOVUPD      64(R9), Z9
+	VBROADCASTSD (R10), Z10
+	VFMADD231PD  Z8, Z10, Z0
+	VFMADD231PD  Z9, Z10, Z1
+	VBROADCASTSD 8(R10), Z10
+	VFMADD231PD  Z8, Z10, Z2
+	VFMADD231PD  Z9, Z10, Z3
+	VBROADCASTSD 16(R10), Z10
+	VFMADD231PD  Z8, Z10, Z4
+	VFMADD231PD  Z9, Z10, Z5
+	VBROADCASTSD 24(R10), Z10
+	VFMADD231PD  Z8, Z10, Z6
+	VFMADD231PD  Z9, Z10, Z7
+	ADDQ         DX, R9
+	ADDQ         DX, R10
+	DECQ         R11
+	JNE          column6
+	MOVQ         BX, R9
+	VMOVUPD      Z0, (R9)(R8*8)
+	VMOVUPD      Z1, 64(R9)(R8*8)
+	ADDQ         DX, R9
+	VMOVUPD      Z2, (R9)(R8*8)
+	VMOVUPD      Z3, 64(R9)(R8*8)
+	ADDQ         DX, R9
+	VMOVUPD      Z4, (R9)(R8*8)
+	VMOVUPD      Z5, 64(R9)(R8*8)
+	ADDQ         DX, R9
+	VMOVUPD      Z6, (R9)(R8*8)
+	VMOVUPD      Z7, 64(R9)(R8*8)
+	ADDQ         DX, R9
+	ADDQ         $+16, R8
+
+skip5:
+	TESTQ  $+8, AX
+	JEQ    skip7
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   DI, R10
+	MOVQ   CX, R11
+	LEAQ   (SI)(R8*8), R9
+
+column8:
+	VMOVUPD      (R9), Z4
+	VBROADCASTSD (R10), Z5
+	VFMADD231PD  Z4, Z5, Z0
+	VBROADCASTSD 8(R10), Z5
+	VFMADD231PD  Z4, Z5, Z1
+	VBROADCASTSD 16(R10), Z5
+	VFMADD231PD  Z4, Z5, Z2
+	VBROADCASTSD 24(R10), Z5
+	VFMADD231PD  Z4, Z5, Z3
+	ADDQ         DX, R9
+	ADDQ         DX, R10
+	DECQ         R11
+	JNE          column8
+	MOVQ         BX, R9
+	VMOVUPD      Z0, (R9)(R8*8)
+	ADDQ         DX, R9
+	VMOVUPD      Z1, (R9)(R8*8)
+	ADDQ         DX, R9
+	VMOVUPD      Z2, (R9)(R8*8)
+	ADDQ         DX, R9
+	VMOVUPD      Z3, (R9)(R8*8)
+	ADDQ         DX, R9
+	ADDQ         $+8, R8
+
+skip7:
+tail1:
+	TESTQ  $+4, AX
+	JEQ    skip9
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   DI, R10
+	MOVQ   CX, R11
+	LEAQ   (SI)(R8*8), R9
+
+column10:
+	VMOVUPD      (R9), Y4
+	VBROADCASTSD (R10), Y5
+	VFMADD231PD  Y4, Y5, Y0
+	VBROADCASTSD 8(R10), Y5
+	VFMADD231PD  Y4, Y5, Y1
+	VBROADCASTSD 16(R10), Y5
+	VFMADD231PD  Y4, Y5, Y2
+	VBROADCASTSD 24(R10), Y5
+	VFMADD231PD  Y4, Y5, Y3
+	ADDQ         DX, R9
+	ADDQ         DX, R10
+	DECQ         R11
+	JNE          column10
+	MOVQ         BX, R9
+	VMOVUPD      Y0, (R9)(R8*8)
+	ADDQ         DX, R9
+	VMOVUPD      Y1, (R9)(R8*8)
+	ADDQ         DX, R9
+	VMOVUPD      Y2, (R9)(R8*8)
+	ADDQ         DX, R9
+	VMOVUPD      Y3, (R9)(R8*8)
+	ADDQ         DX, R9
+	ADDQ         $+4, R8
+
+skip9:
+	TESTQ  $+2, AX
+	JEQ    skip11
+	VXORPD X0, X0, X0
+	VXORPD X1, X1, X1
+	VXORPD X2, X2, X2
+	VXORPD X3, X3, X3
+	MOVQ   DI, R10
+	MOVQ   CX, R11
+	LEAQ   (SI)(R8*8), R9
+
+column12:
+	VMOVUPD     (R9), X4
+	VMOVDDUP    (R10), X5
+	VFMADD231PD X4, X5, X0
+	VMOVDDUP    8(R10), X5
+	VFMADD231PD X4, X5, X1
+	VMOVDDUP    16(R10), X5
+	VFMADD231PD X4, X5, X2
+	VMOVDDUP    24(R10), X5
+	VFMADD231PD X4, X5, X3
+	ADDQ        DX, R9
+	ADDQ        DX, R10
+	DECQ        R11
+	JNE         column12
+	MOVQ        BX, R9
+	VMOVUPD     X0, (R9)(R8*8)
+	ADDQ        DX, R9
+	VMOVUPD     X1, (R9)(R8*8)
+	ADDQ        DX, R9
+	VMOVUPD     X2, (R9)(R8*8)
+	ADDQ        DX, R9
+	VMOVUPD     X3, (R9)(R8*8)
+	ADDQ        DX, R9
+	ADDQ        $+2, R8
+
+skip11:
+	TESTQ  $+1, AX
+	JEQ    skip13
+	VXORPD X0, X0, X0
+	VXORPD X1, X1, X1
+	VXORPD X2, X2, X2
+	VXORPD X3, X3, X3
+	MOVQ   DI, AX
+	LEAQ   (SI)(R8*8), SI
+
+column14:
+	VMOVDDUP    (SI), X4
+	VMOVDDUP    (AX), X5
+	VFMADD231PD X4, X5, X0
+	VMOVDDUP    8(AX), X5
+	VFMADD231PD X4, X5, X1
+	VMOVDDUP    16(AX), X5
+	VFMADD231PD X4, X5, X2
+	VMOVDDUP    24(AX), X5
+	VFMADD231PD X4, X5, X3
+	ADDQ        DX, SI
+	ADDQ        DX, AX
+	DECQ        CX
+	JNE         column14
+	MOVQ        BX, AX
+	VMOVSD      X0, (AX)(R8*8)
+	ADDQ        DX, AX
+	VMOVSD      X1, (AX)(R8*8)
+	ADDQ        DX, AX
+	VMOVSD      X2, (AX)(R8*8)
+	ADDQ        DX, AX
+	VMOVSD      X3, (AX)(R8*8)
+	ADDQ        DX, AX
+
+skip13:
+	VZEROUPPER
+	RET
+	VZEROUPPER
+
+unsupported:
+	JMP ·matVec4AVX2+0(SB)
 
 // func matTVec(acc []float64, x []float64, stride int, w []float64)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, FMA3

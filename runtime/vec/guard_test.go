@@ -55,6 +55,7 @@ func TestGuardPages(t *testing.T) {
 				}
 				for columns := range 8 {
 					checkMatrix(t, rng, n, columns, n, alloc)
+					checkMatVec4(t, rng, n, columns, n, alloc)
 				}
 			}
 			for size := 1; size <= smallGather+1; size++ {

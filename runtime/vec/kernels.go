@@ -1,6 +1,9 @@
 package vec
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // Each kernel is inlined into a direct call of the best version that was built.
 
@@ -176,6 +179,27 @@ func allOnes(w []float64) bool { return math.Float64bits(bitsUnlikeOne(w)) == 0 
 // MatVec adds a column-major matrix times coef to dst: dst[i] += Σₖ coef[k]*x[k*stride+i].
 // dst must not overlap x or coef.
 func MatVec(dst, x []float64, stride int, coef []float64) { matVec(dst, x, stride, coef) }
+
+// MatVec4 is four products with one matrix, for the price of reading it once. For r < 4 and i < rows
+// it sets dst[r*stride+i] = Σₖ coef[k*stride+r]*x[k*stride+i], over k < columns.
+// stride is at least rows, and the entries written must not be among those read.
+func MatVec4(dst []float64, rows int, x []float64, stride int, coef []float64, columns int) {
+	if rows < 0 || columns < 0 || stride < rows || !reaches(dst, 4, stride, rows) ||
+		!reaches(x, columns, stride, rows) || !reaches(coef, columns, stride, 4) {
+		panic("vec: a matrix does not lie within its slice")
+	}
+	if columns == 0 {
+		matVec4Go(dst, rows, x, stride, coef, columns)
+	} else {
+		matVec4(dst, rows, x, stride, coef, columns)
+	}
+}
+
+// reaches reports whether x holds count runs of the given length, stride apart.
+func reaches(x []float64, count, stride, length int) bool {
+	overflow, start := bits.Mul(uint(count-1), uint(stride))
+	return count == 0 || overflow == 0 && length <= len(x) && start <= uint(len(x)-length)
+}
 
 // AddScaledMatVec sets dst[i] = base[i] + a*Σₖ coef[k]*x[k*stride+i], which is a stage of a Runge-Kutta step.
 // dst may be base, but must not overlap x or coef.

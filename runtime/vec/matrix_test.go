@@ -37,6 +37,25 @@ func checkMatrix(t *testing.T, rng *rand.Rand, rows, columns, stride int, alloc 
 	}
 }
 
+// checkMatVec4 also requires the gaps between the four results to be left alone.
+func checkMatVec4(t *testing.T, rng *rand.Rand, rows, columns, stride int, alloc func(n int) []float64) {
+	t.Helper()
+	x, coef := fillQuarters(rng, alloc(max(0, (columns-1)*stride+rows))), fillQuarters(rng, alloc(max(0, (columns-1)*stride+4)))
+	got := fillQuarters(rng, alloc(3*stride+rows))
+	want := slices.Clone(got)
+	for r := range 4 {
+		for i := range rows {
+			want[r*stride+i] = 0
+			for k := range columns {
+				want[r*stride+i] += coef[k*stride+r] * x[k*stride+i]
+			}
+		}
+	}
+	if MatVec4(got, rows, x, stride, coef, columns); !slices.Equal(got, want) {
+		t.Fatalf("MatVec4 of %d×%d, stride %d: got %v, want %v", rows, columns, stride, got, want)
+	}
+}
+
 func TestMatrixShapes(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		rng := newRand()
@@ -44,8 +63,12 @@ func TestMatrixShapes(t *testing.T) {
 		for _, rows := range lengths {
 			for columns := range 12 {
 				checkMatrix(t, rng, rows, columns, rows+rng.IntN(3), unaligned)
+				checkMatVec4(t, rng, rows, columns*columns/3, rows+rng.IntN(3), unaligned)
 			}
 			checkMatrix(t, rng, rows, 3, 0, unaligned)
+		}
+		for _, rows := range []int{127, Block} { // columns so far apart that they are prefetched
+			checkMatrix(t, rng, rows, 3, 1<<16, unaligned)
 		}
 	})
 }
@@ -55,7 +78,8 @@ func TestMatrixOutsideItsSlicePanics(t *testing.T) {
 		x, byRow, byColumn := Make(100)[:49], Make(10), Make(5)
 		for _, stride := range []int{10, -1, math.MaxInt, math.MaxInt/2 + 1, math.MaxInt / 4, math.MinInt} {
 			if !panics(func() { MatVec(byRow, x, stride, byColumn) }) || !panics(func() { MatTVec(byColumn, x, stride, byRow) }) ||
-				!panics(func() { AddScaledMatVec(byRow, byRow, 1, x, stride, byColumn) }) {
+				!panics(func() { AddScaledMatVec(byRow, byRow, 1, x, stride, byColumn) }) ||
+				!panics(func() { MatVec4(Make(100), 10, x, stride, Make(100), 5) }) {
 				t.Errorf("stride %d is accepted", stride)
 			}
 		}

@@ -6,29 +6,59 @@ import (
 	"github.com/mcgen-dev/mcgen/runtime/special"
 )
 
+// The compiler unrolls nothing, so the commonest loops are unrolled by hand.
+
 func fillGo(dst []float64, k float64) {
-	for i := range dst {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = k
+		dst[i+1] = k
+		dst[i+2] = k
+		dst[i+3] = k
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = k
 	}
 }
 
 func addGo(dst, x, y []float64) {
 	x, y = first(x, len(dst)), first(y, len(dst))
-	for i := range dst {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = x[i] + y[i]
+		dst[i+1] = x[i+1] + y[i+1]
+		dst[i+2] = x[i+2] + y[i+2]
+		dst[i+3] = x[i+3] + y[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = x[i] + y[i]
 	}
 }
 
 func subGo(dst, x, y []float64) {
 	x, y = first(x, len(dst)), first(y, len(dst))
-	for i := range dst {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = x[i] - y[i]
+		dst[i+1] = x[i+1] - y[i+1]
+		dst[i+2] = x[i+2] - y[i+2]
+		dst[i+3] = x[i+3] - y[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = x[i] - y[i]
 	}
 }
 
 func mulGo(dst, x, y []float64) {
 	x, y = first(x, len(dst)), first(y, len(dst))
-	for i := range dst {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = x[i] * y[i]
+		dst[i+1] = x[i+1] * y[i+1]
+		dst[i+2] = x[i+2] * y[i+2]
+		dst[i+3] = x[i+3] * y[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = x[i] * y[i]
 	}
 }
@@ -42,28 +72,56 @@ func divGo(dst, x, y []float64) {
 
 func scaleGo(dst []float64, a float64, x []float64) {
 	x = first(x, len(dst))
-	for i := range dst {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = a * x[i]
+		dst[i+1] = a * x[i+1]
+		dst[i+2] = a * x[i+2]
+		dst[i+3] = a * x[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a * x[i]
 	}
 }
 
 func linear1Go(dst []float64, k, a float64, x []float64) {
 	x = first(x, len(dst))
-	for i := range dst {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = k + a*x[i]
+		dst[i+1] = k + a*x[i+1]
+		dst[i+2] = k + a*x[i+2]
+		dst[i+3] = k + a*x[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = k + a*x[i]
 	}
 }
 
 func linear2Go(dst []float64, k, a float64, x []float64, b float64, y []float64) {
 	x, y = first(x, len(dst)), first(y, len(dst))
-	for i := range dst {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = k + a*x[i] + b*y[i]
+		dst[i+1] = k + a*x[i+1] + b*y[i+1]
+		dst[i+2] = k + a*x[i+2] + b*y[i+2]
+		dst[i+3] = k + a*x[i+3] + b*y[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = k + a*x[i] + b*y[i]
 	}
 }
 
 func linear3Go(dst []float64, k, a float64, x []float64, b float64, y []float64, c float64, z []float64) {
 	x, y, z = first(x, len(dst)), first(y, len(dst)), first(z, len(dst))
-	for i := range dst {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = k + a*x[i] + b*y[i] + c*z[i]
+		dst[i+1] = k + a*x[i+1] + b*y[i+1] + c*z[i+1]
+		dst[i+2] = k + a*x[i+2] + b*y[i+2] + c*z[i+2]
+		dst[i+3] = k + a*x[i+3] + b*y[i+3] + c*z[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = k + a*x[i] + b*y[i] + c*z[i]
 	}
 }
@@ -77,21 +135,42 @@ func linear4Go(dst []float64, k, a float64, x []float64, b float64, y []float64,
 
 func addScaledGo(dst, x []float64, a float64, y []float64) {
 	x, y = first(x, len(dst)), first(y, len(dst))
-	for i := range dst {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = x[i] + a*y[i]
+		dst[i+1] = x[i+1] + a*y[i+1]
+		dst[i+2] = x[i+2] + a*y[i+2]
+		dst[i+3] = x[i+3] + a*y[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = x[i] + a*y[i]
 	}
 }
 
 func mulScaledGo(dst []float64, a float64, x, y []float64) {
 	x, y = first(x, len(dst)), first(y, len(dst))
-	for i := range dst {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = a * x[i] * y[i]
+		dst[i+1] = a * x[i+1] * y[i+1]
+		dst[i+2] = a * x[i+2] * y[i+2]
+		dst[i+3] = a * x[i+3] * y[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a * x[i] * y[i]
 	}
 }
 
 func mulAddGo(dst, x []float64, a float64, y, z []float64) {
 	x, y, z = first(x, len(dst)), first(y, len(dst)), first(z, len(dst))
-	for i := range dst {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = x[i] + a*y[i]*z[i]
+		dst[i+1] = x[i+1] + a*y[i+1]*z[i+1]
+		dst[i+2] = x[i+2] + a*y[i+2]*z[i+2]
+		dst[i+3] = x[i+3] + a*y[i+3]*z[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = x[i] + a*y[i]*z[i]
 	}
 }

@@ -13,7 +13,6 @@ func apply(dst, x []float64, f func(float64) float64) {
 	}
 }
 
-func expGo(dst, x []float64)      { apply(dst, x, special.Exp) }
 func expm1Go(dst, x []float64)    { apply(dst, x, scalarExpm1) }
 func logGo(dst, x []float64)      { apply(dst, x, special.Log) }
 func log1pGo(dst, x []float64)    { apply(dst, x, special.Log1p) }
@@ -22,6 +21,24 @@ func softplusGo(dst, x []float64) { apply(dst, x, special.Softplus) }
 func tanhGo(dst, x []float64)     { apply(dst, x, math.Tanh) }
 func logGammaGo(dst, x []float64) { apply(dst, x, special.LogGamma) }
 func digammaGo(dst, x []float64)  { apply(dst, x, special.Digamma) }
+
+// expGo keeps calls out of its inner loop, which it leaves only for a rare argument.
+func expGo(dst, x []float64) {
+	x = first(x, len(dst))
+	for i := 0; i < len(x); i++ {
+		for ; uint(i) < uint(len(x)) && isModerate(x[i]); i++ {
+			dst[i] = special.ExpFinish(special.ExpReduce(x[i]))
+		}
+		if i < len(x) {
+			dst[i] = special.Exp(x[i])
+		}
+	}
+}
+
+// isModerate reports whether |x| < special.ExpLimit, with one comparison.
+func isModerate(x float64) bool {
+	return math.Float64bits(x)<<1 < math.Float64bits(special.ExpLimit)<<1
+}
 
 func scalarExpm1(x float64) float64 {
 	if x > 709 { // math.Expm1 overflows just too early
@@ -79,13 +96,54 @@ func sumSoftplusGo(logistic, x []float64) float64 {
 		return SumSoftplus(logistic[:cut], x[:cut]) + SumSoftplus(logistic[cut:], x[cut:])
 	}
 	var positive, excess float64
-	for i, v := range x {
-		e := special.Exp(-math.Abs(v))
-		excess = excess*(1+e) + e
-		positive += bySign(v, 0, v)
-		logistic[i] = bySign(v, e, 1) / (1 + e)
+	var buffer [64]reduced
+	for len(x) > 0 {
+		parts, sum := reduceNegAbs(buffer[:min(len(buffer), len(x))], x)
+		done := len(parts)
+		if done == 0 {
+			sum, logistic[0] = special.SoftplusLogistic(x[0])
+			done = 1
+		}
+		positive, excess = positive+sum, finishLogistic(logistic, parts, excess)
+		logistic, x = logistic[done:], x[done:]
 	}
 	return positive + special.Log1p(excess)
+}
+
+// A reduced is e^-|x|, half computed. Two short loops beat one long one by a quarter,
+// since the processor can then work on more rows at once.
+type reduced struct {
+	scale, r float64
+	sign     uint64
+}
+
+// signs holds factors by sign bit, with which to choose without a branch.
+var signs = [2]struct{ toNegative, positive, negative, _ float64 }{{toNegative: -1, positive: 1}, {toNegative: 1, negative: 1}}
+
+// reduceNegAbs fills parts as far as the first x that is not moderate, and sums max(x, 0) that far.
+func reduceNegAbs(parts []reduced, x []float64) (filled []reduced, positive float64) {
+	for i, v := range first(x, len(parts)) {
+		if !isModerate(v) {
+			return parts[:i], positive
+		}
+		p, sign := &parts[i], math.Float64bits(v)>>63
+		positive += v * signs[sign].positive
+		p.sign = sign
+		p.scale, p.r = special.ExpReduce(v * signs[sign].toNegative)
+	}
+	return parts, positive
+}
+
+// finishLogistic writes a logistic for each part, and multiplies 1 + excess by each 1 + e^-|x|.
+func finishLogistic(logistic []float64, parts []reduced, excess float64) float64 {
+	logistic = first(logistic, len(parts))
+	for i := range parts {
+		p := &parts[i]
+		e, sign := special.ExpFinish(p.scale, p.r), &signs[p.sign&1]
+		excess = excess*(1+e) + e
+		logistic[i] = (sign.positive + e*sign.negative) / (1 + e)
+	}
+	return excess
 }
 
 func dotLogGo(w, x []float64) (sum float64) {

@@ -35,7 +35,17 @@ func dotGo(x, y []float64) float64 {
 }
 
 func dot2Go(w, x, y []float64) (wx, wy float64) {
-	return dotGo(w, x), dotGo(w, y)
+	x, y = first(x, len(w)), first(y, len(w))
+	var wx1, wy1 float64
+	i := 0
+	for ; i < len(w)-1; i += 2 {
+		wx, wy = wx+w[i]*x[i], wy+w[i]*y[i]
+		wx1, wy1 = wx1+w[i+1]*x[i+1], wy1+w[i+1]*y[i+1]
+	}
+	if i < len(w) {
+		wx, wy = wx+w[i]*x[i], wy+w[i]*y[i]
+	}
+	return wx + wx1, wy + wy1
 }
 
 func dot3Go(w, x, y, z []float64) (wx, wy, wz float64) {
@@ -82,6 +92,9 @@ func maxRelativeErrorGo(e, x, y []float64, floor, rate float64) float64 {
 func bitsUnlikeOneGo(x []float64) float64 {
 	one := math.Float64bits(1)
 	var unlike uint64
+	for ; len(x) >= 4; x = x[4:] {
+		unlike |= (math.Float64bits(x[0]) ^ one) | (math.Float64bits(x[1]) ^ one) | (math.Float64bits(x[2]) ^ one) | (math.Float64bits(x[3]) ^ one)
+	}
 	for _, v := range x {
 		unlike |= math.Float64bits(v) ^ one
 	}
@@ -101,8 +114,28 @@ func matVecGo(dst, x []float64, stride int, coef []float64) {
 			dst[i] = dst[i] + a*x0[i] + b*x1[i] + c*x2[i] + d*x3[i]
 		}
 	}
-	for ; k < len(coef); k++ {
+	switch len(coef) - k {
+	case 1:
 		addScaledGo(dst, dst, coef[k], column(k))
+	case 2:
+		linear3Go(dst, 0, 1, dst, coef[k], column(k), coef[k+1], column(k+1))
+	case 3:
+		linear4Go(dst, 0, 1, dst, coef[k], column(k), coef[k+1], column(k+1), coef[k+2], column(k+2))
+	}
+}
+
+func matVec4Go(dst []float64, rows int, x []float64, stride int, coef []float64, columns int) {
+	var packed [32]float64
+	for r := range 4 {
+		d := dst[r*stride:][:rows]
+		clear(d)
+		for start := 0; start < columns; start += len(packed) {
+			weights := packed[:min(len(packed), columns-start)]
+			for k := range weights {
+				weights[k] = coef[(start+k)*stride+r]
+			}
+			matVecGo(d, x[start*stride:], stride, weights)
+		}
 	}
 }
 
@@ -141,7 +174,13 @@ func matTVecGo(acc, x []float64, stride int, w []float64) {
 		acc[k+2] += c
 		acc[k+3] += d
 	}
-	for ; k < len(acc); k++ {
+	if k < len(acc)-1 {
+		a, b := dot2Go(w, x[k*stride:], x[(k+1)*stride:])
+		acc[k] += a
+		acc[k+1] += b
+		k += 2
+	}
+	if k < len(acc) {
 		acc[k] += dotGo(w, x[k*stride:])
 	}
 }

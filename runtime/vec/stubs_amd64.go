@@ -155,6 +155,9 @@ func matVec(dst []float64, x []float64, stride int, coef []float64)
 func addScaledMatVec(dst []float64, base []float64, a float64, x []float64, stride int, coef []float64)
 
 //go:noescape
+func matVec4(dst []float64, rows int, x []float64, stride int, coef []float64, columns int)
+
+//go:noescape
 func matTVec(acc []float64, x []float64, stride int, w []float64)
 
 //go:noescape
@@ -314,6 +317,9 @@ func matVecAVX2(dst []float64, x []float64, stride int, coef []float64)
 func addScaledMatVecAVX2(dst []float64, base []float64, a float64, x []float64, stride int, coef []float64)
 
 //go:noescape
+func matVec4AVX2(dst []float64, rows int, x []float64, stride int, coef []float64, columns int)
+
+//go:noescape
 func matTVecAVX2(acc []float64, x []float64, stride int, w []float64)
 
 //go:noescape
@@ -373,6 +379,7 @@ var _ func(w, x []float64) float64 = dotLogGo
 var _ func(logistic, w, x []float64) float64 = dotSoftplusGo
 var _ func(dst, x []float64, stride int, coef []float64) = matVecGo
 var _ func(dst, base []float64, a float64, x []float64, stride int, coef []float64) = addScaledMatVecGo
+var _ func(dst []float64, rows int, x []float64, stride int, coef []float64, columns int) = matVec4Go
 var _ func(acc, x []float64, stride int, w []float64) = matTVecGo
 var _ func(dst []float64, at []int32, table []float64) = gatherSmallGo
 var _ func(x []float64, at []int32, table []float64) = scatterSmallGo

@@ -114,6 +114,10 @@ func addScaledMatVec(dst, base []float64, a float64, x []float64, stride int, co
 	addScaledMatVecGo(dst, base, a, x, stride, coef)
 }
 
+func matVec4(dst []float64, rows int, x []float64, stride int, coef []float64, columns int) {
+	matVec4Go(dst, rows, x, stride, coef, columns)
+}
+
 func matTVec(acc, x []float64, stride int, w []float64) { matTVecGo(acc, x, stride, w) }
 
 func gatherSmall(dst []float64, at []int32, table []float64) { gatherSmallGo(dst, at, table) }

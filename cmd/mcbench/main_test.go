@@ -1,11 +1,13 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -114,5 +116,71 @@ func TestLeastESSIsOfTheWorstParameter(t *testing.T) {
 	}
 	if got, err := leastESSIn(dir, []string{"x"}); err != nil || math.Abs(got/1000-1) > 0.25 {
 		t.Errorf("got %v, %v; want about 1000", got, err)
+	}
+}
+
+func TestGoalsSayWhatIsMissed(t *testing.T) {
+	results := table{ratios: []string{"gain"}, goals: []goal{
+		{target: atLeast(10)},
+		{target: atLeast(5), classes: []string{"glm"}},
+		{target: atLeast(5), classes: []string{"absent"}},
+		{target: atLeast(2), each: true},
+		{target: atLeast(9), each: true},
+	}}
+	for i, ratio := range []float64{2, 8, 4000} {
+		p := corpus.Posterior{Name: "abc"[i : i+1], Class: []string{"glm", "small"}[i/2]}
+		results.rows = append(results.rows, row{posterior: p, ratios: []float64{ratio}})
+	}
+	const want = `| measure | figures | result | target | verdict |
+| --- | --- | --: | --- | --- |
+| geometric mean | 3 posteriors | 40.0× | at least 10× | met |
+| geometric mean | 2 posteriors: glm | 4.00× | at least 5× | **missed** |
+| least | a | 2.00× | at least 2× | met |
+| least | a, b | 2.00× | at least 9× | **missed** |
+| slow | 2.50 ms against 1.00 µs | 2500× | at most 2× | **missed** |
+| unmeasured | 0 ns against 0 ns | NaN× | at most 0× | **missed** |
+| stated | 2.00 s against 500 ms | 4.00× | none |  |
+`
+	var got strings.Builder
+	printScores(&got, append(results.scores(),
+		ratioOf("slow", 2.5e6, 999.9, duration, atMost(2)),
+		ratioOf("unmeasured", 0, 0, duration, atMost(0)),
+		ratioOf("stated", 2e9, 5e8, duration, target{})))
+	if got.String() != want {
+		t.Errorf("got\n%s\nwant\n%s", got.String(), want)
+	}
+}
+
+// The AVX-512 exponential has 3 multiply-adds to reduce its argument, 5 in its polynomial and 2 to finish.
+func TestMultipliesAreCountedInTheAssembly(t *testing.T) {
+	assembly, err := os.ReadFile("../../runtime/vec/avx512_amd64.s")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := multipliesInExp(assembly); err != nil || got != 10 {
+		t.Errorf("got %v, %v; want 10", got, err)
+	}
+	if _, err := multipliesInExp(nil); err == nil {
+		t.Error("no error without a loop")
+	}
+}
+
+// The Stan twins and NumPyro see the data as JSON, and mcgen's models as they are made.
+func TestSimulatedDataAreTheSameBothWays(t *testing.T) {
+	type data struct {
+		X      [][]float64 `json:"x"`
+		Rating []int       `json:"rating,omitempty"`
+	}
+	p := corpus.Simulated("ordinal", "").Sized(200, 3)
+	var direct, decoded data
+	if _, err := corpus.Load(p, &direct); err != nil {
+		t.Fatal(err)
+	}
+	text, _, err := p.JSON()
+	if err == nil {
+		err = json.Unmarshal(text, &decoded)
+	}
+	if err != nil || len(direct.X) != 200 || slices.Max(direct.Rating) != 4 || !reflect.DeepEqual(direct, decoded) {
+		t.Errorf("the data differ or are misshapen: %v", err)
 	}
 }

@@ -95,7 +95,11 @@ func plantBug(t *testing.T, posteriors []corpus.Posterior) corpus.Posterior {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p.Name, p.ModelDir = "planted", t.TempDir()
+	dir := filepath.Join(t.TempDir(), "planted")
+	if err := os.CopyFS(dir, os.DirFS(p.ModelDir)); err != nil {
+		t.Fatal(err)
+	}
+	p.Name, p.ModelDir = "planted", dir
 	source = bytes.Replace(source, []byte("HalfCauchy(5)"), []byte("HalfCauchy(2.5)"), 1)
 	if err := os.WriteFile(filepath.Join(p.ModelDir, "model.go"), source, 0o644); err != nil {
 		t.Fatal(err)

@@ -5,20 +5,31 @@ package mixture
 import (
 	"github.com/mcgen-dev/mcgen/runtime/bind"
 	"github.com/mcgen-dev/mcgen/runtime/datafile"
+	"github.com/mcgen-dev/mcgen/runtime/jump"
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/predict"
+	"github.com/mcgen-dev/mcgen/runtime/random"
 	"github.com/mcgen-dev/mcgen/runtime/shrink"
 	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 	"math"
+	"math/rand/v2"
 )
 
 const _ = bind.RegenerateWithMcgenIfThisIsUndefinedV1
 
 // MixtureData is the input of the model Mixture.
 type MixtureData struct {
-	N int       `json:"N,omitempty" mcgen:"size"` // a size; 0 infers it
-	K int       `json:"K,omitempty" mcgen:"size"` // a size; 0 infers it
-	Y []float64 `json:"y"`                        // over N
+	N     int       `json:"N,omitempty" mcgen:"size"` // a size; 0 infers it
+	KMax  int       `json:"k_max"`
+	G     float64   `json:"g"`
+	H     float64   `json:"h"`
+	Delta float64   `json:"delta"`
+	Xi    float64   `json:"xi"`
+	Kappa float64   `json:"kappa"`
+	Alpha float64   `json:"alpha"`
+	Y     []float64 `json:"y"` // over N
 }
 
 // UnmarshalJSON matches keys exactly, ignores those that the model does not use, and refuses null.
@@ -28,9 +39,11 @@ func (d *MixtureData) UnmarshalJSON(src []byte) error {
 
 // MixtureParams holds the parameters of Mixture on their natural scale.
 type MixtureParams struct {
-	Weight []float64 `json:"weight"` // over K
-	Mu     []float64 `json:"mu"`     // over K
-	Sigma  []float64 `json:"sigma"`  // over K
+	K        int       `json:"k"`
+	Beta     float64   `json:"beta"`
+	W        []float64 `json:"w"`        // over components
+	Mu       []float64 `json:"mu"`       // over components
+	Variance []float64 `json:"variance"` // over components
 }
 
 // MixtureDraw is one draw of Mixture: its parameters and its deterministics.
@@ -38,61 +51,77 @@ type MixtureDraw struct {
 	MixtureParams
 }
 
+// MixturePrediction is one draw of every observation of Mixture.
+type MixturePrediction struct {
+	Y []float64 `json:"y"` // over N
+}
+
 // MixtureModel is the model Mixture with its data. It is immutable and safe to share.
 type MixtureModel struct {
 	base *bind.Model
 	at   struct {
-		weight target.Variable
-		mu     target.Variable
-		sigma  target.Variable
+		k                      target.Variable
+		beta                   target.Variable
+		w                      target.Variable
+		mu                     target.Variable
+		variance               target.Variable
+		yPredicted, yPointwise target.Variable
 	}
 
-	sizeN        int
-	sizeK        int
-	sizeKButLast int
-	sizeKPadded  int
-	sizeNKept    int
+	sizeComponents        int
+	sizeComponentsButLast int
+	sizeComponentsPadded  int
+	sizeN                 int
+	sizeNKept             int
 
-	y                     []float64 // over N
-	difference            float64   // K - 1
-	total                 float64   // K + 1
-	yRows                 *shrink.Rows
-	rows                  float64
-	yRepeats              []float64 // over N kept
-	yKept                 []float64 // over N kept
-	weightConstant        float64   // lgamma(2*K)
-	muConstant            float64   // lgamma(K + 1) - 2.5283764456387727*K
-	muChosen              []float64 // where(0 <= K.pos - 1 && K.pos - 1 < K, K.pos - 1, K), over K
-	muTest                []float64 // K_padded.pos < K, over K_padded
-	weightLog             []float64 // log(K_but_last - K_but_last.pos), over K_but_last
-	muTest2               []float64 // K.pos == 0, over K
-	muTest3               []float64 // K.pos == 0 == 0, over K
-	weightTotal           []float64 // K_but_last.pos + 1, over K_but_last
-	kButLastPosition      []float64 // K_but_last.pos, over K_but_last
-	kButLastPositionIndex *vec.Index
+	kMax               float64
+	g                  float64
+	h                  float64
+	delta              float64
+	xi                 float64
+	kappa              float64
+	alpha              float64
+	y                  []float64 // over N
+	yPredictedConstant float64   // max(floor(k_max), 1)
+	greatest           float64   // max(floor(max(floor(k_max), 1) - 1), 1)
+	greatest2          float64   // max(floor(max(floor(k_max), 1) + 1), 1)
+	yRows              *shrink.Rows
+	rows               float64
+	yRepeats           []float64 // over N kept
+	yKept              []float64 // over N kept
+	kConstant          float64   // -log(k_max - 1 + 1)
+	betaConstant       float64
+	betaConstant2      float64   // g - 1
+	wConstant          float64   // delta - 1
+	lgammaDelta        float64   // lgamma(delta)
+	muConstant         float64   // -0.5*square(1/mu_sigma)
+	muConstant2        float64   // 0.9189385332046727 + log(mu_sigma)
+	muTest             []float64 // 0 <= components.pos - 1, over components
+	muDifference       []float64 // components.pos - 1, over components
+	varianceConstant   float64
+	invAlpha           float64   // 1/alpha
+	varianceConstant2  float64   // alpha + 1
+	negH               float64   // -h
+	dMuConstant        float64   // 2*(-0.5*square(1/mu_sigma))
+	dVarianceConstant  float64   // -(alpha + 1)
+	muTest2            []float64 // components.pos == 0, over components
+	muTest3            []float64 // components.pos == 0 == 0, over components
+	dBetaConstant      float64   // 1 + (g - 1)
+	dWConstant         float64   // delta - 1 + 1
+	dVarianceConstant2 float64   // -(alpha + 1) + 1
+	wTotal             []float64 // components but_last.pos + 1, over components but_last
+	kConstant2         float64   // k_max - 1 + 1
+	invH               float64   // 1/h
+	muSigma            float64   // pow(kappa, -0.5)
+	muTest4            []float64 // components''.pos < components.pos, over components, components''
+	test               float64   // 0 < mu_sigma && abs(mu_sigma) < Inf
+	invMuSigma         float64   // 1/mu_sigma
+	test2              float64   // 0 < alpha
 }
 
 // NewMixture checks and copies the data, and returns the model bound to it.
 func NewMixture(data MixtureData) (*MixtureModel, error) {
-	b := bind.New("Mixture")
-	b.Dim("N", data.N)
-	b.Dim("K", data.K)
-	b.Reals("y", data.Y, "N")
-	if err := b.Read(); err != nil {
-		return nil, err
-	}
-
-	m := new(MixtureModel)
-	m.sizeN = b.Size("N")
-	m.sizeK = b.Size("K")
-	m.y = b.Values("y")
-	if err := m.prepare(b); err != nil {
-		return nil, err
-	}
-	if err := m.layOut(b); err != nil {
-		return nil, err
-	}
-	return m, nil
+	return new(MixtureModel).read(bind.New("Mixture"), data)
 }
 
 // Name is the name of the model's function.
@@ -108,6 +137,11 @@ func (m *MixtureModel) Dim() int {
 // Variables lists the parameters and then the deterministics.
 func (m *MixtureModel) Variables() []target.Variable {
 	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *MixtureModel) Info() *target.Info {
+	return m.base.Info()
 }
 
 // Labels returns the labels of the named dim, or nil if it has none.
@@ -128,14 +162,37 @@ func (m *MixtureModel) Constrain(q []float64) MixtureParams {
 // Unconstrain is the inverse of Constrain. It refuses a wrong shape, or a value outside its
 // support.
 func (m *MixtureModel) Unconstrain(p MixtureParams) ([]float64, error) {
-	return m.base.Unconstrain(p.Weight, p.Mu, p.Sigma)
+	return m.base.Unconstrain(p.K, p.Beta, p.W, p.Mu, p.Variance)
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
 // gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
 func (m *MixtureModel) LogDensity(p MixtureParams) (logp float64, grad MixtureParams, err error) {
-	logp, row, err := m.base.LogDensity(p.Weight, p.Mu, p.Sigma)
+	logp, row, err := m.base.LogDensity(p.K, p.Beta, p.W, p.Mu, p.Variance)
 	return logp, m.params(row), err
+}
+
+// LogJoint is the value of LogDensity.
+func (m *MixtureModel) LogJoint(p MixtureParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *MixtureModel) Gradient(p MixtureParams) (grad MixtureParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *MixtureModel) Terms(p MixtureParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.K, p.Beta, p.W, p.Mu, p.Variance)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *MixtureModel) Derive(p MixtureParams) (MixtureDraw, error) {
+	row, err := m.base.Derive(p.K, p.Beta, p.W, p.Mu, p.Variance)
+	return m.Draw(row), err
 }
 
 // Draw copies a row of a fit into a draw that the caller may keep.
@@ -147,9 +204,11 @@ func (m *MixtureModel) Draw(row []float64) MixtureDraw {
 
 func (m *MixtureModel) params(row []float64) MixtureParams {
 	return MixtureParams{
-		Weight: bind.Take[[]float64](&m.at.weight, row),
-		Mu:     bind.Take[[]float64](&m.at.mu, row),
-		Sigma:  bind.Take[[]float64](&m.at.sigma, row),
+		K:        bind.Take[int](&m.at.k, row),
+		Beta:     bind.Take[float64](&m.at.beta, row),
+		W:        bind.Take[[]float64](&m.at.w, row),
+		Mu:       bind.Take[[]float64](&m.at.mu, row),
+		Variance: bind.Take[[]float64](&m.at.variance, row),
 	}
 }
 
@@ -160,59 +219,88 @@ func (m *MixtureModel) Rewrites() []string {
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *MixtureModel) GradientCost() float64 {
-	return 57*float64(m.sizeKButLast) + 75*float64(m.sizeK) + 24 + 27*float64(m.sizeK)*float64(m.sizeNKept) + 18*float64(m.sizeNKept)
+	return 104 + 70*float64(m.sizeComponentsButLast) + 78*float64(m.sizeComponents) + 27*float64(m.sizeComponents)*float64(m.sizeNKept) + 18*float64(m.sizeNKept)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *MixtureModel) ForNewData(data MixtureData) (*MixtureModel, error) {
+	return new(MixtureModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *MixtureModel) Predict(fit *mcmc.Fit[MixtureDraw], seed uint64) (*predict.Draws[MixturePrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *MixtureModel) PredictPrior(draws int, seed uint64) (*predict.Draws[MixtureDraw], *predict.Draws[MixturePrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *MixtureModel) LogLik(fit *mcmc.Fit[MixtureDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *MixtureModel) Prediction(row []float64) MixturePrediction {
+	return MixturePrediction{
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+	}
 }
 
 // mixtureEvaluator computes the density of Mixture. It owns all the memory that this needs.
 type mixtureEvaluator struct {
 	m       *MixtureModel
-	terms   [4]float64
+	terms   [6]float64
 	block   [3][]float64
-	scratch [29][]float64
-	rows    target.Span // all of them, unless threads share them
+	scratch [27][]float64
+	state   []float64
+	live    [3]float64 // the current sizes
 }
 
 func (m *MixtureModel) newEvaluator() bind.Evaluator {
-	return &mixtureEvaluator{
+	e := &mixtureEvaluator{
 		m: m,
 		block: [3][]float64{
 			vec.Make(vec.Block),
 			vec.Make(vec.Block),
 			vec.Make(vec.Block),
 		},
-		scratch: [29][]float64{
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeKPadded),
-			vec.Make(m.sizeKPadded),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK * vec.Block),
-			vec.Make(m.sizeKButLast),
-			vec.Make(m.sizeKButLast),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK * vec.Block),
-			vec.Make(m.sizeK * vec.Block),
-			vec.Make(m.sizeK * vec.Block),
-			vec.Make(m.sizeK * vec.Block),
-			vec.Make(m.sizeK * vec.Block),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK),
-			vec.Make(m.sizeK),
+		scratch: [27][]float64{
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponentsPadded),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponentsPadded),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponents * vec.Block),
+			vec.Make(m.sizeComponentsButLast),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponents * vec.Block),
+			vec.Make(m.sizeComponents * vec.Block),
+			vec.Make(m.sizeComponents * vec.Block),
+			vec.Make(m.sizeComponents * vec.Block),
+			vec.Make(m.sizeComponents * vec.Block),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponents),
+			vec.Make(m.sizeComponents),
 		},
-		rows: target.Span{End: m.sizeNKept},
+		state: m.base.NewState(),
 	}
+	e.Resize()
+	return e
 }
 
 // Terms splits LogProb into the model's terms.
@@ -221,144 +309,170 @@ func (e *mixtureEvaluator) Terms(q []float64) []target.Term {
 	return e.m.base.Terms(e.terms[:])
 }
 
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *mixtureEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
 // LogDensity is the model as it is written: the log density of the parameters on their natural
 // scale, and its gradient.
 func (e *mixtureEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	m := e.m
-	// model.go:13: weight ~ Dirichlet(2)
-	weight := m.at.weight.Row.Of(row)
-	sigma := m.at.sigma.Row.Of(row)
-	logSigma := e.scratch[0]
+	vec.Fill(grad, 0)
+
+	// model.go:11: k ~ DiscreteUniform(1, k_max)
+	k := e.state[m.at.k.Row.Start]
+	e.terms[0] = special.RejectNaN(m.kConstant)
+	if !(1 <= k && k <= m.kMax) {
+		e.terms[0] = math.Inf(-1)
+	}
+
+	// model.go:13: beta ~ Gamma(g, h)
+	beta := row[m.at.beta.Row.Start]
+	e.terms[1] = special.RejectNaN(m.betaConstant + special.Weigh(m.betaConstant2, special.Log(beta)) - m.h*beta)
+	if !(0 <= beta) {
+		e.terms[1] = math.Inf(-1)
+	}
+
+	// model.go:14: w ~ Dirichlet(delta)
+	w := m.at.w.Row.Of(row)
+	variance := m.at.variance.Row.Of(row)
+	invVariance := e.scratch[0]
 	yDifference := e.scratch[1]
-	invSigma := e.scratch[2]
-	invSigmaSquared := e.scratch[3]
-	yProduct := e.scratch[4]
-	sumLogWeight := 0.0
-	weightSum := 0.0
-	sumWeight := 0.0
-	sigmaSum := 0.0
-	sumLogSigma := 0.0
-	sigmaSum2 := 0.0
-	sumWeight2 := 0.0
+	yProduct := e.scratch[2]
+	sumLogW := 0.0
+	wSum := 0.0
+	sumW := 0.0
+	sumLogVariance := 0.0
+	sumInvVariance := 0.0
+	varianceSum := 0.0
 	ySum := 0.0
-	for k := range m.sizeK {
-		logWeight := special.Log(weight[k])
-		sumLogWeight += logWeight
-		weightSum += special.Bool(!(0 <= weight[k]))
-		sumWeight += weight[k]
-		// model.go:15: sigma ~ LogNormal(0, 0.5)
-		logSigma[k] = special.Log(sigma[k])
-		sigmaSum += special.Square(logSigma[k])
-		sumLogSigma += logSigma[k]
-		sigmaSum2 += special.Bool(!(0 < sigma[k]))
-		// model.go:17: y ~ Mixture(K, weight, Normal(mu, sigma))
-		yDifference[k] = logWeight - 0.9189385332046727 - logSigma[k]
-		invSigma[k] = 1 / sigma[k]
-		invSigmaSquared[k] = special.Square(invSigma[k])
-		yProduct[k] = -0.5 * invSigmaSquared[k]
-		sumWeight2 += weight[k]
-		ySum += special.Bool(!(0 < sigma[k]))
-	}
-
-	// model.go:13, continued.
-	logp += sumLogWeight + m.weightConstant
-	if weightSum != 0 || !(math.Abs(sumWeight-1) <= 1e-08) {
-		logp = math.Inf(-1)
-	}
-
-	// model.go:14: mu ~ Normal(0, 5).Ordered(K)
-	muByKPosition := e.scratch[5]
-	mu := m.at.mu.Row.Of(row)
-	sumMuSquared := 0.0
-	vec.Fill(muByKPosition, 0)
-	for k := range m.sizeK {
-		sumMuSquared += special.Square(mu[k])
-		muByKPosition[k] += mu[k]
-	}
-	muChosen := e.scratch[6]
-	for k2 := range m.sizeKPadded {
-		muChosen[k2] = special.Where(m.muTest[k2], muByKPosition[k2], math.Inf(-1))
-	}
-	muSum := 0.0
-	for k := range m.sizeK {
-		muSum += special.Bool(!(muChosen[int(m.muChosen[k])] < mu[k]))
-	}
-	logp += m.muConstant - 0.02*sumMuSquared
-	if muSum != 0 {
-		logp = math.Inf(-1)
-	}
-
-	// model.go:15, continued.
-	logp += -0.22579135264472738*float64(m.sizeK) - 2*sigmaSum - sumLogSigma
-	if sigmaSum2 != 0 {
-		logp = math.Inf(-1)
-	}
-
-	// model.go:17, continued.
-	dWeightSum := e.scratch[7]
-	dMuSum := e.scratch[8]
-	dSigmaSum := e.scratch[9]
-	yDifference2 := e.scratch[10]
-	ySquare := e.scratch[11]
-	yTotal := e.scratch[12]
-	yExp := e.scratch[13]
+	sumW2 := 0.0
 	ySum2 := 0.0
+	for c2 := range int(e.live[0]) {
+		logW := special.Log(w[c2])
+		sumLogW += logW
+		wSum += special.Bool(!(0 <= w[c2]))
+		sumW += w[c2]
+		// model.go:16: variance ~ InvGamma(alpha, beta)
+		logVariance := special.Log(variance[c2])
+		sumLogVariance += logVariance
+		invVariance[c2] = 1 / variance[c2]
+		sumInvVariance += invVariance[c2]
+		varianceSum += special.Bool(!(0 < variance[c2]))
+		// model.go:18: y ~ Mixture(components, w, Normal(mu, sqrt(variance)))
+		yDifference[c2] = logW - 0.9189385332046727 - 0.5*logVariance
+		yProduct[c2] = -0.5 * invVariance[c2]
+		ySum += special.Bool(!(0 <= w[c2]))
+		sumW2 += w[c2]
+		ySum2 += special.Bool(!(0 < variance[c2]))
+	}
+
+	// model.go:14, continued.
+	e.terms[2] = special.RejectNaN(special.Weigh(m.wConstant, sumLogW) - special.Weigh(float64(int(e.live[0])), m.lgammaDelta) + special.LogGamma(m.delta*float64(int(e.live[0]))))
+	if wSum != 0 || !(math.Abs(sumW-1) <= 1e-08) {
+		e.terms[2] = math.Inf(-1)
+	}
+
+	// model.go:15: mu ~ Normal(xi, pow(kappa, -0.5)).Ordered(components)
+	muByComponentsPosition := e.scratch[3]
+	mu := m.at.mu.Row.Of(row)
+	muDifference := e.scratch[4]
+	muSum := 0.0
+	vec.Fill(muByComponentsPosition, 0)
+	for c2 := range int(e.live[0]) {
+		muDifference[c2] = mu[c2] - m.xi
+		muSum += special.Square(muDifference[c2])
+		muByComponentsPosition[c2] += mu[c2]
+	}
+	muChosen := e.scratch[5]
+	for c3 := range int(e.live[2]) {
+		muChosen[c3] = special.Where(special.Bool(float64(c3) < float64(int(e.live[0]))), muByComponentsPosition[c3], math.Inf(-1))
+	}
+	muSum2 := 0.0
+	for c2 := range int(e.live[0]) {
+		muSum2 += special.Bool(!(muChosen[int(special.Where(special.Bool(m.muTest[c2] != 0 && m.muDifference[c2] < float64(int(e.live[0]))), m.muDifference[c2], float64(int(e.live[0]))))] < mu[c2]))
+	}
+	e.terms[3] = special.RejectNaN(m.muConstant*muSum - special.Weigh(float64(int(e.live[0])), m.muConstant2) + special.LogGamma(float64(int(e.live[0]))+1))
+	if muSum2 != 0 {
+		e.terms[3] = math.Inf(-1)
+	}
+
+	// model.go:16, continued.
+	invAlphaTimesBeta := m.invAlpha * beta
+	e.terms[4] = special.RejectNaN(special.Weigh(float64(int(e.live[0])), m.varianceConstant) + special.Weigh(float64(int(e.live[0])), m.alpha*(1+special.Log(invAlphaTimesBeta))) - m.varianceConstant2*sumLogVariance - beta*sumInvVariance)
+	if !(0 < beta) || varianceSum != 0 {
+		e.terms[4] = math.Inf(-1)
+	}
+
+	// model.go:18, continued.
+	dWSum := e.scratch[6]
+	dMuSum := e.scratch[7]
+	dVarianceSum := e.scratch[8]
+	yDifference2 := e.scratch[9]
+	ySquare := e.scratch[10]
+	yTotal := e.scratch[11]
+	yExp := e.scratch[12]
 	ySum3 := 0.0
-	vec.Fill(dWeightSum, 0)
+	ySum4 := 0.0
+	vec.Fill(dWSum, 0)
 	vec.Fill(dMuSum, 0)
-	vec.Fill(dSigmaSum, 0)
+	vec.Fill(dVarianceSum, 0)
 	for n := range m.sizeN {
 		yPivot := -math.MaxFloat64
-		for k := range m.sizeK {
-			yDifference2[k] = m.y[n] - mu[k]
-			ySquare[k] = special.Square(yDifference2[k])
-			yTotal[k] = yDifference[k] + yProduct[k]*ySquare[k]
-			yPivot = special.Max(yPivot, yTotal[k])
+		for c2 := range int(e.live[0]) {
+			yDifference2[c2] = m.y[n] - mu[c2]
+			ySquare[c2] = special.Square(yDifference2[c2])
+			yTotal[c2] = yDifference[c2] + yProduct[c2]*ySquare[c2]
+			yPivot = special.Max(yPivot, yTotal[c2])
 		}
-		ySum2 += yPivot
-		ySum4 := 0.0
-		for k := range m.sizeK {
-			yExp[k] = special.Exp(yTotal[k] - yPivot)
-			ySum4 += yExp[k]
+		ySum3 += yPivot
+		ySum5 := 0.0
+		for c2 := range int(e.live[0]) {
+			yExp[c2] = special.Exp(yTotal[c2] - yPivot)
+			ySum5 += yExp[c2]
 		}
-		ySum3 += special.Log(ySum4)
-		// Gradient in weight.
-		dWeightRatio := 1 / ySum4
-		for k := range m.sizeK {
-			dWeightProduct := dWeightRatio * yExp[k]
-			dWeightSum[k] += dWeightProduct
+		ySum4 += special.Log(ySum5)
+		// Gradient in w.
+		dWRatio := 1 / ySum5
+		for c2 := range int(e.live[0]) {
+			dWProduct := dWRatio * yExp[c2]
+			dWSum[c2] += dWProduct
 			// Gradient in mu.
-			dMuSum[k] += special.Weigh(dWeightProduct, invSigmaSquared[k]) * yDifference2[k]
-		}
-		// Gradient in sigma.
-		for k := range m.sizeK {
-			dSigmaSum[k] += dWeightRatio * (yExp[k] * ySquare[k])
+			dMuSum[c2] += special.Weigh(special.Weigh(dWProduct, invVariance[c2]), yDifference2[c2])
+			// Gradient in variance.
+			dVarianceSum[c2] += special.Weigh(dWProduct, ySquare[c2])
 		}
 	}
 
-	// model.go:17, continued.
-	logp += ySum2 + ySum3
-	if !(math.Abs(sumWeight2-1) <= 1e-08) || ySum != 0 {
-		logp = math.Inf(-1)
+	// model.go:18, continued.
+	e.terms[5] = special.RejectNaN(ySum3 + ySum4)
+	if ySum != 0 || !(math.Abs(sumW2-1) <= 1e-08) || ySum2 != 0 {
+		e.terms[5] = math.Inf(-1)
 	}
 
-	// Gradient in weight.
-	gradWeight := m.at.weight.Row.Of(grad)
-	for k := range m.sizeK {
-		gradWeight[k] = (1 + dWeightSum[k]) * (1 / weight[k])
+	// Gradient in beta.
+	grad[m.at.beta.Row.Start] = special.Weigh(m.betaConstant2, 1/beta) + m.negH + special.Weigh(special.Weigh(float64(int(e.live[0]))*m.alpha, 1/invAlphaTimesBeta), m.invAlpha) - sumInvVariance
+
+	// Gradient in w.
+	gradW := m.at.w.Row.Of(grad)
+	for c2 := range int(e.live[0]) {
+		gradW[c2] = special.Weigh(m.wConstant+dWSum[c2], 1/w[c2])
 	}
 
 	// Gradient in mu.
 	gradMu := m.at.mu.Row.Of(grad)
-	for k := range m.sizeK {
-		gradMu[k] = -0.04*mu[k] + dMuSum[k]
+	for c2 := range int(e.live[0]) {
+		gradMu[c2] = m.dMuConstant*muDifference[c2] + dMuSum[c2]
 	}
 
-	// Gradient in sigma.
-	gradSigma := m.at.sigma.Row.Of(grad)
-	for k := range m.sizeK {
-		gradSigma[k] = (-4*logSigma[k]-1-dWeightSum[k])*invSigma[k] + special.Weigh(special.Weigh(dSigmaSum[k], invSigma[k]), invSigmaSquared[k])
+	// Gradient in variance.
+	gradVariance := m.at.variance.Row.Of(grad)
+	for c2 := range int(e.live[0]) {
+		gradVariance[c2] = (m.dVarianceConstant-0.5*dWSum[c2])*invVariance[c2] - (dVarianceSum[c2]*-0.5-beta)*special.Square(invVariance[c2])
 	}
+
+	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
 }
 
@@ -367,125 +481,121 @@ func (e *mixtureEvaluator) LogProb(q []float64) (logp float64) {
 	m := e.m
 	m.base.CheckLength(q)
 
-	// model.go:13: weight ~ Dirichlet(2)
-	weightByGroup := e.scratch[0]
-	weightByGroup2 := e.scratch[1]
-	weightFree := m.at.weight.Free.Of(q)
-	vec.Fill(weightByGroup, 0)
-	vec.Fill(weightByGroup2, 0)
-	for lo := 0; lo < m.sizeKButLast; lo += vec.Block {
-		hi := vec.End(lo, m.sizeKButLast)
-		weightDifference := e.block[0][:hi-lo]
-		vec.Sub(weightDifference, weightFree[lo:hi], m.weightLog[lo:hi])
-		weightSoftplus := e.block[1][:hi-lo]
-		vec.Softplus(weightSoftplus, weightDifference)
-		m.kButLastPositionIndex.ScatterAdd(weightByGroup, weightSoftplus, lo)
-		weightNegative := e.block[0][:hi-lo]
-		vec.Scale(weightNegative, -1, weightDifference)
-		weightSoftplus2 := e.block[0][:hi-lo]
-		vec.Softplus(weightSoftplus2, weightNegative)
-		m.kButLastPositionIndex.ScatterAdd(weightByGroup2, weightSoftplus2, lo)
+	// model.go:11: k ~ DiscreteUniform(1, k_max)
+	k := e.state[m.at.k.Row.Start]
+	e.terms[0] = special.RejectNaN(m.kConstant)
+	if !(1 <= k && k <= m.kMax) {
+		e.terms[0] = math.Inf(-1)
 	}
-	weightNegative2 := e.scratch[2]
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Scale(weightNegative2[lo:hi], -1, weightByGroup[lo:hi])
+
+	// model.go:13: beta ~ Gamma(g, h)
+	betaFree := q[m.at.beta.Free.Start]
+	beta := special.Exp(betaFree)
+	e.terms[1] = special.RejectNaN(m.betaConstant + m.betaConstant2*betaFree - m.h*beta + betaFree)
+
+	// model.go:14: w ~ Dirichlet(delta)
+	wByGroup := e.scratch[0]
+	wByGroup2 := e.scratch[1]
+	wFree := m.at.w.Free.Of(q)
+	vec.Fill(wByGroup, 0)
+	vec.Fill(wByGroup2, 0)
+	for c2 := range int(e.live[1]) {
+		wDifference := wFree[c2] - special.Log(float64(int(e.live[1]))-float64(c2))
+		wByGroup[c2] += special.Softplus(wDifference)
+		wByGroup2[c2] += special.Softplus(-wDifference)
 	}
-	weightState := e.scratch[3]
-	vec.Recur(weightState, 0, 1, weightNegative2)
-	weightDifference2 := e.scratch[4]
-	weightSum := 0.0
+	wState := e.scratch[2]
+	stateNow := float64(0)
+	for c3 := range int(e.live[0]) {
+		wState[c3] = stateNow
+		stateNext := stateNow - wByGroup[c3]
+		stateNow = stateNext
+	}
+	wDifference2 := e.scratch[4]
+	wSum := 0.0
 	ySum := 0.0
-	sumWeight := 0.0
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Sub(weightDifference2[lo:hi], weightState[lo:hi], weightByGroup2[lo:hi])
-		weightSum += vec.Sum(weightDifference2[lo:hi])
-		// model.go:17: y ~ Mixture(K, weight, Normal(mu, sigma))
-		spread := e.block[0][:hi-lo]
-		vec.Fill(spread, 0)
-		weight := e.block[1][:hi-lo]
-		vec.Exp(weight, weightDifference2[lo:hi])
-		yTest := e.block[0][:hi-lo]
-		vec.LessEq(yTest, spread, weight)
-		spread2 := e.block[2][:hi-lo]
-		vec.Fill(spread2, 0)
-		yTest2 := e.block[2][:hi-lo]
-		vec.Equal(yTest2, yTest, spread2)
-		ySum += vec.Sum(yTest2)
-		sumWeight += vec.Sum(weight)
+	sumW := 0.0
+	for c3 := range int(e.live[0]) {
+		wDifference2[c3] = wState[c3] - wByGroup2[c3]
+		wSum += wDifference2[c3]
+		// model.go:18: y ~ Mixture(components, w, Normal(mu, sqrt(variance)))
+		w := special.Exp(wDifference2[c3])
+		ySum += special.Bool(!(0 <= w))
+		sumW += w
 	}
 
-	// model.go:13, continued.
-	e.terms[0] = special.RejectNaN(m.weightConstant + weightSum + weightSum)
+	// model.go:14, continued.
+	e.terms[2] = special.RejectNaN(special.Weigh(m.wConstant, wSum) - special.Weigh(float64(int(e.live[0])), m.lgammaDelta) + special.LogGamma(m.delta*float64(int(e.live[0]))) + wSum)
 
-	// model.go:14: mu ~ Normal(0, 5).Ordered(K)
+	// model.go:15: mu ~ Normal(xi, pow(kappa, -0.5)).Ordered(components)
 	muFree := m.at.mu.Free.Of(q)
-	muChosen := e.scratch[7]
+	muChosen := e.scratch[6]
 	muSum := 0.0
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		expMuFree := e.block[1][:hi-lo]
-		vec.Exp(expMuFree, muFree[lo:hi])
-		vec.Where(muChosen[lo:hi], m.muTest2[lo:hi], muFree[lo:hi], expMuFree)
-		muSum += vec.Dot(m.muTest3[lo:hi], muFree[lo:hi])
+	for c3 := range int(e.live[0]) {
+		muChosen[c3] = special.Where(m.muTest2[c3], muFree[c3], special.Exp(muFree[c3]))
+		muSum += m.muTest3[c3] * muFree[c3]
 	}
-	muState := e.scratch[8]
-	vec.Recur(muState, 0, 1, muChosen)
-	mu := e.scratch[9]
-	sumMuSquared := 0.0
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Add(mu[lo:hi], muState[lo:hi], muChosen[lo:hi])
-		sumMuSquared += vec.Dot(mu[lo:hi], mu[lo:hi])
+	muState := e.scratch[7]
+	stateNow2 := float64(0)
+	for c3 := range int(e.live[0]) {
+		muState[c3] = stateNow2
+		stateNext2 := stateNow2 + muChosen[c3]
+		stateNow2 = stateNext2
 	}
-	e.terms[1] = special.RejectNaN(m.muConstant - 0.02*sumMuSquared + muSum)
+	mu := e.scratch[8]
+	muSum2 := 0.0
+	for c3 := range int(e.live[0]) {
+		mu[c3] = muState[c3] + muChosen[c3]
+		muSum2 += special.Square(mu[c3] - m.xi)
+	}
+	e.terms[3] = special.RejectNaN(m.muConstant*muSum2 - special.Weigh(float64(int(e.live[0])), m.muConstant2) + special.LogGamma(float64(int(e.live[0]))+1) + muSum)
 
-	// model.go:15: sigma ~ LogNormal(0, 0.5)
-	sigmaFree := m.at.sigma.Free.Of(q)
-	sumSigmaFreeSquared := 0.0
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		sumSigmaFreeSquared += vec.Dot(sigmaFree[lo:hi], sigmaFree[lo:hi])
+	// model.go:16: variance ~ InvGamma(alpha, beta)
+	varianceFree := m.at.variance.Free.Of(q)
+	invVariance := e.scratch[9]
+	sumVarianceFree := 0.0
+	sumInvVariance := 0.0
+	for c3 := range int(e.live[0]) {
+		sumVarianceFree += varianceFree[c3]
+		variance := special.Exp(varianceFree[c3])
+		invVariance[c3] = 1 / variance
+		sumInvVariance += invVariance[c3]
 	}
-	e.terms[2] = special.RejectNaN(-0.22579135264472738*float64(m.sizeK) - 2*sumSigmaFreeSquared)
+	varianceProduct := m.varianceConstant2 * sumVarianceFree
+	varianceProduct2 := beta * sumInvVariance
+	e.terms[4] = special.RejectNaN(special.Weigh(float64(int(e.live[0])), m.varianceConstant) + special.Weigh(float64(int(e.live[0])), m.alpha*(1+special.Log(m.invAlpha*beta))) - varianceProduct - varianceProduct2 + sumVarianceFree)
 
-	// model.go:17, continued.
-	sigma := e.scratch[10]
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Exp(sigma[lo:hi], sigmaFree[lo:hi])
-	}
-	yTotal := e.scratch[14]
+	// model.go:18, continued.
+	yTotal := e.scratch[13]
 	ySum2 := 0.0
 	ySum3 := 0.0
-	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
-		hi := vec.End(lo, e.rows.End)
-		yPivot := e.block[1][:hi-lo]
+	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept)
+		yPivot := e.block[0][:hi-lo]
 		vec.Fill(yPivot, -math.MaxFloat64)
-		for k := range m.sizeK {
-			yDifference := e.block[2][:hi-lo]
-			vec.Linear1(yDifference, -mu[k], 1, m.yKept[lo:hi])
-			ySquare := e.block[2][:hi-lo]
+		for c3 := range int(e.live[0]) {
+			yDifference := e.block[1][:hi-lo]
+			vec.Linear1(yDifference, -mu[c3], 1, m.yKept[lo:hi])
+			ySquare := e.block[1][:hi-lo]
 			vec.Mul(ySquare, yDifference, yDifference)
-			vec.Linear1(yTotal[k*vec.Block:][:hi-lo], weightDifference2[k]-0.9189385332046727-sigmaFree[k], -0.5*special.Square(1/sigma[k]), ySquare)
-			vec.Max(yPivot, yPivot, yTotal[k*vec.Block:][:hi-lo])
+			vec.Linear1(yTotal[c3*vec.Block:][:hi-lo], wDifference2[c3]-0.9189385332046727-0.5*varianceFree[c3], -0.5*invVariance[c3], ySquare)
+			vec.Max(yPivot, yPivot, yTotal[c3*vec.Block:][:hi-lo])
 		}
 		ySum2 += vec.Dot(m.yRepeats[lo:hi], yPivot)
-		ySum4 := e.block[2][:hi-lo]
+		ySum4 := e.block[1][:hi-lo]
 		vec.Fill(ySum4, 0)
-		for k := range m.sizeK {
-			yDifference2 := e.block[0][:hi-lo]
-			vec.Sub(yDifference2, yTotal[k*vec.Block:][:hi-lo], yPivot)
-			yExp := e.block[0][:hi-lo]
+		for c3 := range int(e.live[0]) {
+			yDifference2 := e.block[2][:hi-lo]
+			vec.Sub(yDifference2, yTotal[c3*vec.Block:][:hi-lo], yPivot)
+			yExp := e.block[2][:hi-lo]
 			vec.Exp(yExp, yDifference2)
 			vec.Add(ySum4, ySum4, yExp)
 		}
 		ySum3 += vec.DotLog(m.yRepeats[lo:hi], ySum4)
 	}
-	e.terms[3] = special.RejectNaN(ySum2 + ySum3)
-	if ySum != 0 || !(math.Abs(sumWeight-1) <= 1e-08) {
-		e.terms[3] = math.Inf(-1)
+	e.terms[5] = special.RejectNaN(ySum2 + ySum3)
+	if ySum != 0 || !(math.Abs(sumW-1) <= 1e-08) {
+		e.terms[5] = math.Inf(-1)
 	}
 
 	logp = vec.Sum(e.terms[:])
@@ -497,210 +607,205 @@ func (e *mixtureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	m := e.m
 	m.base.CheckLength(q)
 	m.base.CheckLength(grad)
+	vec.Fill(grad, 0)
 
-	// model.go:13: weight ~ Dirichlet(2)
-	weightByGroup := e.scratch[0]
-	weightByGroup2 := e.scratch[1]
-	weightFree := m.at.weight.Free.Of(q)
-	weightLogistic := e.scratch[15]
-	weightLogistic2 := e.scratch[16]
-	vec.Fill(weightByGroup, 0)
-	vec.Fill(weightByGroup2, 0)
-	for lo := 0; lo < m.sizeKButLast; lo += vec.Block {
-		hi := vec.End(lo, m.sizeKButLast)
-		weightDifference := e.block[0][:hi-lo]
-		vec.Sub(weightDifference, weightFree[lo:hi], m.weightLog[lo:hi])
-		weightSoftplus := e.block[1][:hi-lo]
-		vec.SoftplusLogistic(weightSoftplus, weightLogistic[lo:hi], weightDifference)
-		m.kButLastPositionIndex.ScatterAdd(weightByGroup, weightSoftplus, lo)
-		weightNegative := e.block[0][:hi-lo]
-		vec.Scale(weightNegative, -1, weightDifference)
-		weightSoftplus2 := e.block[0][:hi-lo]
-		vec.SoftplusLogistic(weightSoftplus2, weightLogistic2[lo:hi], weightNegative)
-		m.kButLastPositionIndex.ScatterAdd(weightByGroup2, weightSoftplus2, lo)
-	}
-	weightNegative2 := e.scratch[2]
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Scale(weightNegative2[lo:hi], -1, weightByGroup[lo:hi])
-	}
-	weightState := e.scratch[3]
-	vec.Recur(weightState, 0, 1, weightNegative2)
-	weightDifference2 := e.scratch[4]
-	weightSum := 0.0
-	ySum := 0.0
-	sumWeight := 0.0
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Sub(weightDifference2[lo:hi], weightState[lo:hi], weightByGroup2[lo:hi])
-		weightSum += vec.Sum(weightDifference2[lo:hi])
-		// model.go:17: y ~ Mixture(K, weight, Normal(mu, sigma))
-		spread := e.block[0][:hi-lo]
-		vec.Fill(spread, 0)
-		weight := e.block[1][:hi-lo]
-		vec.Exp(weight, weightDifference2[lo:hi])
-		yTest := e.block[0][:hi-lo]
-		vec.LessEq(yTest, spread, weight)
-		spread2 := e.block[2][:hi-lo]
-		vec.Fill(spread2, 0)
-		yTest2 := e.block[2][:hi-lo]
-		vec.Equal(yTest2, yTest, spread2)
-		ySum += vec.Sum(yTest2)
-		sumWeight += vec.Sum(weight)
-	}
-
-	// model.go:13, continued.
-	logp += m.weightConstant + weightSum + weightSum
-
-	// model.go:14: mu ~ Normal(0, 5).Ordered(K)
-	expMuFree := e.scratch[7]
-	muFree := m.at.mu.Free.Of(q)
-	muChosen := e.scratch[8]
-	muSum := 0.0
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Exp(expMuFree[lo:hi], muFree[lo:hi])
-		vec.Where(muChosen[lo:hi], m.muTest2[lo:hi], muFree[lo:hi], expMuFree[lo:hi])
-		muSum += vec.Dot(m.muTest3[lo:hi], muFree[lo:hi])
-	}
-	muState := e.scratch[9]
-	vec.Recur(muState, 0, 1, muChosen)
-	mu := e.scratch[10]
-	sumMuSquared := 0.0
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Add(mu[lo:hi], muState[lo:hi], muChosen[lo:hi])
-		sumMuSquared += vec.Dot(mu[lo:hi], mu[lo:hi])
-	}
-	logp += m.muConstant - 0.02*sumMuSquared + muSum
-
-	// model.go:15: sigma ~ LogNormal(0, 0.5)
-	sigmaFree := m.at.sigma.Free.Of(q)
-	sumSigmaFreeSquared := 0.0
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		sumSigmaFreeSquared += vec.Dot(sigmaFree[lo:hi], sigmaFree[lo:hi])
-	}
-	logp += -0.22579135264472738*float64(m.sizeK) - 2*sumSigmaFreeSquared
-
-	// model.go:17, continued.
-	sigma := e.scratch[11]
-	invSigma := e.scratch[12]
-	invSigmaSquared := e.scratch[13]
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Exp(sigma[lo:hi], sigmaFree[lo:hi])
-		vec.Reciprocal(invSigma[lo:hi], 1, sigma[lo:hi])
-		vec.Mul(invSigmaSquared[lo:hi], invSigma[lo:hi], invSigma[lo:hi])
-	}
-	dWeightSum := e.scratch[17]
-	dMuSum := e.scratch[18]
-	dSigmaSum := e.scratch[19]
-	yDifference := e.scratch[14]
-	ySquare := e.scratch[20]
-	yTotal := e.scratch[21]
-	yExp := e.scratch[22]
-	dMuProduct := e.scratch[23]
-	dSigmaProduct := e.scratch[24]
-	ySum2 := 0.0
-	ySum3 := 0.0
-	vec.Fill(dWeightSum, 0)
-	vec.Fill(dMuSum, 0)
-	vec.Fill(dSigmaSum, 0)
-	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
-		hi := vec.End(lo, e.rows.End)
-		yPivot := e.block[1][:hi-lo]
-		vec.Fill(yPivot, -math.MaxFloat64)
-		for k := range m.sizeK {
-			vec.Linear1(yDifference[k*vec.Block:][:hi-lo], -mu[k], 1, m.yKept[lo:hi])
-			vec.Mul(ySquare[k*vec.Block:][:hi-lo], yDifference[k*vec.Block:][:hi-lo], yDifference[k*vec.Block:][:hi-lo])
-			vec.Linear1(yTotal[k*vec.Block:][:hi-lo], weightDifference2[k]-0.9189385332046727-sigmaFree[k], -0.5*invSigmaSquared[k], ySquare[k*vec.Block:][:hi-lo])
-			vec.Max(yPivot, yPivot, yTotal[k*vec.Block:][:hi-lo])
-		}
-		ySum2 += vec.Dot(m.yRepeats[lo:hi], yPivot)
-		ySum4 := e.block[2][:hi-lo]
-		vec.Fill(ySum4, 0)
-		for k := range m.sizeK {
-			yDifference2 := e.block[0][:hi-lo]
-			vec.Sub(yDifference2, yTotal[k*vec.Block:][:hi-lo], yPivot)
-			vec.Exp(yExp[k*vec.Block:][:hi-lo], yDifference2)
-			vec.Add(ySum4, ySum4, yExp[k*vec.Block:][:hi-lo])
-			// Gradient in mu.
-			vec.Mul(dMuProduct[k*vec.Block:][:hi-lo], yExp[k*vec.Block:][:hi-lo], yDifference[k*vec.Block:][:hi-lo])
-			// Gradient in sigma.
-			vec.Mul(dSigmaProduct[k*vec.Block:][:hi-lo], yExp[k*vec.Block:][:hi-lo], ySquare[k*vec.Block:][:hi-lo])
-		}
-		// model.go:17, continued.
-		ySum3 += vec.DotLog(m.yRepeats[lo:hi], ySum4)
-		// Gradient in weight.
-		dWeightProduct := e.block[2][:hi-lo]
-		vec.Div(dWeightProduct, m.yRepeats[lo:hi], ySum4)
-		vec.MatTVec(dWeightSum, yExp, vec.Block, dWeightProduct)
-		// Gradient in mu.
-		vec.MatTVec(dMuSum, dMuProduct, vec.Block, dWeightProduct)
-		// Gradient in sigma.
-		vec.MatTVec(dSigmaSum, dSigmaProduct, vec.Block, dWeightProduct)
-	}
-
-	// model.go:17, continued.
-	logp += ySum2 + ySum3
-	if ySum != 0 || !(math.Abs(sumWeight-1) <= 1e-08) {
+	// model.go:11: k ~ DiscreteUniform(1, k_max)
+	k := e.state[m.at.k.Row.Start]
+	logp += m.kConstant
+	if !(1 <= k && k <= m.kMax) {
 		logp = math.Inf(-1)
 	}
 
-	// Gradient in weight.
-	dWeightTotal := e.scratch[25]
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Linear1(dWeightTotal[lo:hi], 2, 1, dWeightSum[lo:hi])
+	// model.go:13: beta ~ Gamma(g, h)
+	betaFree := q[m.at.beta.Free.Start]
+	beta := special.Exp(betaFree)
+	hTimesBeta := m.h * beta
+	logp += m.betaConstant + m.betaConstant2*betaFree - hTimesBeta + betaFree
+
+	// model.go:14: w ~ Dirichlet(delta)
+	wByGroup := e.scratch[0]
+	wByGroup2 := e.scratch[1]
+	wFree := m.at.w.Free.Of(q)
+	wDifference := e.scratch[14]
+	vec.Fill(wByGroup, 0)
+	vec.Fill(wByGroup2, 0)
+	for c2 := range int(e.live[1]) {
+		wDifference[c2] = wFree[c2] - special.Log(float64(int(e.live[1]))-float64(c2))
+		wSoftplus := special.Softplus(wDifference[c2])
+		wByGroup[c2] += wSoftplus
+		wSoftplus2 := special.Softplus(-wDifference[c2])
+		wByGroup2[c2] += wSoftplus2
 	}
-	dWeightBackState := e.scratch[26]
-	vec.RecurBack(dWeightBackState, 0, 1, dWeightTotal)
-	gradWeight := m.at.weight.Free.Of(grad)
-	for lo := 0; lo < m.sizeKButLast; lo += vec.Block {
-		hi := vec.End(lo, m.sizeKButLast)
-		dWeightProduct2 := e.block[2][:hi-lo]
-		vec.Weigh(dWeightProduct2, dWeightTotal[lo:hi], weightLogistic2[lo:hi])
-		dWeightProduct3 := e.block[1][:hi-lo]
-		vec.Weigh(dWeightProduct3, dWeightBackState[lo:hi], weightLogistic[lo:hi])
-		vec.Sub(gradWeight[lo:hi], dWeightProduct2, dWeightProduct3)
+	wState := e.scratch[2]
+	stateNow := float64(0)
+	for c3 := range int(e.live[0]) {
+		wState[c3] = stateNow
+		stateNext := stateNow - wByGroup[c3]
+		stateNow = stateNext
+	}
+	wDifference2 := e.scratch[4]
+	wSum := 0.0
+	ySum := 0.0
+	sumW := 0.0
+	for c3 := range int(e.live[0]) {
+		wDifference2[c3] = wState[c3] - wByGroup2[c3]
+		wSum += wDifference2[c3]
+		// model.go:18: y ~ Mixture(components, w, Normal(mu, sqrt(variance)))
+		w := special.Exp(wDifference2[c3])
+		ySum += special.Bool(!(0 <= w))
+		sumW += w
+	}
+
+	// model.go:14, continued.
+	logp += special.Weigh(m.wConstant, wSum) - special.Weigh(float64(int(e.live[0])), m.lgammaDelta) + special.LogGamma(m.delta*float64(int(e.live[0]))) + wSum
+
+	// model.go:15: mu ~ Normal(xi, pow(kappa, -0.5)).Ordered(components)
+	muFree := m.at.mu.Free.Of(q)
+	expMuFree := e.scratch[6]
+	muChosen := e.scratch[7]
+	muSum := 0.0
+	for c3 := range int(e.live[0]) {
+		expMuFree[c3] = special.Exp(muFree[c3])
+		muChosen[c3] = special.Where(m.muTest2[c3], muFree[c3], expMuFree[c3])
+		muSum += m.muTest3[c3] * muFree[c3]
+	}
+	muState := e.scratch[8]
+	stateNow2 := float64(0)
+	for c3 := range int(e.live[0]) {
+		muState[c3] = stateNow2
+		stateNext2 := stateNow2 + muChosen[c3]
+		stateNow2 = stateNext2
+	}
+	mu := e.scratch[9]
+	muDifference := e.scratch[10]
+	muSum2 := 0.0
+	for c3 := range int(e.live[0]) {
+		mu[c3] = muState[c3] + muChosen[c3]
+		muDifference[c3] = mu[c3] - m.xi
+		muSum2 += special.Square(muDifference[c3])
+	}
+	logp += m.muConstant*muSum2 - special.Weigh(float64(int(e.live[0])), m.muConstant2) + special.LogGamma(float64(int(e.live[0]))+1) + muSum
+
+	// model.go:16: variance ~ InvGamma(alpha, beta)
+	invAlphaTimesBeta := m.invAlpha * beta
+	varianceFree := m.at.variance.Free.Of(q)
+	variance := e.scratch[11]
+	invVariance := e.scratch[12]
+	sumVarianceFree := 0.0
+	sumInvVariance := 0.0
+	for c3 := range int(e.live[0]) {
+		sumVarianceFree += varianceFree[c3]
+		variance[c3] = special.Exp(varianceFree[c3])
+		invVariance[c3] = 1 / variance[c3]
+		sumInvVariance += invVariance[c3]
+	}
+	varianceProduct := beta * sumInvVariance
+	logp += special.Weigh(float64(int(e.live[0])), m.varianceConstant) + special.Weigh(float64(int(e.live[0])), m.alpha*(1+special.Log(invAlphaTimesBeta))) - m.varianceConstant2*sumVarianceFree - varianceProduct + sumVarianceFree
+
+	// model.go:18, continued.
+	dWSum := e.scratch[15]
+	dMuSum := e.scratch[16]
+	dVarianceSum := e.scratch[17]
+	yDifference := e.scratch[13]
+	ySquare := e.scratch[18]
+	yTotal := e.scratch[19]
+	yExp := e.scratch[20]
+	dMuProduct := e.scratch[21]
+	dVarianceProduct := e.scratch[22]
+	ySum2 := 0.0
+	ySum3 := 0.0
+	vec.Fill(dWSum, 0)
+	vec.Fill(dMuSum, 0)
+	vec.Fill(dVarianceSum, 0)
+	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept)
+		yPivot := e.block[0][:hi-lo]
+		vec.Fill(yPivot, -math.MaxFloat64)
+		for c3 := range int(e.live[0]) {
+			vec.Linear1(yDifference[c3*vec.Block:][:hi-lo], -mu[c3], 1, m.yKept[lo:hi])
+			vec.Mul(ySquare[c3*vec.Block:][:hi-lo], yDifference[c3*vec.Block:][:hi-lo], yDifference[c3*vec.Block:][:hi-lo])
+			vec.Linear1(yTotal[c3*vec.Block:][:hi-lo], wDifference2[c3]-0.9189385332046727-0.5*varianceFree[c3], -0.5*invVariance[c3], ySquare[c3*vec.Block:][:hi-lo])
+			vec.Max(yPivot, yPivot, yTotal[c3*vec.Block:][:hi-lo])
+		}
+		ySum2 += vec.Dot(m.yRepeats[lo:hi], yPivot)
+		ySum4 := e.block[1][:hi-lo]
+		vec.Fill(ySum4, 0)
+		for c3 := range int(e.live[0]) {
+			yDifference2 := e.block[2][:hi-lo]
+			vec.Sub(yDifference2, yTotal[c3*vec.Block:][:hi-lo], yPivot)
+			vec.Exp(yExp[c3*vec.Block:][:hi-lo], yDifference2)
+			vec.Add(ySum4, ySum4, yExp[c3*vec.Block:][:hi-lo])
+			// Gradient in mu.
+			vec.Mul(dMuProduct[c3*vec.Block:][:hi-lo], yExp[c3*vec.Block:][:hi-lo], yDifference[c3*vec.Block:][:hi-lo])
+			// Gradient in variance.
+			vec.Mul(dVarianceProduct[c3*vec.Block:][:hi-lo], yExp[c3*vec.Block:][:hi-lo], ySquare[c3*vec.Block:][:hi-lo])
+		}
+		// model.go:18, continued.
+		ySum3 += vec.DotLog(m.yRepeats[lo:hi], ySum4)
+		// Gradient in w.
+		dWProduct := e.block[1][:hi-lo]
+		vec.Div(dWProduct, m.yRepeats[lo:hi], ySum4)
+		for c3 := range int(e.live[0]) {
+			dWSum[c3] += vec.Dot(dWProduct, yExp[c3*vec.Block:][:hi-lo])
+		}
+		// Gradient in mu.
+		for c3 := range int(e.live[0]) {
+			dMuSum[c3] += vec.Dot(dWProduct, dMuProduct[c3*vec.Block:][:hi-lo])
+		}
+		// Gradient in variance.
+		for c3 := range int(e.live[0]) {
+			dVarianceSum[c3] += vec.Dot(dWProduct, dVarianceProduct[c3*vec.Block:][:hi-lo])
+		}
+	}
+
+	// model.go:18, continued.
+	logp += ySum2 + ySum3
+	if ySum != 0 || !(math.Abs(sumW-1) <= 1e-08) {
+		logp = math.Inf(-1)
+	}
+
+	// Gradient in beta.
+	grad[m.at.beta.Free.Start] = m.dBetaConstant - hTimesBeta + special.Weigh(special.Weigh(float64(int(e.live[0]))*m.alpha, 1/invAlphaTimesBeta), invAlphaTimesBeta) - varianceProduct
+
+	// Gradient in w.
+	dWTotal := e.scratch[23]
+	for c3 := range int(e.live[0]) {
+		dWTotal[c3] = m.dWConstant + dWSum[c3]
+	}
+	dWBackState := e.scratch[24]
+	stateNow3 := float64(0)
+	for c3 := int(e.live[0]) - 1; c3 >= 0; c3-- {
+		dWBackState[c3] = stateNow3
+		stateNext3 := dWTotal[c3] + stateNow3
+		stateNow3 = stateNext3
+	}
+	gradW := m.at.w.Free.Of(grad)
+	for c2 := range int(e.live[1]) {
+		gradW[c2] = special.Weigh(dWTotal[c2], special.Logistic(-wDifference[c2])) - special.Weigh(dWBackState[c2], special.Logistic(wDifference[c2]))
 	}
 
 	// Gradient in mu.
-	dMu := e.scratch[27]
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		dMuProduct2 := e.block[1][:hi-lo]
-		vec.Mul(dMuProduct2, invSigmaSquared[lo:hi], dMuSum[lo:hi])
-		vec.AddScaled(dMu[lo:hi], dMuProduct2, -0.04, mu[lo:hi])
+	dMu := e.scratch[25]
+	for c3 := range int(e.live[0]) {
+		dMu[c3] = m.dMuConstant*muDifference[c3] + invVariance[c3]*dMuSum[c3]
 	}
-	dMuBackState := e.scratch[28]
-	vec.RecurBack(dMuBackState, 0, 1, dMu)
+	dMuBackState := e.scratch[26]
+	stateNow4 := float64(0)
+	for c3 := int(e.live[0]) - 1; c3 >= 0; c3-- {
+		dMuBackState[c3] = stateNow4
+		stateNext4 := dMu[c3] + stateNow4
+		stateNow4 = stateNext4
+	}
 	gradMu := m.at.mu.Free.Of(grad)
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		dMuTotal := e.block[1][:hi-lo]
-		vec.Add(dMuTotal, dMuBackState[lo:hi], dMu[lo:hi])
-		dMuProduct3 := e.block[2][:hi-lo]
-		vec.Weigh(dMuProduct3, m.muTest3[lo:hi], dMuTotal)
-		dMuProduct4 := e.block[2][:hi-lo]
-		vec.Weigh(dMuProduct4, dMuProduct3, expMuFree[lo:hi])
-		dMuProduct5 := e.block[1][:hi-lo]
-		vec.Weigh(dMuProduct5, m.muTest2[lo:hi], dMuTotal)
-		vec.Linear3(gradMu[lo:hi], 0, 1, m.muTest3[lo:hi], 1, dMuProduct4, 1, dMuProduct5)
+	for c3 := range int(e.live[0]) {
+		dMuTotal := dMuBackState[c3] + dMu[c3]
+		gradMu[c3] = m.muTest3[c3] + special.Weigh(special.Weigh(m.muTest3[c3], dMuTotal), expMuFree[c3]) + special.Weigh(m.muTest2[c3], dMuTotal)
 	}
 
-	// Gradient in sigma.
-	gradSigma := m.at.sigma.Free.Of(grad)
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		dSigmaProduct2 := e.block[1][:hi-lo]
-		vec.Mul(dSigmaProduct2, dSigmaSum[lo:hi], invSigma[lo:hi])
-		dSigma := e.block[1][:hi-lo]
-		vec.Mul(dSigma, dSigmaProduct2, invSigmaSquared[lo:hi])
-		dSigmaTimesSigma := e.block[1][:hi-lo]
-		vec.Mul(dSigmaTimesSigma, dSigma, sigma[lo:hi])
-		vec.Linear3(gradSigma[lo:hi], 0, -4, sigmaFree[lo:hi], -1, dWeightSum[lo:hi], 1, dSigmaTimesSigma)
+	// Gradient in variance.
+	gradVariance := m.at.variance.Free.Of(grad)
+	for c3 := range int(e.live[0]) {
+		gradVariance[c3] = m.dVarianceConstant2 - (-0.5*dVarianceSum[c3]-beta)*special.Square(invVariance[c3])*variance[c3] - 0.5*dWSum[c3]
 	}
 	return special.RejectNaN(logp)
 }
@@ -710,283 +815,1588 @@ func (e *mixtureEvaluator) Grad(q, grad []float64) {
 	m := e.m
 	m.base.CheckLength(q)
 	m.base.CheckLength(grad)
+	vec.Fill(grad, 0)
 
-	// Gradient in weight.
-	dWeightByGroup := e.scratch[0]
-	dWeightByGroup2 := e.scratch[1]
-	weightFree := m.at.weight.Free.Of(q)
-	dWeightLogistic := e.scratch[15]
-	dWeightLogistic2 := e.scratch[16]
-	vec.Fill(dWeightByGroup, 0)
-	vec.Fill(dWeightByGroup2, 0)
-	for lo := 0; lo < m.sizeKButLast; lo += vec.Block {
-		hi := vec.End(lo, m.sizeKButLast)
-		dWeightDifference := e.block[0][:hi-lo]
-		vec.Sub(dWeightDifference, weightFree[lo:hi], m.weightLog[lo:hi])
-		dWeightSoftplus := e.block[1][:hi-lo]
-		vec.SoftplusLogistic(dWeightSoftplus, dWeightLogistic[lo:hi], dWeightDifference)
-		m.kButLastPositionIndex.ScatterAdd(dWeightByGroup, dWeightSoftplus, lo)
-		dWeightNegative := e.block[0][:hi-lo]
-		vec.Scale(dWeightNegative, -1, dWeightDifference)
-		dWeightSoftplus2 := e.block[0][:hi-lo]
-		vec.SoftplusLogistic(dWeightSoftplus2, dWeightLogistic2[lo:hi], dWeightNegative)
-		m.kButLastPositionIndex.ScatterAdd(dWeightByGroup2, dWeightSoftplus2, lo)
+	// Gradient in beta.
+	betaFree := q[m.at.beta.Free.Start]
+	beta := special.Exp(betaFree)
+	invAlphaTimesBeta := m.invAlpha * beta
+	varianceFree := m.at.variance.Free.Of(q)
+	variance := e.scratch[0]
+	invVariance := e.scratch[1]
+	sumInvVariance := 0.0
+	for c2 := range int(e.live[0]) {
+		variance[c2] = special.Exp(varianceFree[c2])
+		invVariance[c2] = 1 / variance[c2]
+		sumInvVariance += invVariance[c2]
 	}
-	dWeightNegative2 := e.scratch[2]
-	sigma := e.scratch[3]
-	sigmaFree := m.at.sigma.Free.Of(q)
-	invSigma := e.scratch[4]
-	invSigmaSquared := e.scratch[7]
-	expMuFree := e.scratch[8]
+	grad[m.at.beta.Free.Start] = m.dBetaConstant - m.h*beta + special.Weigh(special.Weigh(float64(int(e.live[0]))*m.alpha, 1/invAlphaTimesBeta), invAlphaTimesBeta) - beta*sumInvVariance
+
+	// Gradient in w.
+	dWByGroup := e.scratch[2]
+	dWByGroup2 := e.scratch[4]
+	wFree := m.at.w.Free.Of(q)
+	dWDifference := e.scratch[14]
+	vec.Fill(dWByGroup, 0)
+	vec.Fill(dWByGroup2, 0)
+	for c3 := range int(e.live[1]) {
+		dWDifference[c3] = wFree[c3] - special.Log(float64(int(e.live[1]))-float64(c3))
+		dWSoftplus := special.Softplus(dWDifference[c3])
+		dWByGroup[c3] += dWSoftplus
+		dWSoftplus2 := special.Softplus(-dWDifference[c3])
+		dWByGroup2[c3] += dWSoftplus2
+	}
+	dWState := e.scratch[6]
+	stateNow := float64(0)
+	for c2 := range int(e.live[0]) {
+		dWState[c2] = stateNow
+		stateNext := stateNow - dWByGroup[c2]
+		stateNow = stateNext
+	}
 	muFree := m.at.mu.Free.Of(q)
-	dWeightChosen := e.scratch[9]
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Scale(dWeightNegative2[lo:hi], -1, dWeightByGroup[lo:hi])
-		vec.Exp(sigma[lo:hi], sigmaFree[lo:hi])
-		vec.Reciprocal(invSigma[lo:hi], 1, sigma[lo:hi])
-		vec.Mul(invSigmaSquared[lo:hi], invSigma[lo:hi], invSigma[lo:hi])
-		vec.Exp(expMuFree[lo:hi], muFree[lo:hi])
-		vec.Where(dWeightChosen[lo:hi], m.muTest2[lo:hi], muFree[lo:hi], expMuFree[lo:hi])
+	expMuFree := e.scratch[7]
+	dWChosen := e.scratch[8]
+	for c2 := range int(e.live[0]) {
+		expMuFree[c2] = special.Exp(muFree[c2])
+		dWChosen[c2] = special.Where(m.muTest2[c2], muFree[c2], expMuFree[c2])
 	}
-	dWeightState := e.scratch[10]
-	vec.Recur(dWeightState, 0, 1, dWeightNegative2)
-	dWeightState2 := e.scratch[11]
-	vec.Recur(dWeightState2, 0, 1, dWeightChosen)
-	mu := e.scratch[12]
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Add(mu[lo:hi], dWeightState2[lo:hi], dWeightChosen[lo:hi])
+	dWState2 := e.scratch[9]
+	stateNow2 := float64(0)
+	for c2 := range int(e.live[0]) {
+		dWState2[c2] = stateNow2
+		stateNext2 := stateNow2 + dWChosen[c2]
+		stateNow2 = stateNext2
 	}
-	dWeightSum := e.scratch[13]
-	dMuSum := e.scratch[17]
-	dSigmaSum := e.scratch[18]
-	dWeightDifference2 := e.scratch[14]
-	dWeightSquare := e.scratch[20]
-	dWeightTotal := e.scratch[21]
-	dWeightExp := e.scratch[22]
-	dMuProduct := e.scratch[23]
-	dSigmaProduct := e.scratch[24]
-	vec.Fill(dWeightSum, 0)
+	mu := e.scratch[10]
+	for c2 := range int(e.live[0]) {
+		mu[c2] = dWState2[c2] + dWChosen[c2]
+	}
+	dWSum := e.scratch[11]
+	dMuSum := e.scratch[12]
+	dVarianceSum := e.scratch[15]
+	dWDifference2 := e.scratch[13]
+	dWSquare := e.scratch[18]
+	dWTotal := e.scratch[19]
+	dWExp := e.scratch[20]
+	dMuProduct := e.scratch[21]
+	dVarianceProduct := e.scratch[22]
+	vec.Fill(dWSum, 0)
 	vec.Fill(dMuSum, 0)
-	vec.Fill(dSigmaSum, 0)
-	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
-		hi := vec.End(lo, e.rows.End)
-		dWeightPivot := e.block[0][:hi-lo]
-		vec.Fill(dWeightPivot, -math.MaxFloat64)
-		for k := range m.sizeK {
-			vec.Linear1(dWeightDifference2[k*vec.Block:][:hi-lo], -mu[k], 1, m.yKept[lo:hi])
-			vec.Mul(dWeightSquare[k*vec.Block:][:hi-lo], dWeightDifference2[k*vec.Block:][:hi-lo], dWeightDifference2[k*vec.Block:][:hi-lo])
-			vec.Linear1(dWeightTotal[k*vec.Block:][:hi-lo], dWeightState[k]-0.9189385332046727-dWeightByGroup2[k]-sigmaFree[k], -0.5*invSigmaSquared[k], dWeightSquare[k*vec.Block:][:hi-lo])
-			vec.Max(dWeightPivot, dWeightPivot, dWeightTotal[k*vec.Block:][:hi-lo])
+	vec.Fill(dVarianceSum, 0)
+	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept)
+		dWPivot := e.block[0][:hi-lo]
+		vec.Fill(dWPivot, -math.MaxFloat64)
+		for c2 := range int(e.live[0]) {
+			vec.Linear1(dWDifference2[c2*vec.Block:][:hi-lo], -mu[c2], 1, m.yKept[lo:hi])
+			vec.Mul(dWSquare[c2*vec.Block:][:hi-lo], dWDifference2[c2*vec.Block:][:hi-lo], dWDifference2[c2*vec.Block:][:hi-lo])
+			vec.Linear1(dWTotal[c2*vec.Block:][:hi-lo], dWState[c2]-0.9189385332046727-dWByGroup2[c2]-0.5*varianceFree[c2], -0.5*invVariance[c2], dWSquare[c2*vec.Block:][:hi-lo])
+			vec.Max(dWPivot, dWPivot, dWTotal[c2*vec.Block:][:hi-lo])
 		}
-		dWeightSum2 := e.block[1][:hi-lo]
-		vec.Fill(dWeightSum2, 0)
-		for k := range m.sizeK {
-			dWeightDifference3 := e.block[2][:hi-lo]
-			vec.Sub(dWeightDifference3, dWeightTotal[k*vec.Block:][:hi-lo], dWeightPivot)
-			vec.Exp(dWeightExp[k*vec.Block:][:hi-lo], dWeightDifference3)
-			vec.Add(dWeightSum2, dWeightSum2, dWeightExp[k*vec.Block:][:hi-lo])
+		dWSum2 := e.block[1][:hi-lo]
+		vec.Fill(dWSum2, 0)
+		for c2 := range int(e.live[0]) {
+			dWDifference3 := e.block[2][:hi-lo]
+			vec.Sub(dWDifference3, dWTotal[c2*vec.Block:][:hi-lo], dWPivot)
+			vec.Exp(dWExp[c2*vec.Block:][:hi-lo], dWDifference3)
+			vec.Add(dWSum2, dWSum2, dWExp[c2*vec.Block:][:hi-lo])
 			// Gradient in mu.
-			vec.Mul(dMuProduct[k*vec.Block:][:hi-lo], dWeightExp[k*vec.Block:][:hi-lo], dWeightDifference2[k*vec.Block:][:hi-lo])
-			// Gradient in sigma.
-			vec.Mul(dSigmaProduct[k*vec.Block:][:hi-lo], dWeightExp[k*vec.Block:][:hi-lo], dWeightSquare[k*vec.Block:][:hi-lo])
+			vec.Mul(dMuProduct[c2*vec.Block:][:hi-lo], dWExp[c2*vec.Block:][:hi-lo], dWDifference2[c2*vec.Block:][:hi-lo])
+			// Gradient in variance.
+			vec.Mul(dVarianceProduct[c2*vec.Block:][:hi-lo], dWExp[c2*vec.Block:][:hi-lo], dWSquare[c2*vec.Block:][:hi-lo])
 		}
-		// Gradient in weight.
-		dWeightProduct := e.block[1][:hi-lo]
-		vec.Div(dWeightProduct, m.yRepeats[lo:hi], dWeightSum2)
-		vec.MatTVec(dWeightSum, dWeightExp, vec.Block, dWeightProduct)
+		// Gradient in w.
+		dWProduct := e.block[1][:hi-lo]
+		vec.Div(dWProduct, m.yRepeats[lo:hi], dWSum2)
+		for c2 := range int(e.live[0]) {
+			dWSum[c2] += vec.Dot(dWProduct, dWExp[c2*vec.Block:][:hi-lo])
+		}
 		// Gradient in mu.
-		vec.MatTVec(dMuSum, dMuProduct, vec.Block, dWeightProduct)
-		// Gradient in sigma.
-		vec.MatTVec(dSigmaSum, dSigmaProduct, vec.Block, dWeightProduct)
+		for c2 := range int(e.live[0]) {
+			dMuSum[c2] += vec.Dot(dWProduct, dMuProduct[c2*vec.Block:][:hi-lo])
+		}
+		// Gradient in variance.
+		for c2 := range int(e.live[0]) {
+			dVarianceSum[c2] += vec.Dot(dWProduct, dVarianceProduct[c2*vec.Block:][:hi-lo])
+		}
 	}
 
-	// Gradient in weight.
-	dWeightTotal2 := e.scratch[19]
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Linear1(dWeightTotal2[lo:hi], 2, 1, dWeightSum[lo:hi])
+	// Gradient in w.
+	dWTotal2 := e.scratch[16]
+	for c2 := range int(e.live[0]) {
+		dWTotal2[c2] = m.dWConstant + dWSum[c2]
 	}
-	dWeightBackState := e.scratch[25]
-	vec.RecurBack(dWeightBackState, 0, 1, dWeightTotal2)
-	gradWeight := m.at.weight.Free.Of(grad)
-	for lo := 0; lo < m.sizeKButLast; lo += vec.Block {
-		hi := vec.End(lo, m.sizeKButLast)
-		dWeightProduct2 := e.block[1][:hi-lo]
-		vec.Weigh(dWeightProduct2, dWeightTotal2[lo:hi], dWeightLogistic2[lo:hi])
-		dWeightProduct3 := e.block[0][:hi-lo]
-		vec.Weigh(dWeightProduct3, dWeightBackState[lo:hi], dWeightLogistic[lo:hi])
-		vec.Sub(gradWeight[lo:hi], dWeightProduct2, dWeightProduct3)
+	dWBackState := e.scratch[17]
+	stateNow3 := float64(0)
+	for c2 := int(e.live[0]) - 1; c2 >= 0; c2-- {
+		dWBackState[c2] = stateNow3
+		stateNext3 := dWTotal2[c2] + stateNow3
+		stateNow3 = stateNext3
+	}
+	gradW := m.at.w.Free.Of(grad)
+	for c3 := range int(e.live[1]) {
+		gradW[c3] = special.Weigh(dWTotal2[c3], special.Logistic(-dWDifference[c3])) - special.Weigh(dWBackState[c3], special.Logistic(dWDifference[c3]))
 	}
 
 	// Gradient in mu.
-	dMu := e.scratch[26]
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		dMuProduct2 := e.block[0][:hi-lo]
-		vec.Mul(dMuProduct2, invSigmaSquared[lo:hi], dMuSum[lo:hi])
-		vec.AddScaled(dMu[lo:hi], dMuProduct2, -0.04, mu[lo:hi])
+	dMu := e.scratch[23]
+	for c2 := range int(e.live[0]) {
+		dMu[c2] = m.dMuConstant*(mu[c2]-m.xi) + invVariance[c2]*dMuSum[c2]
 	}
-	dMuBackState := e.scratch[27]
-	vec.RecurBack(dMuBackState, 0, 1, dMu)
+	dMuBackState := e.scratch[24]
+	stateNow4 := float64(0)
+	for c2 := int(e.live[0]) - 1; c2 >= 0; c2-- {
+		dMuBackState[c2] = stateNow4
+		stateNext4 := dMu[c2] + stateNow4
+		stateNow4 = stateNext4
+	}
 	gradMu := m.at.mu.Free.Of(grad)
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		dMuTotal := e.block[0][:hi-lo]
-		vec.Add(dMuTotal, dMuBackState[lo:hi], dMu[lo:hi])
-		dMuProduct3 := e.block[1][:hi-lo]
-		vec.Weigh(dMuProduct3, m.muTest3[lo:hi], dMuTotal)
-		dMuProduct4 := e.block[1][:hi-lo]
-		vec.Weigh(dMuProduct4, dMuProduct3, expMuFree[lo:hi])
-		dMuProduct5 := e.block[0][:hi-lo]
-		vec.Weigh(dMuProduct5, m.muTest2[lo:hi], dMuTotal)
-		vec.Linear3(gradMu[lo:hi], 0, 1, m.muTest3[lo:hi], 1, dMuProduct4, 1, dMuProduct5)
+	for c2 := range int(e.live[0]) {
+		dMuTotal := dMuBackState[c2] + dMu[c2]
+		gradMu[c2] = m.muTest3[c2] + special.Weigh(special.Weigh(m.muTest3[c2], dMuTotal), expMuFree[c2]) + special.Weigh(m.muTest2[c2], dMuTotal)
 	}
 
-	// Gradient in sigma.
-	gradSigma := m.at.sigma.Free.Of(grad)
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		dSigmaProduct2 := e.block[0][:hi-lo]
-		vec.Mul(dSigmaProduct2, dSigmaSum[lo:hi], invSigma[lo:hi])
-		dSigma := e.block[0][:hi-lo]
-		vec.Mul(dSigma, dSigmaProduct2, invSigmaSquared[lo:hi])
-		dSigmaTimesSigma := e.block[0][:hi-lo]
-		vec.Mul(dSigmaTimesSigma, dSigma, sigma[lo:hi])
-		vec.Linear3(gradSigma[lo:hi], 0, -4, sigmaFree[lo:hi], -1, dWeightSum[lo:hi], 1, dSigmaTimesSigma)
+	// Gradient in variance.
+	gradVariance := m.at.variance.Free.Of(grad)
+	for c2 := range int(e.live[0]) {
+		gradVariance[c2] = m.dVarianceConstant2 - (-0.5*dVarianceSum[c2]-beta)*special.Square(invVariance[c2])*variance[c2] - 0.5*dWSum[c2]
 	}
 }
 
 // ToRow writes the parameters and deterministics at q.
 func (e *mixtureEvaluator) ToRow(q, row []float64) {
 	m := e.m
-	// model.go:13: weight
-	weightByGroup := e.scratch[0]
-	weightByGroup2 := e.scratch[1]
-	weightFree := m.at.weight.Free.Of(q)
-	vec.Fill(weightByGroup, 0)
-	vec.Fill(weightByGroup2, 0)
-	for lo := 0; lo < m.sizeKButLast; lo += vec.Block {
-		hi := vec.End(lo, m.sizeKButLast)
-		weightDifference := e.block[0][:hi-lo]
-		vec.Sub(weightDifference, weightFree[lo:hi], m.weightLog[lo:hi])
-		weightSoftplus := e.block[1][:hi-lo]
-		vec.Softplus(weightSoftplus, weightDifference)
-		m.kButLastPositionIndex.ScatterAdd(weightByGroup, weightSoftplus, lo)
-		weightNegative := e.block[0][:hi-lo]
-		vec.Scale(weightNegative, -1, weightDifference)
-		weightSoftplus2 := e.block[0][:hi-lo]
-		vec.Softplus(weightSoftplus2, weightNegative)
-		m.kButLastPositionIndex.ScatterAdd(weightByGroup2, weightSoftplus2, lo)
+	vec.Fill(row, math.NaN())
+
+	// model.go:11: k
+	k := e.state[m.at.k.Row.Start]
+	row[m.at.k.Row.Start] = k
+
+	// model.go:13: beta
+	betaFree := q[m.at.beta.Free.Start]
+	row[m.at.beta.Row.Start] = special.Exp(betaFree)
+
+	// model.go:14: w
+	wByGroup := e.scratch[0]
+	wByGroup2 := e.scratch[1]
+	wFree := m.at.w.Free.Of(q)
+	vec.Fill(wByGroup, 0)
+	vec.Fill(wByGroup2, 0)
+	for c2 := range int(e.live[1]) {
+		wDifference := wFree[c2] - special.Log(float64(int(e.live[1]))-float64(c2))
+		wByGroup[c2] += special.Softplus(wDifference)
+		wByGroup2[c2] += special.Softplus(-wDifference)
 	}
-	weightNegative2 := e.scratch[2]
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Scale(weightNegative2[lo:hi], -1, weightByGroup[lo:hi])
+	wState := e.scratch[2]
+	stateNow := float64(0)
+	for c3 := range int(e.live[0]) {
+		wState[c3] = stateNow
+		stateNext := stateNow - wByGroup[c3]
+		stateNow = stateNext
 	}
-	weightState := e.scratch[3]
-	vec.Recur(weightState, 0, 1, weightNegative2)
-	rowWeight := m.at.weight.Row.Of(row)
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		weightDifference2 := e.block[0][:hi-lo]
-		vec.Sub(weightDifference2, weightState[lo:hi], weightByGroup2[lo:hi])
-		vec.Exp(rowWeight[lo:hi], weightDifference2)
+	rowW := m.at.w.Row.Of(row)
+	for c3 := range int(e.live[0]) {
+		rowW[c3] = special.Exp(wState[c3] - wByGroup2[c3])
 	}
 
-	// model.go:14: mu
+	// model.go:15: mu
 	muFree := m.at.mu.Free.Of(q)
 	muChosen := e.scratch[4]
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		expMuFree := e.block[0][:hi-lo]
-		vec.Exp(expMuFree, muFree[lo:hi])
-		vec.Where(muChosen[lo:hi], m.muTest2[lo:hi], muFree[lo:hi], expMuFree)
+	for c3 := range int(e.live[0]) {
+		muChosen[c3] = special.Where(m.muTest2[c3], muFree[c3], special.Exp(muFree[c3]))
 	}
-	muState := e.scratch[7]
-	vec.Recur(muState, 0, 1, muChosen)
+	muState := e.scratch[6]
+	stateNow2 := float64(0)
+	for c3 := range int(e.live[0]) {
+		muState[c3] = stateNow2
+		stateNext2 := stateNow2 + muChosen[c3]
+		stateNow2 = stateNext2
+	}
 	rowMu := m.at.mu.Row.Of(row)
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Add(rowMu[lo:hi], muState[lo:hi], muChosen[lo:hi])
+	for c3 := range int(e.live[0]) {
+		rowMu[c3] = muState[c3] + muChosen[c3]
 	}
 
-	// model.go:15: sigma
-	rowSigma := m.at.sigma.Row.Of(row)
-	sigmaFree := m.at.sigma.Free.Of(q)
-	for lo := 0; lo < m.sizeK; lo += vec.Block {
-		hi := vec.End(lo, m.sizeK)
-		vec.Exp(rowSigma[lo:hi], sigmaFree[lo:hi])
+	// model.go:16: variance
+	varianceFree := m.at.variance.Free.Of(q)
+	rowVariance := m.at.variance.Row.Of(row)
+	for c3 := range int(e.live[0]) {
+		rowVariance[c3] = special.Exp(varianceFree[c3])
 	}
 }
 
 // FromRow is the inverse of ToRow.
 func (e *mixtureEvaluator) FromRow(row, q []float64) {
 	m := e.m
-	// model.go:13: weight
-	weightBackState := e.scratch[0]
-	weight := m.at.weight.Row.Of(row)
+	vec.Fill(q, 0)
+
+	// model.go:13: beta
+	beta := row[m.at.beta.Row.Start]
+	q[m.at.beta.Free.Start] = special.Log(beta)
+
+	// model.go:14: w
+	wBackState := e.scratch[0]
+	w := m.at.w.Row.Of(row)
 	stateNow := float64(0)
-	for k := m.sizeK - 1; k >= 0; k-- {
-		weightBackState[k] = stateNow
-		stateNext := stateNow + weight[k]
+	for c2 := int(e.live[0]) - 1; c2 >= 0; c2-- {
+		wBackState[c2] = stateNow
+		stateNext := stateNow + w[c2]
 		stateNow = stateNext
 	}
-	weightTotal := e.scratch[1]
-	sumWeight := 0.0
-	for k := range m.sizeK {
-		sumWeight += weight[k]
-		weightTotal[k] = weightBackState[k] + weight[k]
+	wTotal := e.scratch[1]
+	wSum := 0.0
+	sumW := 0.0
+	for c2 := range int(e.live[0]) {
+		wSum += special.Bool(!(0 <= w[c2]))
+		sumW += w[c2]
+		wTotal[c2] = wBackState[c2] + w[c2]
 	}
-	weightTest := special.Bool(math.Abs(sumWeight-1) <= 1e-08)
-	qWeight := m.at.weight.Free.Of(q)
-	for k2 := range m.sizeKButLast {
-		qWeight[k2] = special.Where(weightTest, m.weightLog[k2]+special.Log(weight[k2]*(1/weightTotal[int(m.weightTotal[k2])])), math.NaN())
+	wTest := special.Bool(wSum == 0 && math.Abs(sumW-1) <= 1e-08)
+	qW := m.at.w.Free.Of(q)
+	for c3 := range int(e.live[1]) {
+		qW[c3] = special.Where(wTest, special.Log(w[c3]*(1/wTotal[int(m.wTotal[c3])]))+special.Log(float64(int(e.live[1]))-float64(c3)), math.NaN())
 	}
 
-	// model.go:14: mu
-	muByKPosition := e.scratch[5]
+	// model.go:15: mu
+	muByComponentsPosition := e.scratch[3]
 	mu := m.at.mu.Row.Of(row)
-	vec.Fill(muByKPosition, 0)
-	for k := range m.sizeK {
-		muByKPosition[k] += mu[k]
+	vec.Fill(muByComponentsPosition, 0)
+	for c2 := range int(e.live[0]) {
+		muByComponentsPosition[c2] += mu[c2]
 	}
 	qMu := m.at.mu.Free.Of(q)
-	for k := range m.sizeK {
-		qMu[k] = special.Where(m.muTest2[k], mu[k], special.Log(mu[k]-muByKPosition[int(m.muChosen[k])]))
+	for c2 := range int(e.live[0]) {
+		qMu[c2] = special.Where(m.muTest2[c2], mu[c2], special.Log(mu[c2]-muByComponentsPosition[int(special.Where(special.Bool(m.muTest[c2] != 0 && m.muDifference[c2] < float64(int(e.live[0]))), m.muDifference[c2], float64(int(e.live[0]))))]))
 	}
 
-	// model.go:15: sigma
-	sigma := m.at.sigma.Row.Of(row)
-	qSigma := m.at.sigma.Free.Of(q)
-	for k := range m.sizeK {
-		qSigma[k] = special.Log(sigma[k])
+	// model.go:16: variance
+	variance := m.at.variance.Row.Of(row)
+	qVariance := m.at.variance.Free.Of(q)
+	for c2 := range int(e.live[0]) {
+		qVariance[c2] = special.Log(variance[c2])
 	}
 }
 
-// Work tells whether the rows are worth sharing among threads.
-func (e *mixtureEvaluator) Work() (rows int, rowWork, otherWork float64) {
+// Derive fills in the deterministics of a row from its parameters.
+func (e *mixtureEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *mixtureEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
 	m := e.m
-	return m.sizeNKept, 27*float64(m.sizeK)*float64(m.sizeNKept) + 18*float64(m.sizeNKept), 57*float64(m.sizeKButLast) + 75*float64(m.sizeK) + 24
+	vec.Fill(out, math.NaN())
+
+	// model.go:11: k ~ DiscreteUniform(1, k_max)
+	kUniform := random.Uniform(r)
+	kGiven := row[m.at.k.Row.Start]
+	out[m.at.k.Row.Start] = special.Where(special.Bool(kGiven <= math.Inf(1)), kGiven, 1+math.Floor(m.kConstant2*kUniform))
+
+	// model.go:13: beta ~ Gamma(g, h)
+	drawLogGammaG := random.LogGamma(r, m.g)
+	betaGiven := row[m.at.beta.Row.Start]
+	beta := special.Where(special.Bool(betaGiven <= math.Inf(1)), betaGiven, m.invH*special.Exp(drawLogGammaG))
+	out[m.at.beta.Row.Start] = beta
+
+	// model.go:14: w ~ Dirichlet(delta)
+	drawLogGammaDelta := e.scratch[0]
+	pivotDrawLogGammaDelta := -math.MaxFloat64
+	for c2 := range int(e.live[0]) {
+		drawLogGammaDelta[c2] = random.LogGamma(r, m.delta)
+		pivotDrawLogGammaDelta = special.Max(pivotDrawLogGammaDelta, drawLogGammaDelta[c2])
+	}
+	wSum := 0.0
+	for c2 := range int(e.live[0]) {
+		wSum += special.Exp(drawLogGammaDelta[c2] - pivotDrawLogGammaDelta)
+	}
+	wTotal := pivotDrawLogGammaDelta + special.Log(wSum)
+	wGiven := m.at.w.Row.Of(row)
+	outW := m.at.w.Row.Of(out)
+	for c2 := range int(e.live[0]) {
+		outW[c2] = special.Where(special.Bool(wGiven[c2] <= math.Inf(1)), wGiven[c2], special.Exp(drawLogGammaDelta[c2]-wTotal))
+	}
+
+	// model.go:15: mu ~ Normal(xi, pow(kappa, -0.5)).Ordered(components)
+	muTotal := e.scratch[1]
+	for c2 := range int(e.live[0]) {
+		muNormal := random.Normal(r)
+		muTotal[c2] = m.xi + m.muSigma*muNormal
+	}
+	muSum := e.scratch[2]
+	vec.Fill(muSum, 0)
+	for c3 := range int(e.live[0]) {
+		for c2 := range int(e.live[0]) {
+			muSum[c2] += special.Bool(muTotal[c3] < muTotal[c2] || muTotal[c3] == muTotal[c2] && m.muTest4[c2*m.sizeComponents+c3] != 0)
+		}
+	}
+	muByGroup := e.scratch[4]
+	vec.Fill(muByGroup, 0)
+	for c2 := range int(e.live[0]) {
+		muByGroup[int(muSum[c2])] += muTotal[c2]
+	}
+	muGiven := m.at.mu.Row.Of(row)
+	outMu := m.at.mu.Row.Of(out)
+	for c2 := range int(e.live[0]) {
+		outMu[c2] = special.Where(special.Bool(muGiven[c2] <= math.Inf(1)), muGiven[c2], muByGroup[c2])
+	}
+
+	// model.go:16: variance ~ InvGamma(alpha, beta)
+	varianceGiven := m.at.variance.Row.Of(row)
+	outVariance := m.at.variance.Row.Of(out)
+	for c2 := range int(e.live[0]) {
+		drawLogGammaAlpha := random.LogGamma(r, m.alpha)
+		outVariance[c2] = special.Where(special.Bool(varianceGiven[c2] <= math.Inf(1)), varianceGiven[c2], beta*special.Exp(-drawLogGammaAlpha))
+	}
 }
 
-// Restrict leaves all but one thread's rows out of the density.
-func (e *mixtureEvaluator) Restrict(rows target.Span) {
-	e.rows = rows
+// DrawObserved draws every observation.
+func (e *mixtureEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	vec.Fill(out, math.NaN())
+
+	// model.go:18: y ~ Mixture(components, w, Normal(mu, sqrt(variance)))
+	yPredictedState := e.scratch[0]
+	w := m.at.w.Row.Of(row)
+	stateNow := float64(0)
+	for c2 := range int(e.live[0]) {
+		yPredictedState[c2] = stateNow
+		stateNext := stateNow + w[c2]
+		stateNow = stateNext
+	}
+	yPredictedTotal := e.scratch[1]
+	variance := m.at.variance.Row.Of(row)
+	ySigma := e.scratch[2]
+	sumW := 0.0
+	for c2 := range int(e.live[0]) {
+		yPredictedTotal[c2] = yPredictedState[c2] + w[c2]
+		sumW += w[c2]
+		ySigma[c2] = math.Sqrt(variance[c2])
+	}
+	mu := m.at.mu.Row.Of(row)
+	yPredictedTotal2 := e.scratch[4]
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		yPredictedUniform := random.Uniform(r)
+		yPredictedProduct := yPredictedUniform * sumW
+		yPredictedSum := 0.0
+		for c2 := range int(e.live[0]) {
+			yPredictedSum += special.Bool(yPredictedTotal[c2] <= yPredictedProduct)
+			yPredictedNormal := random.Normal(r)
+			yPredictedTotal2[c2] = mu[c2] + ySigma[c2]*yPredictedNormal
+		}
+		yPredictedLeast := special.Min(yPredictedSum, float64(int(e.live[0]))-1)
+		outYPredicted[n] = yPredictedTotal2[int(special.Weigh(special.Bool(0 <= yPredictedLeast && yPredictedLeast < m.yPredictedConstant), yPredictedLeast))]
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *mixtureEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	vec.Fill(out, math.NaN())
+
+	// model.go:18: y ~ Mixture(components, w, Normal(mu, sqrt(variance)))
+	w := m.at.w.Row.Of(row)
+	logW := e.scratch[0]
+	variance := m.at.variance.Row.Of(row)
+	logVariance := e.scratch[1]
+	for c2 := range int(e.live[0]) {
+		logW[c2] = special.Log(w[c2])
+		logVariance[c2] = special.Log(variance[c2])
+	}
+	mu := m.at.mu.Row.Of(row)
+	yPointwiseTotal := e.scratch[13]
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yPointwisePivot := e.block[0][:hi-lo]
+		vec.Fill(yPointwisePivot, -math.MaxFloat64)
+		for c2 := range int(e.live[0]) {
+			yPointwiseDifference := e.block[1][:hi-lo]
+			vec.Linear1(yPointwiseDifference, -mu[c2], 1, m.y[lo:hi])
+			yPointwiseSquare := e.block[1][:hi-lo]
+			vec.Mul(yPointwiseSquare, yPointwiseDifference, yPointwiseDifference)
+			vec.Linear1(yPointwiseTotal[c2*vec.Block:][:hi-lo], logW[c2]-0.9189385332046727-0.5*logVariance[c2], -0.5*(1/variance[c2]), yPointwiseSquare)
+			vec.Max(yPointwisePivot, yPointwisePivot, yPointwiseTotal[c2*vec.Block:][:hi-lo])
+		}
+		yPointwiseSum := e.block[1][:hi-lo]
+		vec.Fill(yPointwiseSum, 0)
+		for c2 := range int(e.live[0]) {
+			yPointwiseDifference2 := e.block[2][:hi-lo]
+			vec.Sub(yPointwiseDifference2, yPointwiseTotal[c2*vec.Block:][:hi-lo], yPointwisePivot)
+			yPointwiseExp := e.block[2][:hi-lo]
+			vec.Exp(yPointwiseExp, yPointwiseDifference2)
+			vec.Add(yPointwiseSum, yPointwiseSum, yPointwiseExp)
+		}
+		yPointwiseLog := e.block[1][:hi-lo]
+		vec.Log(yPointwiseLog, yPointwiseSum)
+		for i := range hi - lo {
+			outYPointwise[lo+i] = special.RejectNaN(yPointwisePivot[i] + yPointwiseLog[i])
+		}
+	}
+}
+
+// Responses gives what was observed.
+func (e *mixtureEvaluator) Responses(out []float64) {
+	m := e.m
+	vec.Fill(out, math.NaN())
+
+	// model.go:18: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outYPredicted[n] = m.y[n]
+	}
+}
+
+// resizeComponents works out the current size of components.
+func (e *mixtureEvaluator) resizeComponents(f *jump.Frame) {
+	m := e.m
+	k := e.state[m.at.k.Row.Start]
+	e.live[0] = special.Weigh(special.Bool(0 <= k && k <= m.yPredictedConstant), k)
+}
+
+// resizeComponentsButLast works out the current size of components but_last.
+func (e *mixtureEvaluator) resizeComponentsButLast(f *jump.Frame) {
+	m := e.m
+	e.live[1] = special.Weigh(special.Bool(0 <= float64(int(e.live[0]))-1 && float64(int(e.live[0]))-1 <= m.greatest), float64(int(e.live[0]))-1)
+}
+
+// resizeComponentsPadded works out the current size of components padded.
+func (e *mixtureEvaluator) resizeComponentsPadded(f *jump.Frame) {
+	m := e.m
+	e.live[2] = special.Weigh(special.Bool(float64(int(e.live[0]))+1 <= m.greatest2), float64(int(e.live[0]))+1)
+}
+
+// kBounds gives the least and greatest value of an element of k.
+func (e *mixtureEvaluator) kBounds(f *jump.Frame) {
+	m := e.m
+	// model.go:11: k ~ DiscreteUniform(1, k_max)
+	f.Out[0] = 1
+	f.Out[1] = m.kMax
+}
+
+// kPriorAt is the log prior density of a unit of k.
+func (e *mixtureEvaluator) kPriorAt(f *jump.Frame) {
+	m := e.m
+	// model.go:11: k ~ DiscreteUniform(1, k_max)
+	f.Out[0] = m.kConstant
+}
+
+// kDraw draws a unit of k from its prior.
+func (e *mixtureEvaluator) kDraw(f *jump.Frame) {
+	m := e.m
+	// model.go:11: k ~ DiscreteUniform(1, k_max)
+	uniform := random.Uniform(f.Rand)
+	f.Arrays[0][0] = 1 + math.Floor(m.kConstant2*uniform)
+}
+
+// wLength is the current length of w.
+func (e *mixtureEvaluator) wLength(f *jump.Frame) {
+	f.Out[0] = float64(int(e.live[0]))
+}
+
+// muLength is the current length of mu.
+func (e *mixtureEvaluator) muLength(f *jump.Frame) {
+	f.Out[0] = float64(int(e.live[0]))
+}
+
+// varianceLength is the current length of variance.
+func (e *mixtureEvaluator) varianceLength(f *jump.Frame) {
+	f.Out[0] = float64(int(e.live[0]))
+}
+
+// variancePriorAt is the log prior density of a unit of variance.
+func (e *mixtureEvaluator) variancePriorAt(f *jump.Frame) {
+	m := e.m
+	// model.go:16: variance ~ InvGamma(alpha, beta)
+	componentsAt := f.At[0]
+	variance := m.at.variance.Row.Of(e.state)
+	varianceAtComponentsAt := variance[int(componentsAt)]
+	beta := e.state[m.at.beta.Row.Start]
+	f.Out[0] = m.varianceConstant + m.alpha*(1+special.Log(m.invAlpha*beta)) - m.varianceConstant2*special.Log(varianceAtComponentsAt) - beta*(1/varianceAtComponentsAt)
+}
+
+// varianceDraw draws a unit of variance from its prior.
+func (e *mixtureEvaluator) varianceDraw(f *jump.Frame) {
+	m := e.m
+	// model.go:16: variance ~ InvGamma(alpha, beta)
+	drawLogGammaAlpha := random.LogGamma(f.Rand, m.alpha)
+	beta := e.state[m.at.beta.Row.Start]
+	f.Arrays[0][0] = beta * special.Exp(-drawLogGammaAlpha)
+}
+
+// kTerm is the term k.
+func (e *mixtureEvaluator) kTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:11: k ~ DiscreteUniform(1, k_max)
+	k := e.state[m.at.k.Row.Start]
+	f.Out[0] = special.Where(special.Bool(!(1 <= k && k <= m.kMax)), math.Inf(-1), m.kConstant)
+}
+
+// betaTerm is the term beta.
+func (e *mixtureEvaluator) betaTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:13: beta ~ Gamma(g, h)
+	beta := e.state[m.at.beta.Row.Start]
+	f.Out[0] = special.Where(special.Bool(!(0 <= beta)), math.Inf(-1), m.betaConstant+special.Weigh(m.betaConstant2, special.Log(beta))-m.h*beta)
+}
+
+// wTerm is the term w.
+func (e *mixtureEvaluator) wTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:14: w ~ Dirichlet(delta)
+	w := m.at.w.Row.Of(e.state)
+	sum := 0.0
+	sumW := 0.0
+	sumLogW := 0.0
+	for c2 := range int(e.live[0]) {
+		sum += special.Bool(!(0 <= w[c2]))
+		sumW += w[c2]
+		sumLogW += special.Log(w[c2])
+	}
+	deltaTimesNewWB := m.delta * float64(int(e.live[0]))
+	f.Out[0] = special.Where(sum+special.Bool(!(math.Abs(sumW-1) <= 1e-08)), math.Inf(-1), special.Weigh(m.wConstant, sumLogW)-special.Weigh(float64(int(e.live[0])), m.lgammaDelta)+special.LogGamma(deltaTimesNewWB))
+}
+
+// muTerm is the term mu.
+func (e *mixtureEvaluator) muTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:15: mu ~ Normal(xi, pow(kappa, -0.5)).Ordered(components)
+	muByComponentsPosition := e.scratch[3]
+	mu := m.at.mu.Row.Of(e.state)
+	vec.Fill(muByComponentsPosition, 0)
+	sum := 0.0
+	for c2 := range int(e.live[0]) {
+		muByComponentsPosition[c2] += mu[c2]
+		sum += special.Square(mu[c2] - m.xi)
+	}
+	chosen := e.scratch[5]
+	for c3 := range int(e.live[2]) {
+		chosen[c3] = special.Where(special.Bool(float64(c3) < float64(int(e.live[0]))), muByComponentsPosition[c3], math.Inf(-1))
+	}
+	sum2 := 0.0
+	for c2 := range int(e.live[0]) {
+		sum2 += special.Bool(!(chosen[int(special.Where(special.Bool(m.muTest[c2] != 0 && m.muDifference[c2] < float64(int(e.live[0]))), m.muDifference[c2], float64(int(e.live[0]))))] < mu[c2]))
+	}
+	f.Out[0] = special.Where(sum2, math.Inf(-1), m.muConstant*sum-special.Weigh(float64(int(e.live[0])), m.muConstant2)+special.LogGamma(float64(int(e.live[0]))+1))
+}
+
+// varianceTerm is the term variance.
+func (e *mixtureEvaluator) varianceTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:16: variance ~ InvGamma(alpha, beta)
+	variance := m.at.variance.Row.Of(e.state)
+	sum := 0.0
+	sumLogVariance := 0.0
+	sumInvVariance := 0.0
+	for c2 := range int(e.live[0]) {
+		sum += special.Bool(!(0 < variance[c2]))
+		sumLogVariance += special.Log(variance[c2])
+		sumInvVariance += 1 / variance[c2]
+	}
+	beta := e.state[m.at.beta.Row.Start]
+	log := special.Log(m.invAlpha * beta)
+	product := m.varianceConstant2 * sumLogVariance
+	product2 := beta * sumInvVariance
+	f.Out[0] = special.Where(special.Bool(!(0 < beta))+sum, math.Inf(-1), special.Weigh(float64(int(e.live[0])), m.varianceConstant)+special.Weigh(float64(int(e.live[0])), m.alpha*(1+log))-product-product2)
+}
+
+// yTerm is the term y.
+func (e *mixtureEvaluator) yTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:18: y ~ Mixture(components, w, Normal(mu, sqrt(variance)))
+	w := m.at.w.Row.Of(e.state)
+	variance := m.at.variance.Row.Of(e.state)
+	logW := e.scratch[0]
+	logVariance := e.scratch[1]
+	sum := 0.0
+	sumW := 0.0
+	sum2 := 0.0
+	for c2 := range int(e.live[0]) {
+		sum += special.Bool(!(0 <= w[c2]))
+		sumW += w[c2]
+		sum2 += special.Bool(!(0 < variance[c2]))
+		logW[c2] = special.Log(w[c2])
+		logVariance[c2] = special.Log(variance[c2])
+	}
+	mu := m.at.mu.Row.Of(e.state)
+	total := e.scratch[13]
+	sum3 := 0.0
+	sum4 := 0.0
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		pivot := e.block[0][:hi-lo]
+		vec.Fill(pivot, -math.MaxFloat64)
+		for c2 := range int(e.live[0]) {
+			difference := e.block[1][:hi-lo]
+			vec.Linear1(difference, -mu[c2], 1, m.y[lo:hi])
+			square := e.block[1][:hi-lo]
+			vec.Mul(square, difference, difference)
+			vec.Linear1(total[c2*vec.Block:][:hi-lo], logW[c2]-0.9189385332046727-0.5*logVariance[c2], -0.5*(1/variance[c2]), square)
+			vec.Max(pivot, pivot, total[c2*vec.Block:][:hi-lo])
+		}
+		sum3 += vec.Sum(pivot)
+		sum5 := e.block[1][:hi-lo]
+		vec.Fill(sum5, 0)
+		for c2 := range int(e.live[0]) {
+			difference2 := e.block[2][:hi-lo]
+			vec.Sub(difference2, total[c2*vec.Block:][:hi-lo], pivot)
+			exp := e.block[2][:hi-lo]
+			vec.Exp(exp, difference2)
+			vec.Add(sum5, sum5, exp)
+		}
+		sum4 += vec.SumLog(sum5)
+	}
+	f.Out[0] = special.Where(sum+special.Bool(!(math.Abs(sumW-1) <= 1e-08))+sum2, math.Inf(-1), sum3+sum4)
+}
+
+// birthDeathKDrawBirth draws birth, in the move birth_death_k.
+func (e *mixtureEvaluator) birthDeathKDrawBirth(f *jump.Frame) {
+	// model.go:20: birth ~ Bernoulli(0.5)
+	count := random.Binomial(f.Rand, 1, 0.5)
+	f.Out[0] = count
+}
+
+// birthDeathKScoreBirth is the log density of birth, in the move birth_death_k.
+func (e *mixtureEvaluator) birthDeathKScoreBirth(f *jump.Frame) {
+	// model.go:20: birth ~ Bernoulli(0.5)
+	birth := f.Aux[0]
+	f.Out[0] = special.Where(special.Bool(0 <= birth && birth <= 1), -0.6931471805599453*birth-0.6931471805599453*(1-birth), math.Inf(-1))
+}
+
+// birthDeathKTest chooses a branch, in the move birth_death_k.
+func (e *mixtureEvaluator) birthDeathKTest(f *jump.Frame) {
+	// model.go:20: if birth
+	birth := f.Aux[0]
+	f.Out[0] = birth
+}
+
+// birthDeathKThenDrawNewW draws new_w, in the move birth_death_k.
+func (e *mixtureEvaluator) birthDeathKThenDrawNewW(f *jump.Frame) {
+	// model.go:20: new_w ~ Beta(1, components)
+	drawLogGamma := random.LogGamma(f.Rand, 1)
+	drawLogGammaNewWB := random.LogGamma(f.Rand, float64(int(e.live[0])))
+	f.Out[0] = special.Logistic(drawLogGamma - drawLogGammaNewWB)
+}
+
+// birthDeathKThenScoreNewW is the log density of new_w, in the move birth_death_k.
+func (e *mixtureEvaluator) birthDeathKThenScoreNewW(f *jump.Frame) {
+	// model.go:20: new_w ~ Beta(1, components)
+	newW := f.Aux[1]
+	f.Out[0] = special.Where(special.Bool(0 < float64(int(e.live[0]))), special.Where(special.Bool(0 <= newW && newW <= 1), special.Weigh(float64(int(e.live[0]))-1, special.Log1p(-newW))-special.LogBeta(1, float64(int(e.live[0]))), math.Inf(-1)), math.Inf(-1))
+}
+
+// birthDeathKThenDrawNewMu draws new_mu, in the move birth_death_k.
+func (e *mixtureEvaluator) birthDeathKThenDrawNewMu(f *jump.Frame) {
+	m := e.m
+	// model.go:20: new_mu ~ its prior
+	normal := random.Normal(f.Rand)
+	f.Out[0] = m.xi + m.muSigma*normal
+}
+
+// birthDeathKThenScoreNewMu is the log density of new_mu, in the move birth_death_k.
+func (e *mixtureEvaluator) birthDeathKThenScoreNewMu(f *jump.Frame) {
+	m := e.m
+	// model.go:20: new_mu ~ its prior
+	newMu := f.Aux[2]
+	f.Out[0] = special.Where(m.test, -0.5*special.Square(m.invMuSigma*(newMu-m.xi))-m.muConstant2, math.Inf(-1))
+}
+
+// birthDeathKThenDrawNewVariance draws new_variance, in the move birth_death_k.
+func (e *mixtureEvaluator) birthDeathKThenDrawNewVariance(f *jump.Frame) {
+	m := e.m
+	// model.go:20: new_variance ~ its prior
+	drawLogGammaAlpha := random.LogGamma(f.Rand, m.alpha)
+	beta := e.state[m.at.beta.Row.Start]
+	f.Out[0] = beta * special.Exp(-drawLogGammaAlpha)
+}
+
+// birthDeathKThenScoreNewVariance is the log density of new_variance, in the move birth_death_k.
+func (e *mixtureEvaluator) birthDeathKThenScoreNewVariance(f *jump.Frame) {
+	m := e.m
+	// model.go:20: new_variance ~ its prior
+	beta := e.state[m.at.beta.Row.Start]
+	invAlphaTimesBeta := m.invAlpha * beta
+	newVariance := f.Aux[3]
+	product := m.varianceConstant2 * special.Log(newVariance)
+	betaTimesInvNewVariance := beta * (1 / newVariance)
+	f.Out[0] = special.Where(special.Bool(m.test2 != 0 && 0 < beta), special.Where(special.Bool(0 < newVariance), m.varianceConstant+m.alpha*(1+special.Log(invAlphaTimesBeta))-product-betaTimesInvNewVariance, math.Inf(-1)), math.Inf(-1))
+}
+
+// birthDeathKThenApply works out the new values and their Jacobian, in the move birth_death_k.
+func (e *mixtureEvaluator) birthDeathKThenApply(f *jump.Frame) {
+	m := e.m
+	// model.go:20: k′ = k + 1
+	k := e.state[m.at.k.Row.Start]
+	f.Out[0] = k + 1
+
+	// model.go:20: position′ = sum(mu < new_mu)
+	mu := m.at.mu.Row.Of(e.state)
+	newMu := f.Aux[2]
+	sum := 0.0
+	for c2 := range int(e.live[0]) {
+		sum += special.Bool(mu[c2] < newMu)
+	}
+	f.Out[1] = sum
+
+	// model.go:20: w′ = w*(1 - new_w)
+	newW := f.Aux[1]
+	dW := 1 - newW
+	w := m.at.w.Row.Of(e.state)
+	arrays0 := f.Arrays[0][:m.sizeComponents]
+	for c2 := range int(e.live[0]) {
+		arrays0[c2] = w[c2] * dW
+	}
+
+	// model.go:20: w.Insert at sum(mu < new_mu)
+	f.Out[2] = sum
+	f.Out[3] = newW
+
+	// model.go:20: mu.Insert at sum(mu < new_mu)
+	f.Out[4] = sum
+	f.Out[5] = newMu
+
+	// model.go:20: variance.Insert at sum(mu < new_mu)
+	f.Out[6] = sum
+	newVariance := f.Aux[3]
+	f.Out[7] = newVariance
+
+	// What the new values read, and their derivatives in it.
+	arrays1 := f.Arrays[1][:m.sizeComponents]
+	arrays2 := f.Arrays[2][:m.sizeComponents]
+	for c2 := range int(e.live[0]) {
+		arrays1[c2] = dW
+		arrays2[c2] = -w[c2]
+	}
+	f.Out[8] = 1
+	f.Out[9] = 1
+	f.Out[10] = 1
+}
+
+// birthDeathKElseDrawPosition draws position, in the move birth_death_k.
+func (e *mixtureEvaluator) birthDeathKElseDrawPosition(f *jump.Frame) {
+	// model.go:20: position ~ DiscreteUniform(0, components - 1)
+	uniform := random.Uniform(f.Rand)
+	f.Out[0] = math.Floor(float64(int(e.live[0])) * uniform)
+}
+
+// birthDeathKElseScorePosition is the log density of position, in the move birth_death_k.
+func (e *mixtureEvaluator) birthDeathKElseScorePosition(f *jump.Frame) {
+	// model.go:20: position ~ DiscreteUniform(0, components - 1)
+	position := f.Aux[4]
+	f.Out[0] = special.Where(special.Bool(0 <= float64(int(e.live[0]))-1), special.Where(special.Bool(0 <= position && position <= float64(int(e.live[0]))-1), -special.Log(float64(int(e.live[0]))-1+1), math.Inf(-1)), math.Inf(-1))
+}
+
+// birthDeathKElseApply works out the new values and their Jacobian, in the move birth_death_k.
+func (e *mixtureEvaluator) birthDeathKElseApply(f *jump.Frame) {
+	m := e.m
+	// model.go:20: k′ = k - 1
+	k := e.state[m.at.k.Row.Start]
+	f.Out[0] = k - 1
+
+	// model.go:20: w′ = w/(1 - w[position])
+	position := f.Aux[4]
+	chosen := special.Where(special.Bool(0 <= position && position < float64(int(e.live[0]))), position, float64(int(e.live[0])))
+	test := special.Bool(chosen < float64(int(e.live[0])))
+	product := special.Weigh(test, chosen)
+	w := m.at.w.Row.Of(e.state)
+	wPosition := special.Where(test, special.Weigh(test, w[int(product)]), math.NaN())
+	dW := 1 / (1 - wPosition)
+	arrays0 := f.Arrays[0][:m.sizeComponents]
+	for c2 := range int(e.live[0]) {
+		arrays0[c2] = dW * w[c2]
+	}
+
+	// model.go:20: w.Delete at position
+	f.Out[1] = position
+
+	// model.go:20: new_w′ = w[position]
+	f.Out[2] = wPosition
+
+	// model.go:20: mu.Delete at position
+	f.Out[3] = position
+
+	// model.go:20: new_mu′ = mu[position]
+	mu := m.at.mu.Row.Of(e.state)
+	f.Out[4] = special.Where(test, special.Weigh(test, mu[int(product)]), math.NaN())
+
+	// model.go:20: variance.Delete at position
+	f.Out[5] = position
+
+	// model.go:20: new_variance′ = variance[position]
+	variance := m.at.variance.Row.Of(e.state)
+	f.Out[6] = special.Where(test, special.Weigh(test, variance[int(product)]), math.NaN())
+
+	// What the new values read, and their derivatives in it.
+	f.Out[7] = product
+	f.Out[8] = product
+	f.Out[9] = product
+	dWSquared := special.Square(dW)
+	arrays1 := f.Arrays[1][:m.sizeComponents]
+	arrays2 := f.Arrays[2][:m.sizeComponents]
+	for c2 := range int(e.live[0]) {
+		arrays1[c2] = dW
+		dWPosition := dWSquared * w[c2]
+		arrays2[c2] = special.Weigh(test, special.Weigh(test, dWPosition))
+	}
+	square := special.Square(test)
+	f.Out[10] = square
+	f.Out[11] = square
+	f.Out[12] = square
+}
+
+// birthDeathKApply works out the new values and their Jacobian, in the move birth_death_k.
+func (e *mixtureEvaluator) birthDeathKApply(f *jump.Frame) {
+	// model.go:20: birth′ = birth == 0
+	birth := f.Aux[0]
+	f.Out[0] = special.Bool(birth == 0)
+}
+
+// splitMergeDrawSplit draws split, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeDrawSplit(f *jump.Frame) {
+	// model.go:24: split ~ Bernoulli(0.5)
+	count := random.Binomial(f.Rand, 1, 0.5)
+	f.Out[0] = count
+}
+
+// splitMergeScoreSplit is the log density of split, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeScoreSplit(f *jump.Frame) {
+	// model.go:24: split ~ Bernoulli(0.5)
+	split := f.Aux[0]
+	f.Out[0] = special.Where(special.Bool(0 <= split && split <= 1), -0.6931471805599453*split-0.6931471805599453*(1-split), math.Inf(-1))
+}
+
+// splitMergeTest chooses a branch, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeTest(f *jump.Frame) {
+	// model.go:26: if split
+	split := f.Aux[0]
+	f.Out[0] = split
+}
+
+// splitMergeThenDrawJ draws j, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeThenDrawJ(f *jump.Frame) {
+	m := e.m
+	// model.go:27: j ~ DiscreteUniform(0, k - 1)
+	uniform := random.Uniform(f.Rand)
+	k := e.state[m.at.k.Row.Start]
+	f.Out[0] = math.Floor(k * uniform)
+}
+
+// splitMergeThenScoreJ is the log density of j, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeThenScoreJ(f *jump.Frame) {
+	m := e.m
+	// model.go:27: j ~ DiscreteUniform(0, k - 1)
+	k := e.state[m.at.k.Row.Start]
+	jUpperEnd := k - 1
+	j := f.Aux[1]
+	f.Out[0] = special.Where(special.Bool(0 <= jUpperEnd), special.Where(special.Bool(0 <= j && j <= jUpperEnd), -special.Log(jUpperEnd+1), math.Inf(-1)), math.Inf(-1))
+}
+
+// splitMergeThenDrawU1 draws u1, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeThenDrawU1(f *jump.Frame) {
+	// model.go:28: u1 ~ Beta(2, 2)
+	drawLogGamma := random.LogGamma(f.Rand, 2)
+	drawLogGamma2 := random.LogGamma(f.Rand, 2)
+	f.Out[0] = special.Logistic(drawLogGamma - drawLogGamma2)
+}
+
+// splitMergeThenScoreU1 is the log density of u1, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeThenScoreU1(f *jump.Frame) {
+	// model.go:28: u1 ~ Beta(2, 2)
+	u1 := f.Aux[2]
+	f.Out[0] = special.Where(special.Bool(0 <= u1 && u1 <= 1), 1.791759469228055+special.Log(u1)+special.Log1p(-u1), math.Inf(-1))
+}
+
+// splitMergeThenDrawU2 draws u2, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeThenDrawU2(f *jump.Frame) {
+	// model.go:28: u2 ~ Beta(2, 2)
+	drawLogGamma := random.LogGamma(f.Rand, 2)
+	drawLogGamma2 := random.LogGamma(f.Rand, 2)
+	f.Out[0] = special.Logistic(drawLogGamma - drawLogGamma2)
+}
+
+// splitMergeThenScoreU2 is the log density of u2, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeThenScoreU2(f *jump.Frame) {
+	// model.go:28: u2 ~ Beta(2, 2)
+	u2 := f.Aux[3]
+	f.Out[0] = special.Where(special.Bool(0 <= u2 && u2 <= 1), 1.791759469228055+special.Log(u2)+special.Log1p(-u2), math.Inf(-1))
+}
+
+// splitMergeThenDrawU3 draws u3, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeThenDrawU3(f *jump.Frame) {
+	// model.go:28: u3 ~ Uniform(0, 1)
+	uniform := random.Uniform(f.Rand)
+	f.Out[0] = uniform
+}
+
+// splitMergeThenScoreU3 is the log density of u3, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeThenScoreU3(f *jump.Frame) {
+	// model.go:28: u3 ~ Uniform(0, 1)
+	u3 := f.Aux[4]
+	f.Out[0] = special.Weigh(special.Bool(!(0 <= u3 && u3 <= 1)), math.Inf(-1))
+}
+
+// splitMergeThenApply works out the new values and their Jacobian, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeThenApply(f *jump.Frame) {
+	m := e.m
+	// model.go:33: k′ = k + 1
+	k := e.state[m.at.k.Row.Start]
+	f.Out[0] = k + 1
+
+	// model.go:32: w.Replace at j
+	j := f.Aux[1]
+	f.Out[1] = j
+	chosen := special.Where(special.Bool(0 <= j && j < float64(int(e.live[0]))), j, float64(int(e.live[0])))
+	test := special.Bool(chosen < float64(int(e.live[0])))
+	product := special.Weigh(test, chosen)
+	w := m.at.w.Row.Of(e.state)
+	wJ := special.Where(test, special.Weigh(test, w[int(product)]), math.NaN())
+	u1 := f.Aux[2]
+	dWJ := 1 - u1
+	f.Out[2] = wJ * dWJ
+
+	// model.go:32: w.Insert at j
+	f.Out[3] = j
+	f.Out[4] = wJ * u1
+
+	// model.go:32: mu.Replace at j
+	f.Out[5] = j
+	mu := m.at.mu.Row.Of(e.state)
+	muJ := special.Where(test, special.Weigh(test, mu[int(product)]), math.NaN())
+	variance := m.at.variance.Row.Of(e.state)
+	varianceJ := special.Where(test, special.Weigh(test, variance[int(product)]), math.NaN())
+	sqrtVarianceJ := math.Sqrt(varianceJ)
+	u2 := f.Aux[3]
+	u2TimesSqrtVarianceJ := u2 * sqrtVarianceJ
+	invDWJ := 1 / dWJ
+	u1TimesInvDWJ := u1 * invDWJ
+	sqrt := math.Sqrt(u1TimesInvDWJ)
+	f.Out[6] = muJ + u2TimesSqrtVarianceJ*sqrt
+
+	// model.go:32: mu.Insert at j
+	f.Out[7] = j
+	ratio := 1 / sqrt
+	product2 := u2TimesSqrtVarianceJ * ratio
+	f.Out[8] = muJ - product2
+
+	// model.go:32: variance.Replace at j
+	f.Out[9] = j
+	difference := 1 - special.Square(u2)
+	product3 := difference * varianceJ
+	u3 := f.Aux[4]
+	difference2 := 1 - u3
+	product4 := product3 * difference2 * invDWJ
+	f.Out[10] = product4
+
+	// model.go:32: variance.Insert at j
+	f.Out[11] = j
+	invU1 := 1 / u1
+	product5 := product3 * u3 * invU1
+	f.Out[12] = product5
+
+	// What the new values read, and their derivatives in it.
+	f.Out[13] = product
+	f.Out[14] = product
+	f.Out[15] = product
+	f.Out[16] = test * (test * dWJ)
+	f.Out[17] = -wJ
+	f.Out[18] = test * (test * u1)
+	f.Out[19] = wJ
+	product6 := special.Weigh(u2TimesSqrtVarianceJ, ratio)
+	product7 := u1TimesInvDWJ * invDWJ
+	f.Out[20] = 0.5*special.Weigh(product6, product7) + 0.5*special.Weigh(product6, invDWJ)
+	square := special.Square(test)
+	f.Out[21] = square
+	f.Out[22] = special.Weigh(sqrt, sqrtVarianceJ)
+	invSqrtVarianceJ := 1 / sqrtVarianceJ
+	f.Out[23] = 0.5 * special.Weigh(test, special.Weigh(test, special.Weigh(sqrt*u2, invSqrtVarianceJ)))
+	product8 := special.Weigh(product2*ratio, ratio)
+	f.Out[24] = 0.5*special.Weigh(product8, product7) + 0.5*special.Weigh(product8, invDWJ)
+	f.Out[25] = square
+	f.Out[26] = -special.Weigh(ratio, sqrtVarianceJ)
+	f.Out[27] = -0.5 * special.Weigh(test, special.Weigh(test, special.Weigh(ratio*u2, invSqrtVarianceJ)))
+	f.Out[28] = product4 * invDWJ
+	product9 := invDWJ * difference2
+	f.Out[29] = -2 * (special.Weigh(product9, varianceJ) * u2)
+	dVarianceJ := product9 * difference
+	f.Out[30] = special.Weigh(test, special.Weigh(test, dVarianceJ))
+	f.Out[31] = -special.Weigh(invDWJ, product3)
+	f.Out[32] = -(product5 * invU1)
+	invU1TimesU3 := invU1 * u3
+	f.Out[33] = -2 * (special.Weigh(invU1TimesU3, varianceJ) * u2)
+	dVarianceJ2 := invU1TimesU3 * difference
+	f.Out[34] = special.Weigh(test, special.Weigh(test, dVarianceJ2))
+	f.Out[35] = special.Weigh(invU1, product3)
+}
+
+// splitMergeElseDrawJ draws j, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeElseDrawJ(f *jump.Frame) {
+	m := e.m
+	// model.go:38: j ~ DiscreteUniform(0, k - 2)
+	k := e.state[m.at.k.Row.Start]
+	jUpperEnd := k - 1
+	uniform := random.Uniform(f.Rand)
+	f.Out[0] = math.Floor(jUpperEnd * uniform)
+}
+
+// splitMergeElseScoreJ is the log density of j, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeElseScoreJ(f *jump.Frame) {
+	m := e.m
+	// model.go:38: j ~ DiscreteUniform(0, k - 2)
+	k := e.state[m.at.k.Row.Start]
+	jUpperEnd := k - 2
+	j := f.Aux[1]
+	f.Out[0] = special.Where(special.Bool(0 <= jUpperEnd), special.Where(special.Bool(0 <= j && j <= jUpperEnd), -special.Log(jUpperEnd+1), math.Inf(-1)), math.Inf(-1))
+}
+
+// splitMergeElseApply works out the new values and their Jacobian, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeElseApply(f *jump.Frame) {
+	m := e.m
+	// model.go:44: k′ = k - 1
+	k := e.state[m.at.k.Row.Start]
+	f.Out[0] = k - 1
+
+	// model.go:43: w.Delete at j
+	j := f.Aux[1]
+	f.Out[1] = j
+
+	// model.go:43: w.Replace at j
+	f.Out[2] = j
+	chosen := special.Where(special.Bool(0 <= j && j < float64(int(e.live[0]))), j, float64(int(e.live[0])))
+	test := special.Bool(chosen < float64(int(e.live[0])))
+	product := special.Weigh(test, chosen)
+	w := m.at.w.Row.Of(e.state)
+	wJ := special.Where(test, special.Weigh(test, w[int(product)]), math.NaN())
+	total := j + 1
+	chosen2 := special.Where(special.Bool(0 <= total && total < float64(int(e.live[0]))), total, float64(int(e.live[0])))
+	test2 := special.Bool(chosen2 < float64(int(e.live[0])))
+	product2 := special.Weigh(test2, chosen2)
+	wJ1 := special.Where(test2, special.Weigh(test2, w[int(product2)]), math.NaN())
+	total2 := wJ + wJ1
+	f.Out[3] = total2
+
+	// model.go:43: mu.Delete at j
+	f.Out[4] = j
+
+	// model.go:43: mu.Replace at j
+	f.Out[5] = j
+	mu := m.at.mu.Row.Of(e.state)
+	muJ := special.Where(test, special.Weigh(test, mu[int(product)]), math.NaN())
+	ratio := 1 / total2
+	dMuJ1 := wJ1 * ratio
+	muJ1 := special.Where(test2, special.Weigh(test2, mu[int(product2)]), math.NaN())
+	dDMuJ1 := muJ1 - muJ
+	f.Out[6] = muJ + dMuJ1*dDMuJ1
+
+	// model.go:43: variance.Delete at j
+	f.Out[7] = j
+
+	// model.go:43: variance.Replace at j
+	f.Out[8] = j
+	dVarianceJ := wJ * ratio
+	variance := m.at.variance.Row.Of(e.state)
+	varianceJ := special.Where(test, special.Weigh(test, variance[int(product)]), math.NaN())
+	dVarianceJTimesVarianceJ := dVarianceJ * varianceJ
+	varianceJ1 := special.Where(test2, special.Weigh(test2, variance[int(product2)]), math.NaN())
+	total3 := dVarianceJTimesVarianceJ + dMuJ1*varianceJ1
+	dVarianceJTimesDMuJ1 := dVarianceJ * dMuJ1
+	dDMuJ1Squared := special.Square(dDMuJ1)
+	product3 := dVarianceJTimesDMuJ1 * dDMuJ1Squared
+	total4 := total3 + product3
+	f.Out[9] = total4
+
+	// model.go:48: u1′ = w[j]/(w[j] + w[j + 1])
+	f.Out[10] = dVarianceJ
+
+	// model.go:49: u2′ = sqrt(w[j]/(w[j] + w[j + 1])*(w[j + 1]/(w[j] + w[j + 1]))*square(mu[j + 1] -
+	// mu[j])/(w[j]/…*variance[j] + … + …))
+	ratio2 := 1 / total4
+	product4 := product3 * ratio2
+	sqrt := math.Sqrt(product4)
+	f.Out[11] = sqrt
+
+	// model.go:50: u3′ = w[j]/(w[j] + w[j + 1])*variance[j]/(w[j]/(w[j] + w[j + 1])*variance[j] + w[j
+	// + 1]/(w[j] + w[j + 1])*variance[j + 1])
+	ratio3 := 1 / total3
+	product5 := dVarianceJTimesVarianceJ * ratio3
+	f.Out[12] = product5
+
+	// What the new values read, and their derivatives in it.
+	f.Out[13] = product
+	f.Out[14] = product2
+	f.Out[15] = product
+	f.Out[16] = product2
+	f.Out[17] = product
+	f.Out[18] = product2
+	f.Out[19] = special.Square(test)
+	f.Out[20] = special.Square(test2)
+	product6 := dMuJ1 * ratio
+	product7 := special.Weigh(dDMuJ1, product6)
+	f.Out[21] = -special.Weigh(test, special.Weigh(test, product7))
+	dWJ1 := special.Weigh(dDMuJ1, ratio) - product7
+	f.Out[22] = special.Weigh(test2, special.Weigh(test2, dWJ1))
+	dMuJ := 1 - dMuJ1
+	f.Out[23] = special.Weigh(test, special.Weigh(test, dMuJ))
+	product8 := special.Weigh(test2, special.Weigh(test2, dMuJ1))
+	f.Out[24] = product8
+	dDVarianceJ := varianceJ + special.Weigh(dDMuJ1Squared, dMuJ1)
+	product9 := dVarianceJ * ratio
+	dDMuJ1_2 := varianceJ1 + special.Weigh(dDMuJ1Squared, dVarianceJ)
+	total5 := special.Weigh(dDVarianceJ, product9) + special.Weigh(dDMuJ1_2, product6)
+	dWJ := special.Weigh(dDVarianceJ, ratio) - total5
+	f.Out[25] = special.Weigh(test, special.Weigh(test, dWJ))
+	dWJ1_2 := special.Weigh(dDMuJ1_2, ratio) - total5
+	f.Out[26] = special.Weigh(test2, special.Weigh(test2, dWJ1_2))
+	product10 := special.Weigh(dVarianceJTimesDMuJ1, dDMuJ1)
+	f.Out[27] = -2 * special.Weigh(test, special.Weigh(test, product10))
+	f.Out[28] = 2 * special.Weigh(test2, special.Weigh(test2, product10))
+	f.Out[29] = special.Weigh(test, special.Weigh(test, dVarianceJ))
+	f.Out[30] = product8
+	dWJ2 := ratio - product9
+	f.Out[31] = special.Weigh(test, special.Weigh(test, dWJ2))
+	f.Out[32] = -special.Weigh(test2, special.Weigh(test2, product9))
+	ratio4 := 1 / sqrt
+	product11 := special.Weigh(ratio4, product4*ratio2)
+	total6 := -0.5*product11 + 0.5*special.Weigh(ratio4, ratio2)
+	product12 := special.Weigh(total6, dDMuJ1Squared)
+	dDVarianceJ2 := special.Weigh(product12, dMuJ1) - 0.5*special.Weigh(product11, varianceJ)
+	dDMuJ1_3 := special.Weigh(product12, dVarianceJ) - 0.5*special.Weigh(product11, varianceJ1)
+	total7 := special.Weigh(dDVarianceJ2, product9) + special.Weigh(dDMuJ1_3, product6)
+	dWJ3 := special.Weigh(dDVarianceJ2, ratio) - total7
+	f.Out[33] = special.Weigh(test, special.Weigh(test, dWJ3))
+	dWJ1_3 := special.Weigh(dDMuJ1_3, ratio) - total7
+	f.Out[34] = special.Weigh(test2, special.Weigh(test2, dWJ1_3))
+	product13 := special.Weigh(special.Weigh(total6, dVarianceJTimesDMuJ1), dDMuJ1)
+	f.Out[35] = -2 * special.Weigh(test, special.Weigh(test, product13))
+	f.Out[36] = 2 * special.Weigh(test2, special.Weigh(test2, product13))
+	f.Out[37] = -0.5 * special.Weigh(test, special.Weigh(test, special.Weigh(product11, dVarianceJ)))
+	f.Out[38] = -0.5 * special.Weigh(test2, special.Weigh(test2, special.Weigh(product11, dMuJ1)))
+	product14 := product5 * ratio3
+	product15 := special.Weigh(product14, varianceJ1)
+	difference := ratio3 - product14
+	dDVarianceJ3 := special.Weigh(difference, varianceJ)
+	difference2 := special.Weigh(product15, product6) - special.Weigh(dDVarianceJ3, product9)
+	dWJ4 := difference2 + special.Weigh(dDVarianceJ3, ratio)
+	f.Out[39] = special.Weigh(test, special.Weigh(test, dWJ4))
+	dWJ1_4 := difference2 - special.Weigh(product15, ratio)
+	f.Out[40] = special.Weigh(test2, special.Weigh(test2, dWJ1_4))
+	dVarianceJ2 := special.Weigh(difference, dVarianceJ)
+	f.Out[41] = special.Weigh(test, special.Weigh(test, dVarianceJ2))
+	f.Out[42] = -special.Weigh(test2, special.Weigh(test2, special.Weigh(product14, dMuJ1)))
+}
+
+// splitMergeApply works out the new values and their Jacobian, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeApply(f *jump.Frame) {
+	// model.go:25: split′ = split == 0
+	split := f.Aux[0]
+	f.Out[0] = special.Bool(split == 0)
+}
+
+// Active marks the entries of the unconstrained vector that exist.
+func (e *mixtureEvaluator) Active(mask []float64) {
+	m := e.m
+	vec.Fill(mask, 0)
+
+	// model.go:13: beta
+	mask[m.at.beta.Free.Start] = 1
+
+	// model.go:14: w
+	maskW := m.at.w.Free.Of(mask)
+	for c2 := range int(e.live[1]) {
+		maskW[c2] = 1
+	}
+
+	// model.go:15: mu
+	maskMu := m.at.mu.Free.Of(mask)
+	for c3 := range int(e.live[0]) {
+		maskMu[c3] = 1
+	}
+
+	// model.go:16: variance
+	maskVariance := m.at.variance.Free.Of(mask)
+	for c3 := range int(e.live[0]) {
+		maskVariance[c3] = 1
+	}
+}
+
+// State returns the parameters that moves read and change.
+func (e *mixtureEvaluator) State() []float64 {
+	return e.state
+}
+
+// Resize brings the sizes of the dims up to date with the state.
+func (e *mixtureEvaluator) Resize() {
+	e.resizeComponents(nil)
+	e.resizeComponentsButLast(nil)
+	e.resizeComponentsPadded(nil)
+}
+
+// Describe lists the programs that the sampler runs for discrete parameters and moves.
+func (e *mixtureEvaluator) Describe() *jump.Model {
+	m := e.m
+	return &jump.Model{
+		Sites: []jump.Site{
+			{
+				Discrete: true,
+				Resizes:  true,
+				Unit:     1,
+				Bounds:   e.kBounds,
+				Draw:     e.kDraw,
+				Prior:    e.kPriorAt,
+			},
+			{Unit: 1},
+			{Simplex: true, Whole: true, Unit: m.sizeComponents, Length: e.wLength, SizedBy: []int{0}},
+			{Whole: true, Unit: m.sizeComponents, Length: e.muLength, SizedBy: []int{0}},
+			{
+				Shape:   []int{m.sizeComponents},
+				Unit:    1,
+				Length:  e.varianceLength,
+				SizedBy: []int{0},
+				Draw:    e.varianceDraw,
+				Prior:   e.variancePriorAt,
+			},
+		},
+		Terms: []jump.Formula{
+			{
+				Whole: e.kTerm,
+				Reads: []jump.Access{
+					{Site: 0},
+				},
+			},
+			{
+				Whole: e.betaTerm,
+				Reads: []jump.Access{
+					{Site: 1},
+				},
+			},
+			{
+				Whole: e.wTerm,
+				Reads: []jump.Access{
+					{Site: 0},
+					{Site: 2},
+				},
+			},
+			{
+				Whole: e.muTerm,
+				Reads: []jump.Access{
+					{Site: 0},
+					{Site: 3},
+				},
+			},
+			{
+				Whole: e.varianceTerm,
+				Reads: []jump.Access{
+					{Site: 0},
+					{Site: 1},
+					{Site: 4},
+				},
+			},
+			{
+				Whole: e.yTerm,
+				Reads: []jump.Access{
+					{Site: 0},
+					{Site: 2},
+					{Site: 3},
+					{Site: 4},
+				},
+			},
+		},
+		Moves: []jump.Move{
+			{
+				Name:   "birth_death_k",
+				Source: "model.go:20",
+				Aux: []jump.Aux{
+					{Name: "birth", Discrete: true},
+					{Name: "new_w"},
+					{Name: "new_mu"},
+					{Name: "new_variance"},
+					{Name: "position", Discrete: true},
+				},
+				Body: jump.Block{
+					Steps: []jump.Step{
+						{Aux: 0, Draw: e.birthDeathKDrawBirth, LogQ: e.birthDeathKScoreBirth},
+						{
+							Test: e.birthDeathKTest,
+							Then: &jump.Block{
+								Steps: []jump.Step{
+									{Aux: 1, Draw: e.birthDeathKThenDrawNewW, LogQ: e.birthDeathKThenScoreNewW},
+									{Aux: 2, Draw: e.birthDeathKThenDrawNewMu, LogQ: e.birthDeathKThenScoreNewMu},
+									{Aux: 3, Draw: e.birthDeathKThenDrawNewVariance, LogQ: e.birthDeathKThenScoreNewVariance},
+								},
+								Apply: e.birthDeathKThenApply,
+								Writes: []jump.Write{
+									{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 0}},
+									{Op: jump.SetAux, Target: 4, Position: 0, Value: jump.Result{Index: 1}},
+									{Op: jump.Assign, Target: 2, Position: 0, Value: jump.Result{Array: true, Index: 0}},
+									{Op: jump.Insert, Target: 2, Position: 2, Value: jump.Result{Index: 3}},
+									{Op: jump.Insert, Target: 3, Position: 4, Value: jump.Result{Index: 5}},
+									{Op: jump.Insert, Target: 4, Position: 6, Value: jump.Result{Index: 7}},
+								},
+								Reads: []jump.Read{
+									{Target: 0, Element: jump.All},
+									{Target: 3, Element: jump.All},
+									{Aux: true, Target: 2, Element: jump.All},
+									{Target: 2, Element: jump.All},
+									{Aux: true, Target: 1, Element: jump.All},
+									{Aux: true, Target: 3, Element: jump.All},
+								},
+								Partials: []jump.Partial{
+									{Write: 2, Read: 3, Value: jump.Result{Array: true, Index: 1}, Diagonal: true},
+									{Write: 2, Read: 4, Value: jump.Result{Array: true, Index: 2}},
+									{Write: 3, Read: 4, Value: jump.Result{Index: 8}},
+									{Write: 4, Read: 2, Value: jump.Result{Index: 9}},
+									{Write: 5, Read: 5, Value: jump.Result{Index: 10}},
+								},
+							},
+							Else: &jump.Block{
+								Steps: []jump.Step{
+									{Aux: 4, Draw: e.birthDeathKElseDrawPosition, LogQ: e.birthDeathKElseScorePosition},
+								},
+								Apply: e.birthDeathKElseApply,
+								Writes: []jump.Write{
+									{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 0}},
+									{Op: jump.Assign, Target: 2, Position: 0, Value: jump.Result{Array: true, Index: 0}},
+									{Op: jump.Delete, Target: 2, Position: 1, Value: jump.Result{Index: 0}},
+									{Op: jump.SetAux, Target: 1, Position: 0, Value: jump.Result{Index: 2}},
+									{Op: jump.Delete, Target: 3, Position: 3, Value: jump.Result{Index: 0}},
+									{Op: jump.SetAux, Target: 2, Position: 0, Value: jump.Result{Index: 4}},
+									{Op: jump.Delete, Target: 4, Position: 5, Value: jump.Result{Index: 0}},
+									{Op: jump.SetAux, Target: 3, Position: 0, Value: jump.Result{Index: 6}},
+								},
+								Reads: []jump.Read{
+									{Target: 0, Element: jump.All},
+									{Target: 2, Element: jump.All},
+									{Aux: true, Target: 4, Element: jump.All},
+									{Target: 2, Element: 7},
+									{Target: 3, Element: 8},
+									{Target: 4, Element: 9},
+								},
+								Partials: []jump.Partial{
+									{Write: 1, Read: 1, Value: jump.Result{Array: true, Index: 1}, Diagonal: true},
+									{Write: 1, Read: 3, Value: jump.Result{Array: true, Index: 2}},
+									{Write: 3, Read: 3, Value: jump.Result{Index: 10}},
+									{Write: 5, Read: 4, Value: jump.Result{Index: 11}},
+									{Write: 7, Read: 5, Value: jump.Result{Index: 12}},
+								},
+							},
+						},
+					},
+					Apply: e.birthDeathKApply,
+					Writes: []jump.Write{
+						{Op: jump.SetAux, Target: 0, Position: 0, Value: jump.Result{Index: 0}},
+					},
+					Reads: []jump.Read{
+						{Aux: true, Target: 0, Element: jump.All},
+					},
+				},
+			},
+			{
+				Name:   "split_merge",
+				Source: "model.go:23",
+				Aux: []jump.Aux{
+					{Name: "split", Discrete: true},
+					{Name: "j", Discrete: true},
+					{Name: "u1"},
+					{Name: "u2"},
+					{Name: "u3"},
+				},
+				Body: jump.Block{
+					Steps: []jump.Step{
+						{Aux: 0, Draw: e.splitMergeDrawSplit, LogQ: e.splitMergeScoreSplit},
+						{
+							Test: e.splitMergeTest,
+							Then: &jump.Block{
+								Steps: []jump.Step{
+									{Aux: 1, Draw: e.splitMergeThenDrawJ, LogQ: e.splitMergeThenScoreJ},
+									{Aux: 2, Draw: e.splitMergeThenDrawU1, LogQ: e.splitMergeThenScoreU1},
+									{Aux: 3, Draw: e.splitMergeThenDrawU2, LogQ: e.splitMergeThenScoreU2},
+									{Aux: 4, Draw: e.splitMergeThenDrawU3, LogQ: e.splitMergeThenScoreU3},
+								},
+								Apply: e.splitMergeThenApply,
+								Writes: []jump.Write{
+									{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 0}},
+									{Op: jump.Replace, Target: 2, Position: 1, Value: jump.Result{Index: 2}},
+									{Op: jump.Insert, Target: 2, Position: 3, Value: jump.Result{Index: 4}},
+									{Op: jump.Replace, Target: 3, Position: 5, Value: jump.Result{Index: 6}},
+									{Op: jump.Insert, Target: 3, Position: 7, Value: jump.Result{Index: 8}},
+									{Op: jump.Replace, Target: 4, Position: 9, Value: jump.Result{Index: 10}},
+									{Op: jump.Insert, Target: 4, Position: 11, Value: jump.Result{Index: 12}},
+								},
+								Reads: []jump.Read{
+									{Target: 0, Element: jump.All},
+									{Aux: true, Target: 1, Element: jump.All},
+									{Target: 2, Element: 13},
+									{Aux: true, Target: 2, Element: jump.All},
+									{Target: 3, Element: 14},
+									{Aux: true, Target: 3, Element: jump.All},
+									{Target: 4, Element: 15},
+									{Aux: true, Target: 4, Element: jump.All},
+								},
+								Partials: []jump.Partial{
+									{Write: 1, Read: 2, Value: jump.Result{Index: 16}},
+									{Write: 1, Read: 3, Value: jump.Result{Index: 17}},
+									{Write: 2, Read: 2, Value: jump.Result{Index: 18}},
+									{Write: 2, Read: 3, Value: jump.Result{Index: 19}},
+									{Write: 3, Read: 3, Value: jump.Result{Index: 20}},
+									{Write: 3, Read: 4, Value: jump.Result{Index: 21}},
+									{Write: 3, Read: 5, Value: jump.Result{Index: 22}},
+									{Write: 3, Read: 6, Value: jump.Result{Index: 23}},
+									{Write: 4, Read: 3, Value: jump.Result{Index: 24}},
+									{Write: 4, Read: 4, Value: jump.Result{Index: 25}},
+									{Write: 4, Read: 5, Value: jump.Result{Index: 26}},
+									{Write: 4, Read: 6, Value: jump.Result{Index: 27}},
+									{Write: 5, Read: 3, Value: jump.Result{Index: 28}},
+									{Write: 5, Read: 5, Value: jump.Result{Index: 29}},
+									{Write: 5, Read: 6, Value: jump.Result{Index: 30}},
+									{Write: 5, Read: 7, Value: jump.Result{Index: 31}},
+									{Write: 6, Read: 3, Value: jump.Result{Index: 32}},
+									{Write: 6, Read: 5, Value: jump.Result{Index: 33}},
+									{Write: 6, Read: 6, Value: jump.Result{Index: 34}},
+									{Write: 6, Read: 7, Value: jump.Result{Index: 35}},
+								},
+							},
+							Else: &jump.Block{
+								Steps: []jump.Step{
+									{Aux: 1, Draw: e.splitMergeElseDrawJ, LogQ: e.splitMergeElseScoreJ},
+								},
+								Apply: e.splitMergeElseApply,
+								Writes: []jump.Write{
+									{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 0}},
+									{Op: jump.Delete, Target: 2, Position: 1, Value: jump.Result{Index: 0}},
+									{Op: jump.Replace, Target: 2, Position: 2, Value: jump.Result{Index: 3}},
+									{Op: jump.Delete, Target: 3, Position: 4, Value: jump.Result{Index: 0}},
+									{Op: jump.Replace, Target: 3, Position: 5, Value: jump.Result{Index: 6}},
+									{Op: jump.Delete, Target: 4, Position: 7, Value: jump.Result{Index: 0}},
+									{Op: jump.Replace, Target: 4, Position: 8, Value: jump.Result{Index: 9}},
+									{Op: jump.SetAux, Target: 2, Position: 0, Value: jump.Result{Index: 10}},
+									{Op: jump.SetAux, Target: 3, Position: 0, Value: jump.Result{Index: 11}},
+									{Op: jump.SetAux, Target: 4, Position: 0, Value: jump.Result{Index: 12}},
+								},
+								Reads: []jump.Read{
+									{Target: 0, Element: jump.All},
+									{Aux: true, Target: 1, Element: jump.All},
+									{Target: 2, Element: 13},
+									{Target: 2, Element: 14},
+									{Target: 3, Element: 15},
+									{Target: 3, Element: 16},
+									{Target: 4, Element: 17},
+									{Target: 4, Element: 18},
+								},
+								Partials: []jump.Partial{
+									{Write: 2, Read: 2, Value: jump.Result{Index: 19}},
+									{Write: 2, Read: 3, Value: jump.Result{Index: 20}},
+									{Write: 4, Read: 2, Value: jump.Result{Index: 21}},
+									{Write: 4, Read: 3, Value: jump.Result{Index: 22}},
+									{Write: 4, Read: 4, Value: jump.Result{Index: 23}},
+									{Write: 4, Read: 5, Value: jump.Result{Index: 24}},
+									{Write: 6, Read: 2, Value: jump.Result{Index: 25}},
+									{Write: 6, Read: 3, Value: jump.Result{Index: 26}},
+									{Write: 6, Read: 4, Value: jump.Result{Index: 27}},
+									{Write: 6, Read: 5, Value: jump.Result{Index: 28}},
+									{Write: 6, Read: 6, Value: jump.Result{Index: 29}},
+									{Write: 6, Read: 7, Value: jump.Result{Index: 30}},
+									{Write: 7, Read: 2, Value: jump.Result{Index: 31}},
+									{Write: 7, Read: 3, Value: jump.Result{Index: 32}},
+									{Write: 8, Read: 2, Value: jump.Result{Index: 33}},
+									{Write: 8, Read: 3, Value: jump.Result{Index: 34}},
+									{Write: 8, Read: 4, Value: jump.Result{Index: 35}},
+									{Write: 8, Read: 5, Value: jump.Result{Index: 36}},
+									{Write: 8, Read: 6, Value: jump.Result{Index: 37}},
+									{Write: 8, Read: 7, Value: jump.Result{Index: 38}},
+									{Write: 9, Read: 2, Value: jump.Result{Index: 39}},
+									{Write: 9, Read: 3, Value: jump.Result{Index: 40}},
+									{Write: 9, Read: 6, Value: jump.Result{Index: 41}},
+									{Write: 9, Read: 7, Value: jump.Result{Index: 42}},
+								},
+							},
+						},
+					},
+					Apply: e.splitMergeApply,
+					Writes: []jump.Write{
+						{Op: jump.SetAux, Target: 0, Position: 0, Value: jump.Result{Index: 0}},
+					},
+					Reads: []jump.Read{
+						{Aux: true, Target: 0, Element: jump.All},
+					},
+				},
+			},
+		},
+		Outs:   43,
+		Arrays: []int{1 + m.sizeComponents, m.sizeComponents, m.sizeComponents},
+	}
+}
+
+// read binds the data to m.
+func (m *MixtureModel) read(b *bind.Binder, data MixtureData) (*MixtureModel, error) {
+	b.Derived("components")
+	b.Dim("N", data.N)
+	b.Ints("k_max", data.KMax)
+	b.Reals("g", data.G)
+	b.Reals("h", data.H)
+	b.Reals("delta", data.Delta)
+	b.Reals("xi", data.Xi)
+	b.Reals("kappa", data.Kappa)
+	b.Reals("alpha", data.Alpha)
+	b.Reals("y", data.Y, "N")
+	b.Response("y")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.kMax = b.Values("k_max")[0]
+	m.g = b.Values("g")[0]
+	m.h = b.Values("h")[0]
+	m.delta = b.Values("delta")[0]
+	m.xi = b.Values("xi")[0]
+	m.kappa = b.Values("kappa")[0]
+	m.alpha = b.Values("alpha")[0]
+	m.y = b.Values("y")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *MixtureModel) prepare(b *bind.Binder) (err error) {
-	if !(1 <= float64(m.sizeK)) {
-		return bind.Refuse("model.go:13", "the size of K", nil, float64(m.sizeK), "it must be at least 1")
+	if !(1 <= m.kMax) {
+		return bind.Refuse("model.go:11", "k_max", nil, m.kMax, "the upper end of DiscreteUniform in \"k\" must be at least the lower end, {}", 1)
 	}
-	m.difference = float64(m.sizeK) - 1
-	if m.sizeKButLast, err = b.Settle("K_but_last", m.difference); err != nil {
+	floorKMax := math.Floor(m.kMax)
+	if !(0 <= floorKMax && floorKMax <= 2147483647) {
+		return bind.Refuse("model.go:12", "floor(k_max)", nil, floorKMax, "the size of components must be from 0 to {}", 2147483647)
+	}
+	if !(0 < m.g) {
+		return bind.Refuse("model.go:13", "g", nil, m.g, "the shape of Gamma in \"beta\" must be positive")
+	}
+	if !(0 < m.h) {
+		return bind.Refuse("model.go:13", "h", nil, m.h, "the rate of Gamma in \"beta\" must be positive")
+	}
+	if !(0 < m.delta) {
+		return bind.Refuse("model.go:14", "delta", nil, m.delta, "the alpha of Dirichlet in \"w\" must be positive")
+	}
+	muSigma := math.Pow(m.kappa, -0.5)
+	if !(0 < muSigma) {
+		return bind.Refuse("model.go:15", "pow(kappa, -0.5)", nil, muSigma, "the sigma of Normal in \"mu\" must be positive")
+	}
+	muSigma2 := math.Pow(m.kappa, -0.5)
+	if !(math.Abs(muSigma2) < math.Inf(1)) {
+		return bind.Refuse("model.go:15", "pow(kappa, -0.5)", nil, muSigma2, "the sigma of Normal in \"mu\" must be finite")
+	}
+	if !(0 < m.alpha) {
+		return bind.Refuse("model.go:16", "alpha", nil, m.alpha, "the shape of InvGamma in \"variance\" must be positive")
+	}
+	m.yPredictedConstant = special.Max(math.Floor(m.kMax), 1)
+	if m.sizeComponents, err = b.Settle("components", m.yPredictedConstant); err != nil {
 		return err
 	}
-	m.total = float64(m.sizeK) + 1
-	if m.sizeKPadded, err = b.Settle("K_padded", m.total); err != nil {
+	m.greatest = special.Max(math.Floor(m.yPredictedConstant-1), 1)
+	if m.sizeComponentsButLast, err = b.Settle("components but_last", m.greatest); err != nil {
+		return err
+	}
+	m.greatest2 = special.Max(math.Floor(m.yPredictedConstant+1), 1)
+	if m.sizeComponentsPadded, err = b.Settle("components padded", m.greatest2); err != nil {
 		return err
 	}
 	m.yRows = shrink.Merge(m.sizeN, m.y)
@@ -996,45 +2406,73 @@ func (m *MixtureModel) prepare(b *bind.Binder) (err error) {
 	}
 	m.yRepeats = m.yRows.Counts()
 	m.yKept = m.yRows.Take(m.y)
-	m.muChosen = vec.Make(m.sizeK)
-	m.muTest = vec.Make(m.sizeKPadded)
-	m.weightLog = vec.Make(m.sizeKButLast)
-	m.muTest2 = vec.Make(m.sizeK)
-	m.muTest3 = vec.Make(m.sizeK)
-	m.weightTotal = vec.Make(m.sizeKButLast)
-	m.kButLastPosition = vec.Make(m.sizeKButLast)
-	m.weightConstant = special.LogGamma(2 * float64(m.sizeK))
-	m.muConstant = special.LogGamma(float64(m.sizeK)+1) - 2.5283764456387727*float64(m.sizeK)
-	for k := range m.sizeK {
-		difference := float64(k) - 1
-		m.muChosen[k] = special.Where(special.Bool(0 <= difference && difference < float64(m.sizeK)), difference, float64(m.sizeK))
-		m.muTest2[k] = special.Bool(float64(k) == 0)
-		m.muTest3[k] = special.Bool(m.muTest2[k] == 0)
+	m.muTest = vec.Make(m.sizeComponents)
+	m.muDifference = vec.Make(m.sizeComponents)
+	m.muTest2 = vec.Make(m.sizeComponents)
+	m.muTest3 = vec.Make(m.sizeComponents)
+	m.wTotal = vec.Make(m.sizeComponentsButLast)
+	if err := bind.Limit("components, components''", m.sizeComponents, m.sizeComponents); err != nil {
+		return err
 	}
-	for k2 := range m.sizeKPadded {
-		m.muTest[k2] = special.Bool(float64(k2) < float64(m.sizeK))
+	m.muTest4 = vec.Make(m.sizeComponents * m.sizeComponents)
+	m.kConstant2 = m.kMax - 1 + 1
+	m.kConstant = -special.Log(m.kConstant2)
+	logG := special.Log(m.g)
+	difference := logG/2 - 0.9189385332046727 - 0.08333333333333333/m.g
+	m.betaConstant = m.g*(special.Log(m.h/m.g)+1) + special.Where(special.Bool(m.g < 10000), m.g*(logG-1)-special.LogGamma(m.g), difference)
+	m.betaConstant2 = m.g - 1
+	m.wConstant = m.delta - 1
+	m.lgammaDelta = special.LogGamma(m.delta)
+	m.muSigma = math.Pow(m.kappa, -0.5)
+	m.invMuSigma = 1 / m.muSigma
+	m.muConstant = -0.5 * special.Square(m.invMuSigma)
+	m.muConstant2 = 0.9189385332046727 + special.Log(m.muSigma)
+	for c2 := range m.sizeComponents {
+		m.muDifference[c2] = float64(c2) - 1
+		m.muTest[c2] = special.Bool(0 <= m.muDifference[c2])
+		m.muTest2[c2] = special.Bool(float64(c2) == 0)
+		m.muTest3[c2] = special.Bool(m.muTest2[c2] == 0)
 	}
-	for k3 := range m.sizeKButLast {
-		m.weightLog[k3] = special.Log(float64(m.sizeKButLast) - float64(k3))
-		m.weightTotal[k3] = float64(k3) + 1
-		m.kButLastPosition[k3] = float64(k3)
+	logAlpha := special.Log(m.alpha)
+	m.varianceConstant = special.Where(special.Bool(m.alpha < 10000), m.alpha*(logAlpha-1)-special.LogGamma(m.alpha), logAlpha/2-0.9189385332046727-0.08333333333333333/m.alpha)
+	m.invAlpha = 1 / m.alpha
+	m.varianceConstant2 = m.alpha + 1
+	m.negH = -m.h
+	m.dMuConstant = 2 * m.muConstant
+	m.dVarianceConstant = -m.varianceConstant2
+	m.dBetaConstant = 1 + m.betaConstant2
+	m.dWConstant = m.wConstant + 1
+	m.dVarianceConstant2 = -m.varianceConstant2 + 1
+	for c3 := range m.sizeComponentsButLast {
+		m.wTotal[c3] = float64(c3) + 1
 	}
+	m.invH = 1 / m.h
+	for c4 := range m.sizeComponents {
+		for c2 := range m.sizeComponents {
+			m.muTest4[c2*m.sizeComponents+c4] = special.Bool(float64(c4) < float64(c2))
+		}
+	}
+	m.test = special.Bool(0 < m.muSigma && math.Abs(m.muSigma) < math.Inf(1))
+	m.test2 = special.Bool(0 < m.alpha)
 	return nil
 }
 
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *MixtureModel) layOut(b *bind.Binder) (err error) {
-	m.kButLastPositionIndex = bind.Index(m.kButLastPosition, m.sizeK)
 	m.yRows = nil
-	m.kButLastPosition = nil
-	m.at.weight = b.Param("weight", bind.Plain, m.sizeKButLast, "K")
-	m.at.mu = b.Param("mu", bind.Plain, m.sizeK, "K")
-	m.at.sigma = b.Param("sigma", bind.Plain, m.sizeK, "K")
 	b.Shrunk("y", false, m.sizeN, m.sizeNKept)
-	b.Term("weight", "model.go:13")
-	b.Term("mu", "model.go:14")
-	b.Term("sigma", "model.go:15")
-	b.Term("y", "model.go:17")
+	m.at.k = b.Param("k", bind.CanDraw|bind.Integer, 0)
+	b.Prior("model.go:11", "DiscreteUniform(1, k_max)", "integers from 1 to k_max")
+	m.at.beta = b.Param("beta", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:13", "Gamma(g, h)", "from 0 to Inf")
+	m.at.w = b.Param("w", bind.CanDraw|bind.Constrained|bind.Resizes, m.sizeComponentsButLast, "components")
+	b.Prior("model.go:14", "Dirichlet(delta)", "simplex along components", "components")
+	m.at.mu = b.Param("mu", bind.CanDraw|bind.Constrained|bind.Resizes, m.sizeComponents, "components")
+	b.Prior("model.go:15", "Normal(xi, pow(kappa, -0.5)).Ordered(components)", "increasing along components, real", "components")
+	m.at.variance = b.Param("variance", bind.CanDraw|bind.Constrained|bind.Resizes, m.sizeComponents, "components")
+	b.Prior("model.go:16", "InvGamma(alpha, beta)", "from 0 to Inf")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:18", Response: "y", Distribution: "Mixture(components, w, Normal(mu, sqrt(variance)))"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }

@@ -129,7 +129,7 @@ func (m *model) site(s plan.Site) []field {
 }
 
 func (m *model) formula(f plan.Formula) []field {
-	return []field{{"Whole", m.piece(f.Whole)}, {"Row", m.piece(f.Row)}, {"Shape", m.shape(f.Shape)},
+	return []field{{"Whole", m.piece(f.Whole)}, {"Row", m.piece(f.Row)}, {"Rows", m.piece(f.Rows)}, {"Shape", m.shape(f.Shape)},
 		{"Reads", list("Access", f.Reads, func(a plan.Access) []field {
 			var elements jen.Code
 			if a.Elements != nil {

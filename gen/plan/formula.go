@@ -49,21 +49,31 @@ func (j *jumper) formula(t *ir.Term, prior *ir.Param) Formula {
 		return f
 	}
 	b, pinner := j.newPiece(t.Name+"_row", "is one row of the term "+t.Name+"."), pin.New()
-	at, own := b.at(rows), summand.Num(0)
-	var others []*ir.Node
-	for _, part := range addends(faults(b)) {
-		if part.Op == ir.Sum && len(ir.Dims(part.Axes).Shared(rows...)) > 0 {
-			own = own.Add(pinner.At(part.Args[0].Sum(ir.Dims(part.Axes).Without(rows...)...), at))
-		} else {
-			others = append(others, part)
+	at := b.at(rows)
+	// byRow also returns the faults that belong to no row.
+	byRow := func(b *piece, pick func(*ir.Node) *ir.Node) (row *ir.Node, others []*ir.Node) {
+		own := summand.Num(0)
+		for _, part := range addends(faults(b)) {
+			if part.Op == ir.Sum && len(ir.Dims(part.Axes).Shared(rows...)) > 0 {
+				own = own.Add(pick(part.Args[0].Sum(ir.Dims(part.Axes).Without(rows...)...)))
+			} else {
+				others = append(others, part)
+			}
 		}
+		return unlessFaults(own, pick(summand.Sum(over.Without(rows...)...))), others
 	}
-	row := unlessFaults(own, pinner.At(summand.Sum(over.Without(rows...)...), at))
+	row, others := byRow(b, func(n *ir.Node) *ir.Node { return pinner.At(n, at) })
 	if reads := j.accesses(row, others, at, rows, true); slices.ContainsFunc(reads, func(a Access) bool { return a.Elements != nil }) {
 		b.give(row)
 		f.Row, f.Shape, f.Reads = b.Program, rows, reads
 	} else {
 		j.Programs = j.Programs[:len(j.Programs)-1]
+	}
+	if slices.ContainsFunc(f.Reads, func(a Access) bool { return a.Elements != nil && j.Model.Params[a.Site].Discrete() }) {
+		b := j.newPiece(t.Name+"_rows", "is every row of the term "+t.Name+".")
+		all, _ := byRow(b, func(n *ir.Node) *ir.Node { return n })
+		b.give(all, rows...)
+		f.Rows = b.Program
 	}
 	return f
 }

@@ -23,6 +23,7 @@ type Jumps struct {
 // A Formula is a jump.Formula.
 type Formula struct {
 	Whole, Row *Program
+	Rows       *Program
 	Shape      []*ir.Dim
 	Reads      []Access
 }

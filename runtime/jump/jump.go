@@ -63,6 +63,7 @@ type Model struct {
 type Formula struct {
 	Whole Program
 	Row   Program // the row At; nil if no read is local
+	Rows  Program // every row, in Arrays[0]; nil if no read of a discrete parameter is local
 	Shape []int   // of the rows, last axis fastest
 	Reads []Access
 }

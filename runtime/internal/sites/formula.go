@@ -19,6 +19,7 @@ type reader struct {
 	formula int
 	// The rows that read element e are rows[first[e]:first[e+1]]. If first is nil, any may.
 	first, rows []int32
+	aligned     bool // row e reads element e, for every row and element
 }
 
 func (s *State) addFormula(described jump.Formula) int {
@@ -38,6 +39,10 @@ func (s *State) addFormula(described jump.Formula) int {
 		site, r := s.sites[access.Site], reader{formula: id}
 		if f.Row != nil && access.Elements != nil && f.mostRows > 0 {
 			r.first, r.rows = invert(access.Elements, site.size)
+			r.aligned = rows == site.size
+			for row, element := range access.Elements {
+				r.aligned = r.aligned && element == float64(row)
+			}
 		}
 		site.readers = append(site.readers, r)
 	}

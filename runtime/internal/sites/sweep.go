@@ -23,6 +23,8 @@ type Sweep struct {
 	common  stepSize   // what the elements' step sizes share, which serves those that warm-up never saw
 	own     []stepSize // made when first needed
 	weights [mostEnumerated]float64
+
+	together *together // nil unless the elements are independent, given all else
 }
 
 // Sweep returns the sweep over the i-th parameter.
@@ -34,7 +36,7 @@ func (s *State) Sweep(i int) (*Sweep, error) {
 	case !site.steppable():
 		return nil, fmt.Errorf("the elements of %s are tied to each other, so only NUTS or HMC can change it", name)
 	}
-	return &Sweep{Name: site.variable.Name, state: s, site: site, common: stepSize{size: 1}}, nil
+	return &Sweep{Name: site.variable.Name, state: s, site: site, common: stepSize{size: 1}, together: s.newTogether(site)}, nil
 }
 
 // NeedsSweep reports whether the i-th parameter gets single-site steps by default.
@@ -47,6 +49,9 @@ func (s *State) NeedsSweep(i int) bool {
 func (w *Sweep) Step(ctx context.Context) error {
 	const between = 64 // elements, from one look at the context to the next
 	site := w.site
+	if w.together != nil && w.enumerateTogether() {
+		return ctx.Err()
+	}
 	for element := range site.elements() {
 		if element%between == between-1 && ctx.Err() != nil {
 			break
@@ -124,15 +129,19 @@ func (w *Sweep) enumerate(element int, least float64, count int) (changed bool) 
 			v++
 		}
 	}
-	if *x = least + float64(v); *x == current {
-		return false
+	if *x = least + float64(v); *x != current {
+		s.noteChange(site)
 	}
-	for _, id := range reach.touched {
-		s.formulas[id].known = false
+	return *x != current
+}
+
+// noteChange follows a change to a discrete site that was made without a log.
+func (s *State) noteChange(site *site) {
+	for i := range site.readers {
+		s.formulas[site.readers[i].formula].known = false
 	}
 	s.Version++
 	site.changed = true
-	return true
 }
 
 func (w *Sweep) weighWhole(f *formula, x *float64, current, least float64, weights []float64) {

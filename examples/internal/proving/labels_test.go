@@ -1,0 +1,58 @@
+package proving_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/mcgen-dev/mcgen/examples/internal/judge"
+	"github.com/mcgen-dev/mcgen/examples/internal/proving"
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/schedule"
+)
+
+// labelled draws points from three components that overlap a little.
+func labelled(points int) proving.LabelsData {
+	random := rand.New(rand.NewPCG(1, 2))
+	data := proving.LabelsData{Centre: []float64{-4, 0, 4}}
+	for range points {
+		data.Y = append(data.Y, data.Centre[[...]int{0, 0, 1, 1, 1, 2}[random.IntN(6)]]+random.NormFloat64())
+	}
+	return data
+}
+
+// BenchmarkSweep times the Gibbs step of one label, among ever more.
+func BenchmarkSweep(b *testing.B) {
+	for _, points := range []int{1000, 10_000, 100_000} {
+		b.Run(fmt.Sprint(points), func(b *testing.B) {
+			const sweeps = 100
+			options := mcmc.Options{
+				Chains: 1, Warmup: mcmc.NoWarmup, Draws: 1, Thin: sweeps, Keep: []string{"sigma"}, Schedule: schedule.Sites(),
+				Init: map[string][]float64{"w": {1.0 / 3, 0.5, 1.0 / 6}, "mu": {-4, 0, 4}, "sigma": {1}},
+			}
+			model := judge.Must(proving.NewLabels(labelled(points)))
+			for b.Loop() {
+				judge.Must(mcmc.Sample(b.Context(), model, options))
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*sweeps*points), "ns/label")
+		})
+	}
+}
+
+// BenchmarkLabels fits 100,000 labels with one chain, and reports the least effective sample size for each second.
+func BenchmarkLabels(b *testing.B) {
+	model := judge.Must(proving.NewLabels(labelled(100_000)))
+	options := mcmc.Options{Chains: 1, Warmup: 200, Keep: []string{"w", "mu", "sigma"}, Init: map[string][]float64{"mu": {-4, 0, 4}, "sigma": {1}, "w": {1.0 / 3}}}
+	effective := 0.0
+	for b.Loop() {
+		options.Seed++
+		least := math.Inf(1)
+		for _, row := range judge.Must(mcmc.Sample(b.Context(), model, options)).Summary() {
+			least = min(least, row.ESSBulk)
+		}
+		effective += least
+	}
+	b.ReportMetric(effective/float64(b.N), "ESS")
+	b.ReportMetric(effective/b.Elapsed().Seconds(), "ESS/s")
+}

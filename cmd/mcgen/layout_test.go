@@ -86,7 +86,7 @@ func TestImports(t *testing.T) {
 
 	t.Run("samplers link no generator, and libraries no user interface", func(t *testing.T) {
 		generator := []string{"github.com/dave/jennifer/...", "golang.org/x/tools/...", "gonum.org/v1/plot/..."}
-		userInterface := []string{"./runtime/cli", "./runtime/report", "github.com/spf13/pflag", "golang.org/x/text/...", "golang.org/x/term"}
+		userInterface := []string{"./runtime/cli", "./runtime/dataset", "./runtime/report", "github.com/spf13/pflag", "golang.org/x/text/...", "golang.org/x/term"}
 		for root, banned := range map[string][]string{
 			"./runtime/cli":    generator,
 			"./runtime/mcmc":   slices.Concat(generator, userInterface),

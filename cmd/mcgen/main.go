@@ -21,6 +21,8 @@ func main() {
 			program, command, args = "mcgen run", run, args[1:]
 		case "build":
 			program, command, args = "mcgen build", build, args[1:]
+		case "summary":
+			program, command, args = "mcgen summary", summary, args[1:]
 		case "help":
 			args = []string{"--help"}
 		}

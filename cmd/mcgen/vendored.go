@@ -6,6 +6,8 @@ package main
 import (
 	_ "github.com/mcgen-dev/mcgen/ir/mc"
 	_ "github.com/mcgen-dev/mcgen/runtime/bind"
+	_ "github.com/mcgen-dev/mcgen/runtime/compare"
+	_ "github.com/mcgen-dev/mcgen/runtime/dataset"
 	_ "github.com/mcgen-dev/mcgen/runtime/density"
 	_ "github.com/mcgen-dev/mcgen/runtime/dist"
 	_ "github.com/mcgen-dev/mcgen/runtime/external"
@@ -13,6 +15,7 @@ import (
 	_ "github.com/mcgen-dev/mcgen/runtime/imh"
 	_ "github.com/mcgen-dev/mcgen/runtime/jump"
 	_ "github.com/mcgen-dev/mcgen/runtime/linalg"
+	_ "github.com/mcgen-dev/mcgen/runtime/mode"
 	_ "github.com/mcgen-dev/mcgen/runtime/ode"
 	_ "github.com/mcgen-dev/mcgen/runtime/predict"
 	_ "github.com/mcgen-dev/mcgen/runtime/random"

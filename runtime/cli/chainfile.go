@@ -2,34 +2,57 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
+	"path/filepath"
+	"sync"
 
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/stancsv"
-	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
-// writeChain writes the i-th chain of a trace as Stan CSV.
-func writeChain(path, model string, trace *mcmc.Trace, i int) (err error) {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, file.Close()) }()
+// A chainWriter is the file of a chain that has begun to draw.
+type chainWriter struct {
+	file *os.File
+	*stancsv.Writer
+}
 
-	chain := trace.Chains()[i]
-	header := stancsv.Header{Model: model, Chain: i + 1, Warmup: chain.Warmup, Variables: trace.Variables(), Scheduled: trace.Scheduled()}
-	header.Describe(trace.Options())
-	header.Draws = len(chain.Stats)
-	w, err := stancsv.NewWriter(file, header)
-	if err != nil {
-		return err
+// stream returns an Options.Stream that writes each chain to the staging folder.
+func (o *output) stream(model posterior) func(mcmc.Start) (mcmc.Sink, error) {
+	o.writers = make(map[int]chainWriter)
+	var mutex sync.Mutex
+	return func(start mcmc.Start) (mcmc.Sink, error) {
+		header := stancsv.Header{
+			Model: model.Name(), Data: model.digest, Chain: start.Chain + 1, Warmup: start.Warmup, Variables: start.Variables, Scheduled: start.Scheduled,
+		}
+		header.Describe(start.Options)
+		file, err := os.Create(filepath.Join(o.staging, stancsv.ChainFile(header.Chain)))
+		if err != nil {
+			return nil, o.cannotWrite(err)
+		}
+		w, err := stancsv.NewWriter(file, header)
+		mutex.Lock()
+		defer mutex.Unlock()
+		o.writers[start.Chain] = chainWriter{file, w}
+		return func(row []float64, stats mcmc.Stats) error { return o.cannotWrite(w.Add(row, stats)) }, err
 	}
-	rowLen := target.RowLen(header.Variables)
-	for draw, s := range chain.Stats {
-		if err := w.Add(chain.Rows[draw*rowLen:][:rowLen], s); err != nil {
-			return err
+}
+
+// finishChains ends and closes every file.
+func (o *output) finishChains(trace *mcmc.Trace) error {
+	var failure error
+	for i, w := range o.writers {
+		if err := errors.Join(w.FinishChain(trace.Chains()[i]), w.file.Close()); err != nil {
+			failure = err
 		}
 	}
-	return w.FinishChain(chain)
+	clear(o.writers)
+	return o.cannotWrite(failure)
+}
+
+func (o *output) cannotWrite(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write draws to %s: %w", o.dir, err)
 }

@@ -12,6 +12,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/mcgen-dev/mcgen/runtime/datafile"
+	"github.com/mcgen-dev/mcgen/runtime/dataset"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
@@ -28,6 +30,7 @@ func Main[Data, Draw any, Model mcmc.Model[Draw]](bind func(Data) (Model, error)
 // this package from being compiled again with each model.
 type posterior struct {
 	target.Model
+	digest string // of its data
 	sample func(context.Context, mcmc.Options) (*mcmc.Trace, error)
 }
 
@@ -37,14 +40,18 @@ type binder func(files []string) (posterior, error)
 func binderFor[Data, Draw any, Model mcmc.Model[Draw]](bind func(Data) (Model, error)) binder {
 	return func(files []string) (posterior, error) {
 		var data Data
-		if err := readData(files, &data); err != nil {
+		if err := dataset.Read(&data, files...); err != nil {
 			return posterior{}, err
 		}
 		model, err := bind(data)
 		if err != nil {
 			return posterior{}, err
 		}
-		return posterior{model, func(ctx context.Context, options mcmc.Options) (*mcmc.Trace, error) {
+		digest, err := datafile.Digest(&data)
+		if err != nil {
+			return posterior{}, err
+		}
+		return posterior{model, digest, func(ctx context.Context, options mcmc.Options) (*mcmc.Trace, error) {
 			fit, err := mcmc.Sample[Draw](ctx, model, options)
 			if fit == nil {
 				return nil, err

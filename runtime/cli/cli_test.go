@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/mcgen-dev/mcgen/runtime/dataset"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
@@ -262,7 +263,7 @@ func TestAccentsMakeOneLabelHoweverComposed(t *testing.T) {
 	enterFolder(t)
 	write(t, "data.json", `{"Town": ["Orl\u00e9ans", "Orle\u0301ans"]}`)
 	var data struct{ Town []string }
-	if err := readData([]string{"data.json"}, &data); err != nil || !slices.Equal(data.Town, []string{"Orl\u00e9ans", "Orl\u00e9ans"}) {
+	if err := dataset.Read(&data, "data.json"); err != nil || !slices.Equal(data.Town, []string{"Orl\u00e9ans", "Orl\u00e9ans"}) {
 		t.Errorf("got %+q, %v", data.Town, err)
 	}
 }

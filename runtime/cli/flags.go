@@ -25,7 +25,7 @@ func AddFlags(set *pflag.FlagSet) *Flags {
 	f := &Flags{set: pflag.NewFlagSet("", pflag.ContinueOnError)}
 	own, o := f.set, &f.options
 	own.SortFlags = false
-	own.StringArrayVar(&f.data, "data", nil, "read the data from a JSON `FILE`; may be repeated")
+	own.StringArrayVar(&f.data, "data", nil, "read the data from a JSON or CSV `FILE`; may be repeated")
 	own.StringVar(&f.out, "out", "", "write the draws to `DIR`/chain-1.csv, … as Stan CSV")
 	own.BoolVar(&f.force, "force", false, "replace the draws that --out already holds")
 	own.BoolVarP(&f.quiet, "quiet", "q", false, "print no progress and no summary")

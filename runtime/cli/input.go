@@ -3,60 +3,28 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/mcgen-dev/mcgen/runtime/datafile"
+	"github.com/mcgen-dev/mcgen/runtime/dataset"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
-
-// readText returns a file as UTF-8, heeding a byte-order mark.
-func readText(path string) ([]byte, error) {
-	raw, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return text, nil
-}
-
-// readData fills the generated struct that data points to.
-func readData(paths []string, data any) error {
-	decoder, err := datafile.NewDecoder(data)
-	if err != nil {
-		return err
-	}
-	decoder.NormalizeLabel = norm.NFC.String // é is one label however it is composed
-	for _, path := range paths {
-		text, err := readText(path)
-		if err != nil {
-			return err
-		}
-		if err := decoder.JSON(path, text); err != nil {
-			return err
-		}
-	}
-	return decoder.Finish()
-}
 
 // readInit reads a JSON object that gives some parameters each an array of its
 // own shape, or one number for all its elements.
 func readInit(path string, variables []target.Variable) (map[string][]float64, error) {
-	text, err := readText(path)
+	files, err := dataset.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := files[0].Text()
 	if err != nil {
 		return nil, err
 	}
 	var given map[string]json.RawMessage
 	if err := json.Unmarshal(text, &given); err != nil {
 		// The data reader knows the line and column.
-		if err := readData([]string{path}, &struct{}{}); err != nil {
+		if err := new(datafile.Decoder).JSON(path, text); err != nil {
 			return nil, err
 		}
 		return nil, fmt.Errorf("%s: initial values must be finite numbers: %w", path, err)

@@ -6,11 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
-	"sync"
 
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/stancsv"
 )
 
 // An output is a folder for draws. They are written to a staging folder inside
@@ -20,11 +18,12 @@ type output struct {
 	force        bool
 	created      bool // dir did not exist
 	keepStaging  bool
+	writers      map[int]chainWriter // by chain, while they are open
 }
 
 // openOutput fails now, rather than after sampling, if the draws could not be saved.
 func openOutput(dir string, force bool) (*output, error) {
-	earlier, err := chainFiles(dir)
+	earlier, err := stancsv.ChainFiles(dir)
 	o := &output{dir: dir, force: force, created: errors.Is(err, fs.ErrNotExist)}
 	if len(earlier) > 0 && !force {
 		return nil, fmt.Errorf("%s already holds draws; add --force to replace them, or choose another folder", dir)
@@ -36,13 +35,16 @@ func openOutput(dir string, force bool) (*output, error) {
 		o.staging, err = os.MkdirTemp(dir, "partial-")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot write draws to %s: %w", dir, err)
+		return nil, o.cannotWrite(err)
 	}
 	return o, nil
 }
 
 // close removes whatever was made and holds no draws.
 func (o *output) close() {
+	for _, w := range o.writers {
+		_ = w.file.Close() // the run failed, and the file is about to go
+	}
 	if !o.keepStaging {
 		_ = os.RemoveAll(o.staging) // a leftover is untidy but harmless
 	}
@@ -51,41 +53,15 @@ func (o *output) close() {
 	}
 }
 
-func chainFile(chain int) string { return "chain-" + strconv.Itoa(chain) + ".csv" }
-
-// chainFiles lists the files in dir that are named as chainFile names them.
-func chainFiles(dir string) ([]string, error) {
-	entries, err := os.ReadDir(dir)
-	var names []string
-	for _, entry := range entries {
-		chain, _ := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(entry.Name(), "chain-"), ".csv"))
-		if entry.Name() == chainFile(chain) && !entry.IsDir() {
-			names = append(names, entry.Name())
-		}
-	}
-	return names, err
-}
-
-// save writes the chains that have draws, and returns the folder that holds them.
+// save ends the files of the chains, and returns the folder that holds them.
 // That is the staging folder if they may not replace what is there: the run was
 // cut short, or another has finished first.
-func (o *output) save(model string, trace *mcmc.Trace, complete bool) (string, error) {
-	failures := make([]error, len(trace.Chains()))
-	var group sync.WaitGroup
-	for i, chain := range trace.Chains() {
-		if len(chain.Stats) > 0 {
-			group.Go(func() { failures[i] = writeChain(filepath.Join(o.staging, chainFile(i+1)), model, trace, i) })
-		}
+func (o *output) save(trace *mcmc.Trace, complete bool) (string, error) {
+	if err := o.finishChains(trace); err != nil {
+		return "", err
 	}
-	group.Wait()
-	for _, err := range failures {
-		if err != nil {
-			return "", fmt.Errorf("cannot write draws to %s: %w", o.dir, err)
-		}
-	}
-
 	o.keepStaging = true
-	earlier, err := chainFiles(o.dir)
+	earlier, err := stancsv.ChainFiles(o.dir)
 	if len(earlier) > 0 && (!o.force || !complete) {
 		return o.staging, nil
 	}
@@ -101,7 +77,7 @@ func (o *output) save(model string, trace *mcmc.Trace, complete bool) (string, e
 
 // replace sets all the earlier files aside first, so the folder never mixes two runs.
 func (o *output) replace(earlier []string) error {
-	fresh, err := chainFiles(o.staging)
+	fresh, err := stancsv.ChainFiles(o.staging)
 	if err != nil {
 		return err
 	}

@@ -66,31 +66,18 @@ func (c command) run(ctx context.Context, program string, args []string, bind bi
 		return err
 	}
 	if !c.quiet {
-		if err := c.summarize(trace); err != nil {
+		if err := Summarize(c.stdout, trace); err != nil {
 			return err
 		}
 	}
-	for _, problem := range trace.Problems() {
+	problems := trace.Problems()
+	if stride := options.Stride(); stride > 1 && (!c.quiet || len(problems) > 0) {
+		fmt.Fprintf(c.stderr, "note: to bound memory, the summary and checks use one draw in %d; --out saves all, and mcgen summary reads all\n", stride)
+	}
+	for _, problem := range problems {
 		fmt.Fprintln(c.stderr, "warning:", problem)
 	}
 	return nil
-}
-
-// summarize prints each table that has rows.
-func (c command) summarize(trace *mcmc.Trace) error {
-	tables := []string{trace.Summary().String()}
-	probabilities, err := trace.Probabilities()
-	if err != nil {
-		return err
-	}
-	if len(probabilities) > 0 {
-		tables = append(tables, probabilities.String())
-	}
-	if acceptance := trace.Acceptance(); len(acceptance) > 0 {
-		tables = append(tables, acceptance.String())
-	}
-	_, err = fmt.Fprintln(c.stdout, strings.Join(tables, "\n\n"))
-	return err
 }
 
 // describe says what binding did to speed the model up.
@@ -104,6 +91,7 @@ func (c command) describe(model target.Model) {
 
 func (c command) optionsFor(model posterior) (options mcmc.Options, err error) {
 	options = c.options
+	options.Store = storedDraws(model.Variables(), options)
 	if c.set.Changed("warmup") && options.Warmup == 0 {
 		options.Warmup = mcmc.NoWarmup
 	}
@@ -129,9 +117,11 @@ func (c command) sampleAndSave(ctx context.Context, model posterior, options mcm
 			return nil, err
 		}
 		defer out.close()
+		options.Stream = out.stream(model)
 	}
 	if !c.quiet {
 		fmt.Fprintf(c.stderr, "Sampling %s: %d × %d draws, seed %d\n", model.Name(), options.Chains, options.Draws, options.Seed)
+		options.Progress = newDisplay(c.stderr).show
 	} else if !c.set.Changed("seed") {
 		fmt.Fprintf(c.stderr, "seed %d\n", options.Seed)
 	}
@@ -142,7 +132,7 @@ func (c command) sampleAndSave(ctx context.Context, model posterior, options mcm
 	}
 	kept := 0
 	for _, chain := range trace.Chains() {
-		kept += len(chain.Stats)
+		kept += chain.Made
 	}
 	complete := kept == options.Chains*options.Draws
 	if kept == 0 {
@@ -154,7 +144,7 @@ func (c command) sampleAndSave(ctx context.Context, model posterior, options mcm
 	if out == nil {
 		return trace, nil
 	}
-	dir, err := out.save(model.Name(), trace, complete)
+	dir, err := out.save(trace, complete)
 	switch {
 	case err != nil:
 		return nil, err

@@ -10,13 +10,17 @@ import (
 )
 
 // The errors in this file complete a sentence such as `y[3] is null, but …`.
+var (
+	errGap     = errors.New("must be a number; fill the gap, or declare the data with DataWithGaps")
+	errNotUTF8 = errors.New("that is not UTF-8; save the file as UTF-8")
+)
 
 func (f *field) toReal(t token) (float64, error) {
 	switch {
 	case isGap(t) && f.gaps:
 		return math.NaN(), nil
 	case isGap(t):
-		return 0, errors.New("must be a number; fill the gap, or declare the data with DataWithGaps")
+		return 0, errGap
 	}
 	return toNumber(t, "a number")
 }
@@ -34,9 +38,14 @@ func toWholeNumber(t token) (int, error) {
 		return n, nil
 	}
 	x, err := toNumber(t, "an integer")
-	switch {
-	case err != nil:
+	if err != nil {
 		return 0, err
+	}
+	return toInt(x)
+}
+
+func toInt(x float64) (int, error) {
+	switch {
 	case x != math.Trunc(x) || math.IsInf(x, 0):
 		return 0, errors.New("must be an integer")
 	case math.Abs(x) >= min(1<<53, math.MaxInt):
@@ -104,7 +113,7 @@ func toText(t token) (string, error) {
 	case t.kind != stringToken:
 		return "", errors.New("must be a label: a string or a number")
 	case !utf8.Valid(t.text):
-		return "", errors.New("that is not UTF-8; save the file as UTF-8")
+		return "", errNotUTF8
 	}
 	return t.unquoted(), nil
 }

@@ -1,4 +1,5 @@
-// Package datafile fills a generated data struct from Stan-style JSON.
+// Package datafile fills a generated data struct from Stan-style JSON and from
+// CSV, both in UTF-8. Package dataset reads files, in other encodings too.
 //
 // It checks that each value has the type of its field. Sizes, ranges and
 // finiteness are checked later, when the data is bound to its model.
@@ -46,6 +47,7 @@ type field struct {
 	given    bool
 	file     string            // where it was given
 	nearMiss string            // an unused key that differs only in case
+	asColumn bool              // a table has a column of its name, which cannot give it
 	labels   map[string]string // each one read so far, by its text without outer spaces
 }
 
@@ -115,6 +117,8 @@ func (d *Decoder) Finish() error {
 	for _, f := range d.fields {
 		switch {
 		case f.given || f.size || !f.value.IsZero():
+		case f.asColumn:
+			missing = append(missing, fmt.Errorf("%q is missing from the data: a CSV column gives only data over one dim, so give it in a JSON file", f.key))
 		case f.nearMiss != "":
 			missing = append(missing, fmt.Errorf("%q is missing from the data, which has %q; names are case-sensitive", f.key, f.nearMiss))
 		case f.value.Kind() != reflect.Slice:

@@ -28,6 +28,8 @@ type Chain struct {
 	// Stats has one entry for each draw. With thinning, its flags and Steps cover all
 	// the iterations since the previous draw.
 	Stats []Stats
+	// Made counts the draws that sampling made, which Options.Store can put above len(Stats).
+	Made int
 	// Tuning is the step size and metric of the draws; Tuning.Metric.Diagonal()
 	// gives the metric's diagonal. It is zero if the chain was cancelled in warm-up,
 	// or has discrete parameters, moves or a schedule.
@@ -76,6 +78,7 @@ func runChain(ctx context.Context, model target.Model, options Options, id int, 
 	if err := r.tune(); err != nil {
 		return err
 	}
+	r.kernel = withSweeps(r.kernel, r.system, r.frame, r.point)
 	return r.sample()
 }
 
@@ -103,7 +106,7 @@ func newRunner(ctx context.Context, model target.Model, options Options, id int,
 }
 
 func (r *runner) sample() error {
-	record, recorder := r.record, newRecorder(r.record, r.model, r.options)
+	record, recorder := r.record, r.newRecorder(false)
 	record.Tuning = ChainTuning{Tuning: r.tuning, Position: make([]float64, r.model.Dim())}
 	r.frame.toOwn(record.Tuning.Position, r.system.Centring, r.point.Position)
 	for range r.options.Draws {
@@ -114,7 +117,9 @@ func (r *runner) sample() error {
 		logJacobian := r.frame.toOwn(record.Tuning.Position, r.system.Centring, r.point.Position)
 		stats.LogProb -= logJacobian
 		r.frame.toRow(r.frame.row, record.Tuning.Position)
-		recorder.add(r.frame.row, stats)
+		if err := recorder.add(r.frame.row, stats); err != nil {
+			return err
+		}
 	}
 	return r.checkRunaway(horizon)
 }

@@ -137,6 +137,7 @@ func (j *jumper) warmUp() error {
 		if err := j.iterate(); err != nil {
 			return err
 		}
+		j.meter().countWarmup()
 		for _, g := range j.steps.gliders {
 			g.warmup.Advance()
 		}
@@ -153,7 +154,7 @@ func (j *jumper) warmUp() error {
 
 func (j *jumper) sample() error {
 	const leastChecked = 200 // iterations, however short the warm-up
-	record, recorder := j.record, newRecorder(j.record, j.model, j.options)
+	record, recorder := j.record, j.newRecorder(true)
 	iteration := record.Warmup
 	for range j.options.Draws {
 		j.latest, j.scored = Stats{}, 0
@@ -170,7 +171,9 @@ func (j *jumper) sample() error {
 		}
 		j.latest.Moved = version != j.state.Version
 		j.state.Row(j.point.Position, j.frame.row)
-		recorder.add(j.frame.row, j.latest)
+		if err := recorder.add(j.frame.row, j.latest); err != nil {
+			return err
+		}
 	}
 	return j.checkRunaway(horizon)
 }

@@ -52,25 +52,6 @@ func (o Options) keptSpans(model outlined) (spans []target.Span) {
 	return spans
 }
 
-// A recorder adds the kept part of each draw to a chain.
-type recorder struct {
-	chain *Chain
-	spans []target.Span
-}
-
-func newRecorder(chain *Chain, model target.Model, options Options) recorder {
-	chain.Rows = make([]float64, 0, options.Draws*target.RowLen(options.kept(model)))
-	chain.Stats = make([]Stats, 0, options.Draws)
-	return recorder{chain, options.keptSpans(model)}
-}
-
-func (r recorder) add(row []float64, stats Stats) {
-	for _, span := range r.spans {
-		r.chain.Rows = append(r.chain.Rows, span.Of(row)...)
-	}
-	r.chain.Stats = append(r.chain.Stats, stats)
-}
-
 // widener returns a function that makes a kept row into one of the model's, in
 // which the other variables are absent. Each result lasts until the next call.
 func (t *Trace) widener() func(kept []float64) []float64 {

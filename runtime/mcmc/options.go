@@ -34,6 +34,14 @@ type Options struct {
 	Tuning *Tuning
 	// Keep names the parameters and deterministics whose draws are stored; all by default.
 	Keep []string
+	// Stream is called for each chain, on its goroutine, for the sink that is to take all its draws.
+	Stream func(Start) (Sink, error)
+	// Store is the most draws of each chain that stay in memory, evenly spaced; all by
+	// default. One of those counts as divergent if a draw dropped after it is.
+	Store int
+	// Progress is given the state of every chain ten times a second, and at the
+	// end. Calls do not overlap, and do not hold the chains up.
+	Progress func([]Progress)
 	// Schedule says what an iteration does. By default that is every move, single-site
 	// steps for what gradients cannot move, and Sampler for the rest.
 	Schedule schedule.Schedule
@@ -51,6 +59,8 @@ type Options struct {
 	MaxDepth int
 	// Steps is the mean number of leapfrog steps in an HMC trajectory; 10 by default.
 	Steps int
+
+	meters []meter // one for each chain, while Progress is reported
 }
 
 // Limits on Options, set well above real use.
@@ -78,6 +88,7 @@ func (o Options) validate(model target.Model) error {
 	}
 	within("the number of chains", o.Chains, 1, maxChains)
 	within("the number of draws", o.Draws, 1, maxIterations)
+	within("the number of draws to store", o.Store, 0, maxIterations)
 	within("thinning", o.Thin, 1, maxIterations)
 	within("the maximum tree depth", o.MaxDepth, 1, maxTreeDepth)
 	within("the number of HMC steps", o.Steps, 1, maxSteps)
@@ -99,6 +110,6 @@ func (o Options) validateMemory(model target.Model) error {
 	const floatsPerStats, vectorsPerPoint = 7, 5
 	rowLen := target.RowLen(o.kept(model))
 	vectors := 4*min(max(cmp.Or(o.Warmup, adapt.MaxAutomaticLength), 0), adapt.WindowLimit) + vectorsPerPoint*(2*o.MaxDepth+6)
-	floats := float64(o.Draws)*float64(rowLen+floatsPerStats) + float64(vectors)*float64(model.Dim())
+	floats := float64(o.stored())*float64(rowLen+floatsPerStats) + float64(vectors)*float64(model.Dim())
 	return dynamics.CheckMemory(float64(o.Chains) * floats)
 }

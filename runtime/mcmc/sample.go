@@ -68,6 +68,7 @@ type chainFunc func(ctx context.Context, model target.Model, options Options, id
 func runChains(ctx context.Context, model target.Model, options Options, run chainFunc) ([]Chain, error) {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
+	defer options.watch()()
 	chains, failures := make([]Chain, options.Chains), make([]error, options.Chains)
 	var group sync.WaitGroup
 	for id := range chains {

@@ -62,9 +62,12 @@ func (s Summary) describe(chains []Chain) {
 	group.Wait()
 }
 
-// String lays the summary out as a table, with no newline at the end. If some
-// element can be absent it adds the column Present, and leaves out those that never exist.
-func (s Summary) String() string {
+// String lays the Cells out as a table, with no newline at the end.
+func (s Summary) String() string { return layOut(s.Cells()) }
+
+// Cells gives a header and then the rows, rounded for reading. If some element
+// can be absent it adds the column Present, and leaves out those that never exist.
+func (s Summary) Cells() [][]string {
 	table := [][]string{{"", "mean", "sd", "5%", "50%", "95%", "mcse", "ess_bulk", "ess_tail", "r_hat"}}
 	withPresence := slices.ContainsFunc(s, func(row SummaryRow) bool { return row.vanishes })
 	if withPresence {
@@ -77,7 +80,7 @@ func (s Summary) String() string {
 			table = append(table, append(row.cells(), formatNumber(row.Present, 'f', 3)))
 		}
 	}
-	return layOut(table)
+	return table
 }
 
 // layOut aligns the first column to the left, and the others to the right.

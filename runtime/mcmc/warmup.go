@@ -50,6 +50,7 @@ func (r *runner) warmUp() error {
 func (r *runner) advance(warmup *adapt.Warmup, iterations int) error {
 	for !warmup.Done() && warmup.Iterations() < iterations {
 		stats := r.kernel.Transition(r.point, warmup.Pace())
+		r.meter().countWarmup()
 		if err := errors.Join(r.ctx.Err(), r.checkRunaway(horizon)); err != nil {
 			return err
 		}

@@ -195,6 +195,7 @@ func (f *file) finish() error {
 	if err := json.Unmarshal([]byte(cmp.Or(f.settings["mcgen_counts"], "{}")), &c); err != nil {
 		return fmt.Errorf("the comment mcgen_counts is damaged: %w", err)
 	}
+	f.chain.Made = draws
 	f.chain.Steps, f.chain.Impossible, f.chain.Frozen = c.Steps, c.Impossible, c.Frozen
 	return nil
 }

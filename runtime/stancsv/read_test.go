@@ -44,7 +44,7 @@ func randomChain(t *testing.T, h stancsv.Header, seed uint64) (mcmc.Chain, strin
 		t.Fatal(err)
 	}
 	rng := rand.New(rand.NewPCG(seed, 0))
-	chain := mcmc.Chain{Warmup: h.Warmup, Frozen: []string{"k = 1"}, Steps: []mcmc.StepCount{{Name: "split", Move: true, Proposed: 3}}}
+	chain := mcmc.Chain{Made: h.Draws, Warmup: h.Warmup, Frozen: []string{"k = 1"}, Steps: []mcmc.StepCount{{Name: "split", Move: true, Proposed: 3}}}
 	for draw := range h.Draws {
 		start := len(chain.Rows)
 		for range target.RowLen(h.Variables) {

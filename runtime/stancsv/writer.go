@@ -1,10 +1,12 @@
 package stancsv
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"math"
+	"strconv"
 
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 )
@@ -18,6 +20,9 @@ type Writer struct {
 	columns []column
 	stats   []recentText
 	draws   int
+
+	planned, thin int
+	plannedAt     int64 // where in the file num_samples has its value
 }
 
 // recentText saves formatting a statistic, such as the step size, that seldom changes.
@@ -40,7 +45,11 @@ func NewWriter(out io.Writer, h Header) (*Writer, error) {
 		buffer = append(append(buffer, c.name...), ',')
 	}
 	buffer[len(buffer)-1] = '\n'
-	return &Writer{out: out, buffer: buffer, columns: columns, stats: make([]recentText, len(h.Stats))}, nil
+	const key = "num_samples = "
+	return &Writer{
+		out: out, buffer: buffer, columns: columns, stats: make([]recentText, len(h.Stats)),
+		planned: h.Draws, thin: h.Thin, plannedAt: int64(bytes.Index(buffer, []byte(key)) + len(key)),
+	}, nil
 }
 
 // Draw writes one line, from the values of the header's Stats and a row of its Variables.
@@ -84,10 +93,15 @@ func (w *Writer) FinishChain(chain mcmc.Chain) error {
 }
 
 // Finish ends the file with the number of draws, so that a reader can tell a
-// whole file from a truncated one.
+// whole file from a truncated one. If there are fewer than planned, it also
+// corrects the header, provided that the output is an io.WriterAt.
 func (w *Writer) Finish() error {
 	w.buffer = fmt.Appendf(w.buffer, "# mcgen_draws = %d\n", w.draws)
-	return w.flush()
+	err := w.flush()
+	if file, ok := w.out.(io.WriterAt); ok && err == nil && w.draws < w.planned {
+		_, err = file.WriteAt(fmt.Appendf(nil, "%*d", len(strconv.Itoa(w.planned*w.thin)), w.draws*w.thin), w.plannedAt)
+	}
+	return err
 }
 
 func (w *Writer) flush() error {

@@ -27,6 +27,9 @@ Usage:
   mcgen FILE.go... [flags]        write FILE_gen.go for the models in each file
   mcgen run FILE.go... [flags]    sample a model and print a summary
   mcgen build FILE.go... [flags]  build a stand-alone sampler
+  mcgen summary PATH... [flags]   summarise and check saved draws
+  mcgen report PATH... [flags]    plot saved draws in an HTML page
+  mcgen init DIR                  make a module with a model that runs
 
 Examples:
   mcgen model.go
@@ -54,7 +57,7 @@ func generate(ctx context.Context, args []string) error {
 	case dumping && !slices.Contains(gen.Passes(), *pass):
 		return cli.UsageError(fmt.Sprintf("there is no pass %q; the passes are %s", *pass, strings.Join(gen.Passes(), ", ")))
 	case set.NArg() > 0 && filepath.Ext(set.Arg(0)) == "":
-		return cli.UsageError(fmt.Sprintf("%q is neither a Go file nor a command; the commands are run and build", set.Arg(0)))
+		return cli.UsageError(fmt.Sprintf("%q is neither a Go file nor a command; mcgen --help lists the commands", set.Arg(0)))
 	}
 
 	pkg, err := open(ctx, set.Args())

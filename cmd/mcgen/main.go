@@ -23,6 +23,10 @@ func main() {
 			program, command, args = "mcgen build", build, args[1:]
 		case "summary":
 			program, command, args = "mcgen summary", summary, args[1:]
+		case "report":
+			program, command, args = "mcgen report", writeReport, args[1:]
+		case "init":
+			program, command, args = "mcgen init", initialize, args[1:]
 		case "help":
 			args = []string{"--help"}
 		}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"github.com/mcgen-dev/mcgen/runtime/cli"
+	"github.com/mcgen-dev/mcgen/runtime/report"
+)
+
+const reportUsage = `Write one HTML page with the verdict on saved draws, their summary and plots.
+A path is an output folder, or a Stan CSV file from mcgen or CmdStan.
+
+Usage:
+  mcgen report PATH... [flags]
+
+Example:
+  mcgen report draws -o fit.html
+`
+
+func writeReport(_ context.Context, args []string) error {
+	set := pflag.NewFlagSet("mcgen report", pflag.ContinueOnError)
+	path := set.StringP("output", "o", "report.html", "write the page to `FILE`")
+	if helped, err := cli.Parse(set, args, reportUsage, os.Stdout); helped || err != nil {
+		return err
+	}
+	if *path == "" {
+		return cli.UsageError("the path given to --output is empty")
+	}
+	if !replaceable(*path) {
+		return fmt.Errorf("%s exists and is not a report, so it is left as it is; choose another name with -o", *path)
+	}
+	trace, err := readDraws(set.Args())
+	if err != nil {
+		return err
+	}
+	var page bytes.Buffer
+	if err := report.Write(&page, trace, report.Options{}); err != nil {
+		return err
+	}
+	if err := writeAtomically(*path, page.Bytes(), 0o666); err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "Wrote %s\n", *path)
+	return nil
+}
+
+// replaceable is true if path is absent, an empty file or an earlier report.
+func replaceable(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return err != nil
+	}
+	previous, err := os.ReadFile(path)
+	return err == nil && (len(previous) == 0 || bytes.Contains(previous, []byte(": mcgen report</title>")))
+}

@@ -36,12 +36,17 @@ func (f *frame) toOwn(own []float64, c *target.Centring, q []float64) (logJacobi
 		return 0
 	}
 	f.recentrer.Recentre(c, f.centred, q, own, f.loc, f.logScale)
+	return f.logJacobian(c)
+}
+
+// logJacobian is log |∂own/∂q| at the point last converted.
+func (f *frame) logJacobian(c *target.Centring) (sum float64) {
 	for _, span := range f.tunable {
 		for i := span.Start; i < span.End; i++ {
-			logJacobian += c.B[i] * (f.logScale[i] - c.LogScale[i])
+			sum += c.B[i] * (f.logScale[i] - c.LogScale[i])
 		}
 	}
-	return logJacobian
+	return sum
 }
 
 // fromOwn is the inverse of toOwn.

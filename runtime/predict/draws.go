@@ -106,3 +106,13 @@ func Map[D any](fit *mcmc.Fit[D], options MapOptions, f func(draw D, r *rand.Ran
 	}
 	return &Draws[[]float64]{table, slices.Clone[[]float64]}, nil
 }
+
+// Fitted copies the draws of a fit into a table, to give them intervals at any level.
+func Fitted(trace *mcmc.Trace) *Table {
+	t := &Table{variables: trace.Variables(), width: target.RowLen(trace.Variables())}
+	for _, chain := range trace.Chains() {
+		t.values = append(t.values, chain.Rows...)
+	}
+	t.draws = len(t.values) / t.width
+	return t
+}

@@ -3,6 +3,7 @@ package predict
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
@@ -73,12 +74,12 @@ func checkTied(v target.Declared, axis, fitted target.Axis, positions []int) err
 		return fmt.Errorf("%s: %q is new to %s, and %s cannot be drawn for it alone: its prior, %s, ties the elements along %[3]s together",
 			v.Source, axis.Label(i), axis.Name, v.Name, v.Definition)
 	}
-	if whole := axis.Size == fitted.Size && slices.IsSorted(positions); !whole && v.Constrained && v.Support != zeroSum {
+	if whole := axis.Size == fitted.Size && slices.IsSorted(positions); !whole && v.Constrained && !strings.HasPrefix(v.Support, zeroSum) {
 		return fmt.Errorf("%s: the support of %s (%s) needs all %d fitted positions of %s, in their order; give the new data the same",
 			v.Source, v.Name, v.Support, fitted.Size, axis.Name)
 	}
 	return nil
 }
 
-// zeroSum is the support of group effects that add up to 0, each of which means the same without the others.
-const zeroSum = "zero-sum"
+// zeroSum begins the support of group effects that add up to 0, each of which means the same without the others.
+const zeroSum = "sums to 0"

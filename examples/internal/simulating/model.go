@@ -1,0 +1,45 @@
+// Package simulating holds models whose predictions and modes are known exactly.
+package simulating
+
+import (
+	"math"
+
+	"github.com/mcgen-dev/mcgen/ir/mc"
+)
+
+//go:generate go tool mcgen model.go
+
+// Conjugate is several independent models, each with a closed form.
+func Conjugate(m *mc.Model) {
+	rows, kinds := m.Dim("N"), m.Dim("K")
+	mu := m.Param("mu", mc.Normal(1, 2))
+	rate := m.Param("rate", mc.Gamma(3, 2))
+	share := m.Param("share", mc.Dirichlet(2), kinds)
+	m.Param("below", mc.Uniform(0, rate))
+	m.Deterministic("twice", mu.Mul(2))
+
+	y, given := m.DataWithGaps("y", rows)
+	m.Labels("kinds", kinds)
+	m.ObserveIf(given, "y", mc.Normal(mu, 1.5), y)
+	m.Observe("count", mc.Poisson(rate), m.IntData("count", rows))
+	m.Observe("kind", mc.Categorical(share), m.Index("kind", kinds, rows))
+	m.Observe("noise", mc.Uniform(0, 1), m.Data("noise", rows))
+}
+
+// Fenced has a potential that keeps each group's x positive.
+func Fenced(m *mc.Model) {
+	rows, groups := m.Dim("N"), m.Dim("J")
+	x := m.Param("x", mc.Normal(0, 1), groups)
+	m.Potential("fence", mc.Where(mc.Lt(x, 0), math.Inf(-1), 0))
+	m.Observe("y", mc.Normal(x.At(m.Factor("group", groups, rows)), 1), m.Data("y", rows))
+}
+
+// Changing has an ordered pair, a vector that changes size, and a parameter that comes and goes.
+func Changing(m *mc.Model) {
+	two := m.DimOf("two", 2)
+	m.Param("pair", mc.Normal(0, 1).Ordered(two), two)
+	terms := m.DimOf("terms", m.Param("k", mc.DiscreteUniform(1, 3)))
+	term := m.Param("term", mc.Exponential(1), terms)
+	extra := m.ParamIf(m.Param("on", mc.Bernoulli(0.25)), "extra", mc.Normal(4, 1))
+	m.Observe("y", mc.Normal(mc.Sum(term).Add(extra), 1), m.Data("y"))
+}

@@ -133,7 +133,10 @@ func (m *Model) UnmarshalJSON(src []byte) error {
 	if l.err != nil {
 		return l.err
 	}
-	return Verify(m.Roots()...)
+	if err := Verify(m.Roots()...); err != nil {
+		return err
+	}
+	return m.audit()
 }
 
 func (m *Model) hasNull() bool {

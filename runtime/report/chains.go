@@ -19,7 +19,7 @@ const (
 )
 
 func (f *fit) traces() section {
-	const most = 12
+	const most = 10
 	s := section{
 		ID: "chains", Title: "Trace, rank and density",
 		Guide: "Chains that mix well overlap without drift, have flat rank histograms, and have the same density.",
@@ -118,7 +118,8 @@ func ranksOf(name string, chains [][]float64, all []float64) *figure {
 		fig.stroke(ink, 0.5, segment(0, base+1.0/rankBins, rankBins, base+1.0/rankBins))
 	}
 	fig.plot.HideY()
-	fig.plot.X.Tick.Marker = plot.ConstantTicks{{Value: 0, Label: "lowest"}, {Value: rankBins / 2, Label: "rank"}, {Value: rankBins, Label: "highest"}}
+	fig.plot.X.Tick.Marker = plot.ConstantTicks{{Value: 2, Label: "low ranks"}, {Value: rankBins - 2, Label: "high ranks"}}
+	fig.plot.X.Tick.Length = 0
 	return fig
 }
 

@@ -143,7 +143,7 @@ func (f *figure) render() error {
 		}
 	}
 	canvas := vgsvg.New(vg.Length(f.Width)*pointsPerPixel, vg.Length(f.height)*pointsPerPixel)
-	f.plot.Draw(draw.Crop(draw.New(canvas), 0, -margin, 0, -margin))
+	f.plot.Draw(draw.Crop(draw.New(canvas), 2*margin, -margin, 0, -margin))
 	var svg bytes.Buffer
 	if _, err := canvas.WriteTo(&svg); err != nil {
 		return fmt.Errorf("drawing %s: %w", f.Alt, err)

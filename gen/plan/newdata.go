@@ -39,7 +39,7 @@ func (p *Plan) planNewData() {
 
 	needed := p.NewData.Reads(slices.Concat(predictors, sizes)...)
 	for _, in := range p.NewData.Reads(responses...) {
-		if !slices.Contains(needed, in) && in.Into == nil && len(in.Axes) > 0 {
+		if !slices.Contains(needed, in) && len(in.Axes) > 0 {
 			p.NewData.Optional = append(p.NewData.Optional, in)
 		}
 	}

@@ -37,7 +37,7 @@ func (d *dim) label(field string, labels []string) error {
 func (b *Binder) labelByFactors(d *dim) error {
 	distinct, first := map[string]bool{}, ""
 	for _, in := range b.fields {
-		if in.kind != factor || in.into != d {
+		if in.kind != factor || in.into != d || in.absent {
 			continue
 		}
 		if err := firstBad(in, func(label string) bool { return label == "" }, "a label cannot be empty"); err != nil {

@@ -157,7 +157,7 @@ func TestPredictionFollowsTheDiscreteState(t *testing.T) {
 func TestWhatWouldBeWrongIsRefused(t *testing.T) {
 	model, fit := fitted(t, mcmc.Options{Draws: 30})
 	predictNew := func(kinds ...string) error {
-		_, err := must(model.ForNewData(ConjugateData{Kind: []int{0}, Kinds: kinds})).Predict(fit, 1)
+		_, err := must(model.ForNewData(ConjugateData{N: 1, Kinds: kinds})).Predict(fit, 1)
 		return err
 	}
 	if err := predictNew("a", "b", "c"); err != nil {

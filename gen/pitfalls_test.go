@@ -135,6 +135,11 @@ var failures = []scenario{
 	},
 		rejects(`{"y": [1, 2]}`, 1.5), rejects(`{"y": [1, 2]}`, 1), rejects(`{"y": [1, 2, 3]}`, -0.6),
 		gives(`{"y": [1, 2]}`, vector(0), -2.5-math.Log(2*math.Pi), 2)),
+	scenarioOf("Lopsided", func(m *mc.Model) {
+		k := m.Dim("K")
+		gap := k.Pos().Sub(k.Twin().Pos())
+		m.Observe("y", mc.MvNormal(0, mc.Identity(k).Add(mc.Abs(gap).Mul(gap, m.Param("tilt", mc.Flat())))), m.Data("y", k))
+	}, rejects(`{"y": [1, 2]}`, 0.1), gives(`{"y": [1, 2]}`, vector(0), -2.5-math.Log(2*math.Pi))),
 	scenarioOf("UnusedFactor", func(m *mc.Model) {
 		k := m.Dim("K")
 		l := mc.Cholesky(mc.Where(mc.Identity(k), 1, m.Param("rho", mc.Flat())), k)

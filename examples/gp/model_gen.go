@@ -164,7 +164,7 @@ func (m *GPModel) Rewrites() []string {
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *GPModel) GradientCost() float64 {
-	return 77 + 50*float64(m.sizeN)*float64(m.sizeN) + 2*float64(m.sizeN)*float64(m.sizeN)*float64(m.sizeN) + 22*float64(m.sizeN)
+	return 76 + 28*float64(m.sizeN)*float64(m.sizeN) + 2*float64(m.sizeN)*float64(m.sizeN)*float64(m.sizeN) + 22*float64(m.sizeN)
 }
 
 // ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
@@ -199,19 +199,17 @@ func (m *GPModel) Prediction(row []float64) GPPrediction {
 type gpEvaluator struct {
 	m       *GPModel
 	terms   [4]float64
-	block   [3][]float64
-	scratch [11][]float64
+	block   [1][]float64
+	scratch [10][]float64
 }
 
 func (m *GPModel) newEvaluator() bind.Evaluator {
 	return &gpEvaluator{
 		m: m,
-		block: [3][]float64{
-			vec.Make(vec.Block),
-			vec.Make(vec.Block),
+		block: [1][]float64{
 			vec.Make(vec.Block),
 		},
-		scratch: [11][]float64{
+		scratch: [10][]float64{
 			vec.Make(m.sizeN * m.sizeN),
 			vec.Make(m.sizeN * m.sizeN),
 			vec.Make(m.sizeN * m.sizeN),
@@ -222,7 +220,6 @@ func (m *GPModel) newEvaluator() bind.Evaluator {
 			vec.Make(m.sizeN),
 			vec.Make(m.sizeN * m.sizeN),
 			vec.Make(m.sizeN * m.sizeN),
-			vec.Make(m.sizeN * vec.Block),
 		},
 	}
 }
@@ -292,14 +289,8 @@ func (e *gpEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		ySum2 += special.Log(yCholesky[n2*m.sizeN+n2])
 		ySum3 += yCholesky[n2*m.sizeN+n2]
 	}
-	ySum4 := 0.0
-	for n := range m.sizeN {
-		for n2 := range m.sizeN {
-			ySum4 += special.Bool(!(math.Abs(ySigma[n2*m.sizeN+n]-ySigma[n*m.sizeN+n2]) <= 1e-08*(1+ySigma[n2*m.sizeN+n]+ySigma[n*m.sizeN+n2])))
-		}
-	}
 	e.terms[3] = special.RejectNaN(-0.5*ySum - 0.9189385332046727*float64(m.sizeN) - ySum2)
-	if ySum4 != 0 || !(0 <= ySum3) {
+	if !(0 <= ySum3) {
 		e.terms[3] = math.Inf(-1)
 	}
 
@@ -404,40 +395,8 @@ func (e *gpEvaluator) LogProb(q []float64) (logp float64) {
 		ySum2 += vec.SumLog(yPicked)
 		ySum3 += vec.Sum(yPicked)
 	}
-	ySigmaAtNPosition := e.scratch[10]
-	yPicked2 := e.scratch[2]
-	for lo := 0; lo < m.sizeN; lo += vec.Block {
-		hi := vec.End(lo, m.sizeN)
-		for n2 := range m.sizeN {
-			for i := range hi - lo {
-				ySigmaAtNPosition[n2*vec.Block+i] = ySigma[(lo+i)*m.sizeN+n2]
-			}
-		}
-		for n := range m.sizeN {
-			vec.Copy(yPicked2[n*m.sizeN:][lo:hi], ySigmaAtNPosition[n*vec.Block:][:hi-lo])
-		}
-	}
-	ySum4 := 0.0
-	for lo := 0; lo < m.sizeN; lo += vec.Block {
-		hi := vec.End(lo, m.sizeN)
-		spread := e.block[0][:hi-lo]
-		vec.Fill(spread, 0)
-		for n := range m.sizeN {
-			yDifference := e.block[1][:hi-lo]
-			vec.Sub(yDifference, ySigma[n*m.sizeN:][lo:hi], yPicked2[n*m.sizeN:][lo:hi])
-			yAbs := e.block[1][:hi-lo]
-			vec.Abs(yAbs, yDifference)
-			yProduct3 := e.block[2][:hi-lo]
-			vec.Linear2(yProduct3, 1e-08, 1e-08, ySigma[n*m.sizeN:][lo:hi], 1e-08, yPicked2[n*m.sizeN:][lo:hi])
-			yTest := e.block[2][:hi-lo]
-			vec.LessEq(yTest, yAbs, yProduct3)
-			yTest2 := e.block[2][:hi-lo]
-			vec.Equal(yTest2, yTest, spread)
-			ySum4 += vec.Sum(yTest2)
-		}
-	}
 	e.terms[3] = special.RejectNaN(-0.5*ySum - 0.9189385332046727*float64(m.sizeN) - ySum2)
-	if ySum4 != 0 || !(0 <= ySum3) {
+	if !(0 <= ySum3) {
 		e.terms[3] = math.Inf(-1)
 	}
 
@@ -501,45 +460,13 @@ func (e *gpEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		ySum2 += vec.SumLog(yPicked)
 		ySum3 += vec.Sum(yPicked)
 	}
-	ySigmaAtNPosition := e.scratch[10]
-	yPicked2 := e.scratch[3]
-	for lo := 0; lo < m.sizeN; lo += vec.Block {
-		hi := vec.End(lo, m.sizeN)
-		for n2 := range m.sizeN {
-			for i := range hi - lo {
-				ySigmaAtNPosition[n2*vec.Block+i] = ySigma[(lo+i)*m.sizeN+n2]
-			}
-		}
-		for n := range m.sizeN {
-			vec.Copy(yPicked2[n*m.sizeN:][lo:hi], ySigmaAtNPosition[n*vec.Block:][:hi-lo])
-		}
-	}
-	ySum4 := 0.0
-	for lo := 0; lo < m.sizeN; lo += vec.Block {
-		hi := vec.End(lo, m.sizeN)
-		spread := e.block[0][:hi-lo]
-		vec.Fill(spread, 0)
-		for n := range m.sizeN {
-			yDifference := e.block[1][:hi-lo]
-			vec.Sub(yDifference, ySigma[n*m.sizeN:][lo:hi], yPicked2[n*m.sizeN:][lo:hi])
-			yAbs := e.block[1][:hi-lo]
-			vec.Abs(yAbs, yDifference)
-			yProduct3 := e.block[2][:hi-lo]
-			vec.Linear2(yProduct3, 1e-08, 1e-08, ySigma[n*m.sizeN:][lo:hi], 1e-08, yPicked2[n*m.sizeN:][lo:hi])
-			yTest := e.block[2][:hi-lo]
-			vec.LessEq(yTest, yAbs, yProduct3)
-			yTest2 := e.block[2][:hi-lo]
-			vec.Equal(yTest2, yTest, spread)
-			ySum4 += vec.Sum(yTest2)
-		}
-	}
 	logp += -0.5*ySum - 0.9189385332046727*float64(m.sizeN) - ySum2
-	if ySum4 != 0 || !(0 <= ySum3) {
+	if !(0 <= ySum3) {
 		logp = math.Inf(-1)
 	}
 
 	// Gradient in amplitude.
-	dAmplitudeByGroup := e.scratch[5]
+	dAmplitudeByGroup := e.scratch[3]
 	dAmplitudeNegative := e.scratch[6]
 	vec.Fill(dAmplitudeByGroup, 0)
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
@@ -551,7 +478,7 @@ func (e *gpEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	}
 	dAmplitudeSolved := e.scratch[7]
 	linalg.SolveTransposed(dAmplitudeSolved, yCholesky, dAmplitudeNegative, m.sizeN)
-	dAmplitudeDifference := e.scratch[8]
+	dAmplitudeDifference := e.scratch[5]
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		for n := range m.sizeN {
@@ -560,7 +487,7 @@ func (e *gpEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 			vec.Linear2(dAmplitudeDifference[n*m.sizeN:][lo:hi], 0, -dAmplitudeSolved[n], dAmplitudeProduct, -1, dAmplitudeByGroup[n*m.sizeN:][lo:hi])
 		}
 	}
-	dYSigma := e.scratch[9]
+	dYSigma := e.scratch[8]
 	linalg.CholeskyPullback(dYSigma, yCholesky, dAmplitudeDifference, m.sizeN)
 	dAmplitudeSum := 0.0
 	for lo := 0; lo < m.sizeN; lo += vec.Block {

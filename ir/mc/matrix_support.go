@@ -105,11 +105,13 @@ func (covariances) discrete() bool      { return false }
 func (covariances) bounds() ir.Interval { return ir.Finite }
 
 func (s covariances) contains(x Expr) []requirement {
-	mirror, pivots := Transpose(x, s.d), total(Diagonal(factor(x, s.d), s.d), s.d) // NaN if there is no factor
-	return []requirement{
-		near("", x, mirror, Abs(x).Add(Abs(mirror), 1), "be symmetric, and the entry across its diagonal is {}"),
-		{holds: Ge(pivots, 0), value: pivots, subject: "the Cholesky factor of " + x.String(), want: "be positive definite"},
+	pivots := total(Diagonal(factor(x, s.d), s.d), s.d) // NaN if there is no factor
+	definite := requirement{holds: Ge(pivots, 0), value: pivots, subject: "the Cholesky factor of " + x.String(), want: "be positive definite"}
+	if symmetric(x, s.d) {
+		return []requirement{definite}
 	}
+	mirror := Transpose(x, s.d)
+	return []requirement{near("", x, mirror, Abs(x).Add(Abs(mirror), 1), "be symmetric, and the entry across its diagonal is {}"), definite}
 }
 
 // transform is L·Lᵀ.

@@ -112,7 +112,7 @@ func (m *Model) sampleAs(p *ir.Param, v variable, l law) {
 		p.Constrain = Where(v.cond, value, 0).in(m)
 	}
 
-	if f := l.family; f != nil && l.centring == tuned && !(f.location.static() && f.scale.static()) {
+	if f := l.family; f != nil && l.centring == tuned && (!f.location.static() || !f.scale.static()) {
 		p.Family = &ir.LocationScale{Location: packing.compress(f.location).in(m), Scale: packing.compress(f.scale).in(m)}
 		if f.independent && v.cond.is(1) {
 			p.Family.Standard = f.standard(free).in(m)

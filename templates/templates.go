@@ -18,9 +18,9 @@ func Loader(models []string) ([]byte, error) {
 	return render("loader.go.tmpl", models)
 }
 
-// Sampler returns a main function for the generated code of the named model.
-func Sampler(model string) ([]byte, error) {
-	return render("sampler.go.tmpl", model)
+// Sampler returns a main function for the generated code of the named model, given its JSON form.
+func Sampler(model string, encoded []byte) ([]byte, error) {
+	return render("sampler.go.tmpl", struct{ Name, JSON string }{model, string(encoded)})
 }
 
 func render[T any](name string, data T) ([]byte, error) {

@@ -29,6 +29,8 @@ Usage:
   mcgen build FILE.go... [flags]  build a stand-alone sampler
   mcgen summary PATH... [flags]   summarise and check saved draws
   mcgen report PATH... [flags]    plot saved draws in an HTML page
+  mcgen predict FILE.go [flags]   predict from saved draws
+  mcgen compare DIR... [flags]    rank fits by cross-validation
   mcgen init DIR                  make a module with a model that runs
 
 Examples:
@@ -44,6 +46,7 @@ func generate(ctx context.Context, args []string) error {
 	set := pflag.NewFlagSet("mcgen", pflag.ContinueOnError)
 	check := set.Bool("check", false, "write nothing, and fail if the generated code is stale")
 	pass := set.String("dump", "", "write nothing, and print the IR after `PASS`: "+strings.Join(gen.Passes(), ", "))
+	asJSON := set.Bool("json", false, "write each model as FILE.json, which every command takes in place of FILE.go")
 	version := set.Bool("version", false, "print mcgen's version")
 	if helped, err := cli.Parse(set, args, generateUsage, os.Stdout); helped || err != nil {
 		return err
@@ -54,6 +57,8 @@ func generate(ctx context.Context, args []string) error {
 		return nil
 	case dumping && *check:
 		return cli.UsageError("--check and --dump exclude each other")
+	case dumping && *asJSON:
+		return cli.UsageError("--json and --dump exclude each other")
 	case dumping && !slices.Contains(gen.Passes(), *pass):
 		return cli.UsageError(fmt.Sprintf("there is no pass %q; the passes are %s", *pass, strings.Join(gen.Passes(), ", ")))
 	case set.NArg() > 0 && filepath.Ext(set.Arg(0)) == "":
@@ -71,7 +76,11 @@ func generate(ctx context.Context, args []string) error {
 	if *pass != "" {
 		return dump(models, *pass)
 	}
-	stale, err := staleOutputs(pkg, models, set.Args())
+	outputs := staleOutputs
+	if *asJSON {
+		outputs = staleJSON
+	}
+	stale, err := outputs(pkg, models, set.Args())
 	if err != nil {
 		return err
 	}
@@ -90,6 +99,9 @@ func generate(ctx context.Context, args []string) error {
 func open(ctx context.Context, paths []string) (*load.Package, error) {
 	if len(paths) == 0 {
 		return nil, cli.UsageError("name the file that declares the model, such as model.go")
+	}
+	if len(paths) == 1 && filepath.Ext(paths[0]) == ".json" {
+		return load.OpenJSON(ctx, paths[0])
 	}
 	for _, path := range paths {
 		if filepath.Ext(path) != ".go" {
@@ -134,7 +146,7 @@ func staleOutputs(pkg *load.Package, models []*ir.Model, paths []string) ([]outp
 			faults = append(faults, leftOver(modelPath))
 			continue
 		}
-		source, err := gen.Source(gen.Package{Name: pkg.Name, File: file, Declared: pkg.Declared}, own...)
+		source, err := guardedSource(gen.Package{Name: pkg.Name, File: file, Declared: pkg.Declared}, own...)
 		if err != nil {
 			faults = append(faults, err)
 			continue

@@ -27,6 +27,10 @@ func main() {
 			program, command, args = "mcgen report", writeReport, args[1:]
 		case "init":
 			program, command, args = "mcgen init", initialize, args[1:]
+		case "predict":
+			program, command, args = "mcgen predict", predict, args[1:]
+		case "compare":
+			program, command, args = "mcgen compare", compareFits, args[1:]
 		case "help":
 			args = []string{"--help"}
 		}

@@ -22,7 +22,7 @@ Example:
   mcgen report draws -o fit.html
 `
 
-func writeReport(_ context.Context, args []string) error {
+func writeReport(ctx context.Context, args []string) error {
 	set := pflag.NewFlagSet("mcgen report", pflag.ContinueOnError)
 	path := set.StringP("output", "o", "report.html", "write the page to `FILE`")
 	if helped, err := cli.Parse(set, args, reportUsage, os.Stdout); helped || err != nil {
@@ -39,7 +39,7 @@ func writeReport(_ context.Context, args []string) error {
 		return err
 	}
 	var page bytes.Buffer
-	if err := report.Write(&page, trace, report.Options{}); err != nil {
+	if err := report.Write(&page, trace, predictiveChecks(ctx, set.Args())); err != nil {
 		return err
 	}
 	if err := writeAtomically(*path, page.Bytes(), 0o666); err != nil {

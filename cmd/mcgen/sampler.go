@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"debug/buildinfo"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"github.com/mcgen-dev/mcgen/gen"
 	"github.com/mcgen-dev/mcgen/gen/load"
 	"github.com/mcgen-dev/mcgen/gen/toolchain"
+	"github.com/mcgen-dev/mcgen/ir"
 	"github.com/mcgen-dev/mcgen/runtime/cli"
 	"github.com/mcgen-dev/mcgen/templates"
 )
@@ -123,16 +125,25 @@ func compileSampler(ctx context.Context, pkg *load.Package, model load.Model, fo
 	if err != nil {
 		return "", err
 	}
-	generated, err := gen.Source(gen.Package{Name: "main", File: model.File, Declared: []string{"cli", "main"}}, models...)
+	return buildSampler(ctx, pkg.Toolchain, model.File, models[0], forExport)
+}
+
+// buildSampler is compileSampler for a model that is loaded from the named file.
+func buildSampler(ctx context.Context, tools *toolchain.Toolchain, file string, model *ir.Model, forExport bool) (string, error) {
+	encoded, err := json.Marshal(model)
 	if err != nil {
 		return "", err
 	}
-	main, err := templates.Sampler(model.Name)
+	generated, err := guardedSource(gen.Package{Name: "main", File: file, Declared: []string{"cli", "main"}}, model)
 	if err != nil {
 		return "", err
 	}
-	generated = append(fmt.Appendf(nil, "//line %s:1:1\n", load.OutputPath(model.File)), generated...)
-	binary, err := pkg.Toolchain.Build(ctx, toolchain.Program{Sources: [][]byte{generated, main}, Static: true, ForExport: forExport})
+	main, err := templates.Sampler(model.Name, encoded)
+	if err != nil {
+		return "", err
+	}
+	generated = append(fmt.Appendf(nil, "//line %s:1:1\n", strings.ReplaceAll(load.OutputPath(file), "\n", " ")), generated...)
+	binary, err := tools.Build(ctx, toolchain.Program{Sources: [][]byte{generated, main}, Static: true, ForExport: forExport})
 	if _, refused := errors.AsType[toolchain.Refusal](err); refused {
 		return "", fmt.Errorf("cannot build the sampler for %s:\n%w\n"+
 			"go.mod must require the same version of mcgen as this command, with its dependencies: add it as a tool, run go mod tidy, and use `go tool mcgen`",

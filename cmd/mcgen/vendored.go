@@ -6,7 +6,6 @@ package main
 import (
 	_ "github.com/mcgen-dev/mcgen/ir/mc"
 	_ "github.com/mcgen-dev/mcgen/runtime/bind"
-	_ "github.com/mcgen-dev/mcgen/runtime/compare"
 	_ "github.com/mcgen-dev/mcgen/runtime/dataset"
 	_ "github.com/mcgen-dev/mcgen/runtime/density"
 	_ "github.com/mcgen-dev/mcgen/runtime/dist"

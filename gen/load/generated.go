@@ -12,7 +12,7 @@ const (
 
 // OutputPath returns where the code generated from a model file belongs.
 func OutputPath(modelFile string) string {
-	return strings.TrimSuffix(modelFile, ".go") + outputSuffix
+	return strings.TrimSuffix(strings.TrimSuffix(modelFile, ".json"), ".go") + outputSuffix
 }
 
 // IsGenerated reports whether src is mcgen's output, however damaged: whether

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/mcgen-dev/mcgen/gen/toolchain"
+	"github.com/mcgen-dev/mcgen/ir"
 )
 
 const mcPath = toolchain.ModulePath + "/ir/mc"
@@ -34,6 +35,8 @@ type Package struct {
 	fset  *token.FileSet
 	files []*file // those that would be compiled, by name
 	graph *graph
+
+	loaded *ir.Model // set by OpenJSON
 }
 
 // A Model is an exported func(*mc.Model).

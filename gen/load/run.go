@@ -23,6 +23,9 @@ import (
 // their IR in the same order. Whatever their code prints goes to prints. The
 // error lists compile errors, or else every model's mistakes, at the user's lines.
 func (p *Package) Run(ctx context.Context, models []Model, prints io.Writer) ([]*ir.Model, error) {
+	if p.loaded != nil {
+		return []*ir.Model{p.loaded}, nil
+	}
 	imports, err := p.resolveImports(ctx)
 	if err != nil {
 		return nil, err

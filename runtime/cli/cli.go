@@ -21,8 +21,13 @@ import (
 // Main samples a model as the program's arguments say, and exits. Its argument
 // is a generated constructor, such as NewRadon.
 func Main[Data, Draw any, Model mcmc.Model[Draw]](bind func(Data) (Model, error)) {
+	MainWithJSON[Data, Draw]("", bind)
+}
+
+// MainWithJSON is Main for a program that knows its model's JSON form, which it stores with the draws.
+func MainWithJSON[Data, Draw any, Model mcmc.Model[Draw]](modelJSON string, bind func(Data) (Model, error)) {
 	program := filepath.Base(os.Args[0])
-	c := command{stdout: os.Stdout, stderr: os.Stderr}
+	c := command{stdout: os.Stdout, stderr: os.Stderr, modelJSON: modelJSON}
 	os.Exit(Report(os.Stderr, program, c.run(context.Background(), program, os.Args[1:], binderFor(bind))))
 }
 
@@ -32,15 +37,17 @@ type posterior struct {
 	target.Model
 	digest string // of its data
 	sample func(context.Context, mcmc.Options) (*mcmc.Trace, error)
+
+	forNewData func(paths []string) (target.Described, error)
 }
 
-// A binder reads data files and binds them to a model.
-type binder func(files []string) (posterior, error)
+// A binder decodes data files and binds them to a model.
+type binder func(files []dataset.File) (posterior, error)
 
 func binderFor[Data, Draw any, Model mcmc.Model[Draw]](bind func(Data) (Model, error)) binder {
-	return func(files []string) (posterior, error) {
+	return func(files []dataset.File) (posterior, error) {
 		var data Data
-		if err := dataset.Read(&data, files...); err != nil {
+		if err := dataset.Decode(&data, files...); err != nil {
 			return posterior{}, err
 		}
 		model, err := bind(data)
@@ -57,7 +64,7 @@ func binderFor[Data, Draw any, Model mcmc.Model[Draw]](bind func(Data) (Model, e
 				return nil, err
 			}
 			return fit.Trace, err
-		}}, nil
+		}, newDataBinder[Data](model)}, nil
 	}
 }
 

@@ -188,13 +188,13 @@ func TestEarlierDrawsAreSafe(t *testing.T) {
 
 	expect(t, args, 1, "^out already holds draws; add --force")
 	runWithHook(t.Context(), func() { panic("broken") }, args+"--force").expect(t, 1, "broken")
-	expectFiles(t, "out/*", "chain-1.csv", "chain-2.csv", "chain-3.csv", "chain-4.csv", "chain-notes.csv")
+	expectFiles(t, "out/*", "chain-1.csv", "chain-2.csv", "chain-3.csv", "chain-4.csv", "chain-notes.csv", "mcgen-inputs")
 	if read(t, "out/chain-1.csv") != earlier {
 		t.Error("a failed run changed the draws")
 	}
 
 	expect(t, args+"--force --seed 2 --chains 2", 0, "")
-	expectFiles(t, "out/*", "chain-1.csv", "chain-2.csv", "chain-notes.csv")
+	expectFiles(t, "out/*", "chain-1.csv", "chain-2.csv", "chain-notes.csv", "mcgen-inputs")
 	if read(t, "out/chain-1.csv") == earlier {
 		t.Error("--force did not replace the draws")
 	}
@@ -209,7 +209,7 @@ func TestRunThatFinishesSecondKeepsBoth(t *testing.T) {
 		}
 	}
 	runWithHook(t.Context(), rival, "--data data.json --chains 1 --warmup 0 --draws 2 --out out").expect(t, 0, "this run's are in out.partial-")
-	expectFiles(t, "out/partial-*/*", "chain-1.csv")
+	expectFiles(t, "out/partial-*/*", "chain-1.csv", "mcgen-inputs")
 	if read(t, "out/chain-1.csv") != "rival" {
 		t.Error("the other run's draws were replaced")
 	}
@@ -235,7 +235,7 @@ func TestInterruptKeepsTheDrawsSoFar(t *testing.T) {
 	}
 
 	interrupted("--out whole --force").expect(t, 0, "left in place")
-	expectFiles(t, "whole/partial-*/*", "chain-1.csv")
+	expectFiles(t, "whole/partial-*/*", "chain-1.csv", "mcgen-inputs")
 	if len(readColumns(t, "whole/chain-1.csv")["x.1"]) != 5000 {
 		t.Error("an interrupted run replaced a whole one")
 	}

@@ -17,6 +17,7 @@ type Flags struct {
 	data                  []string
 	init, out             string
 	force, quiet, verbose bool
+	prior                 bool
 	options               mcmc.Options
 }
 
@@ -28,6 +29,7 @@ func AddFlags(set *pflag.FlagSet) *Flags {
 	own.StringArrayVar(&f.data, "data", nil, "read the data from a JSON or CSV `FILE`; may be repeated")
 	own.StringVar(&f.out, "out", "", "write the draws to `DIR`/chain-1.csv, … as Stan CSV")
 	own.BoolVar(&f.force, "force", false, "replace the draws that --out already holds")
+	own.BoolVar(&f.prior, "prior", false, "draw from the prior and the prior predictive, and fit nothing")
 	own.BoolVarP(&f.quiet, "quiet", "q", false, "print no progress and no summary")
 	own.BoolVarP(&f.verbose, "verbose", "v", false, "say how the data were shortened, and which vector instructions are used")
 	own.Uint64Var(&o.Seed, "seed", 0, "seed the run with `N` (default: pick one and print it)")
@@ -81,7 +83,7 @@ func (f *Flags) Validate() error {
 			return UsageError(fmt.Sprintf("--data %s is given twice", file))
 		}
 	}
-	return nil
+	return f.validatePrior()
 }
 
 // Args returns arguments that give a sampler the same flags.

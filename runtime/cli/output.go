@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/mcgen-dev/mcgen/runtime/inputs"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/stancsv"
 )
@@ -81,12 +82,15 @@ func (o *output) replace(earlier []string) error {
 	if err != nil {
 		return err
 	}
+	if _, err := os.Lstat(filepath.Join(o.dir, inputs.Folder)); err == nil {
+		earlier = append(earlier, inputs.Folder)
+	}
 	for _, name := range earlier {
 		if err := os.Rename(filepath.Join(o.dir, name), filepath.Join(o.staging, "earlier-"+name)); err != nil {
 			return err
 		}
 	}
-	for _, name := range fresh {
+	for _, name := range append([]string{inputs.Folder}, fresh...) {
 		if err := os.Rename(filepath.Join(o.staging, name), filepath.Join(o.dir, name)); err != nil {
 			return err
 		}

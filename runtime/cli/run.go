@@ -13,6 +13,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/mcgen-dev/mcgen/runtime/dataset"
+	"github.com/mcgen-dev/mcgen/runtime/inputs"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
@@ -31,10 +33,14 @@ Examples:
 // A command prints the summary on stdout, and everything else on stderr.
 type command struct {
 	stdout, stderr io.Writer
+	modelJSON      string
 	*Flags
 }
 
 func (c command) run(ctx context.Context, program string, args []string, bind binder) error {
+	if asked, err := c.doJob(args, bind); asked {
+		return err
+	}
 	set := pflag.NewFlagSet(program, pflag.ContinueOnError)
 	c.Flags = AddFlags(set)
 	if helped, err := Parse(set, args, fmt.Sprintf(usage, program), c.stdout); helped || err != nil {
@@ -47,7 +53,11 @@ func (c command) run(ctx context.Context, program string, args []string, bind bi
 		return err
 	}
 
-	model, err := bind(c.data)
+	files, err := dataset.Open(c.data...)
+	if err != nil {
+		return err
+	}
+	model, err := bind(files)
 	if err != nil {
 		if len(c.data) == 0 {
 			return fmt.Errorf("%w\ngive the data with --data FILE", err)
@@ -61,7 +71,10 @@ func (c command) run(ctx context.Context, program string, args []string, bind bi
 	if err != nil {
 		return err
 	}
-	trace, err := c.sampleAndSave(ctx, model, options)
+	if c.prior {
+		return c.simulatePrior(model, options.Seed)
+	}
+	trace, err := c.sampleAndSave(ctx, model, files, options)
 	if err != nil {
 		return err
 	}
@@ -106,7 +119,7 @@ func (c command) optionsFor(model posterior) (options mcmc.Options, err error) {
 
 // sampleAndSave holds off interrupts until the draws so far are safe. A second
 // one must not end it either, since `go tool` delivers each Ctrl-C twice.
-func (c command) sampleAndSave(ctx context.Context, model posterior, options mcmc.Options) (*mcmc.Trace, error) {
+func (c command) sampleAndSave(ctx context.Context, model posterior, files []dataset.File, options mcmc.Options) (*mcmc.Trace, error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
@@ -117,6 +130,9 @@ func (c command) sampleAndSave(ctx context.Context, model posterior, options mcm
 			return nil, err
 		}
 		defer out.close()
+		if err := inputs.Store(out.staging, []byte(c.modelJSON), files); err != nil {
+			return nil, out.cannotWrite(err)
+		}
 		options.Stream = out.stream(model)
 	}
 	if !c.quiet {

@@ -24,6 +24,7 @@ type echoEvaluator struct {
 	target.Simulator
 }
 
+func (echoEvaluator) LogProb([]float64) float64    { return 0 }
 func (echoEvaluator) Pointwise(row, out []float64) { copy(out, row) }
 
 func (echo) Name() string                { return "Echo" }

@@ -2,6 +2,7 @@ package mcmc
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/mcgen-dev/mcgen/runtime/target"
@@ -9,7 +10,7 @@ import (
 
 // Attach gives saved draws the model that made them, bound to the same data, so that package
 // predict can use them. Only the parameters are kept; predict.Derived computes the deterministics,
-// also those added since. It fails if the model's name, parameters, sizes or labels differ.
+// also those added since. It fails if the model's name, parameters, sizes, labels or density differ.
 func (s *Saved) Attach(model target.Model) (*Trace, error) {
 	if s.Model != model.Name() {
 		return nil, fmt.Errorf("the draws are of the model %s, not of %s", s.Model, model.Name())
@@ -35,6 +36,13 @@ func (s *Saved) Attach(model target.Model) (*Trace, error) {
 	if width == 0 {
 		return nil, fmt.Errorf("the draws of %s hold none of its parameters; fit again and keep them", s.Model)
 	}
+	if len(params) == len(slices.DeleteFunc(model.Variables(), isDeterministic)) && !s.Scheduled {
+		for _, chain := range s.Chains {
+			if !sameDensity(model, chain, width, rowLen) {
+				return nil, fmt.Errorf("the draws are of another model or data set: %s does not give them the log densities that were saved", s.Model)
+			}
+		}
+	}
 	for i := 0; width < rowLen && i < len(trace.chains); i++ {
 		rows := make([]float64, 0, width*len(s.Chains[i].Stats))
 		for row := range slices.Chunk(s.Chains[i].Rows, rowLen) {
@@ -43,4 +51,21 @@ func (s *Saved) Attach(model target.Model) (*Trace, error) {
 		trace.chains[i].Rows = rows
 	}
 	return trace, nil
+}
+
+// sameDensity recomputes the log density of a chain's first draws. One match is enough,
+// since a draw next to a bound does not lead back to the point that it came from.
+func sameDensity(model target.Model, chain Chain, width, rowLen int) bool {
+	const tries, tolerance = 20, 1e-8
+	f, differs := newFrame(model, model.Evaluator()), false
+	for i, stats := range chain.Stats[:min(tries, len(chain.Stats))] {
+		copy(f.row, chain.Rows[i*rowLen:][:width])
+		f.fromRow(f.own, f.row)
+		gap := math.Abs(f.evaluator.LogProb(f.own) - stats.LogProb)
+		if gap <= tolerance*max(100, math.Abs(stats.LogProb)) {
+			return true
+		}
+		differs = differs || gap <= math.MaxFloat64
+	}
+	return !differs
 }

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mathext"
 
+	"github.com/mcgen-dev/mcgen/runtime/internal/table"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
@@ -224,7 +225,7 @@ func newProblem(kind ProblemKind, elements []element, figure func(element) strin
 	problem := &Problem{Kind: kind, Remedy: remedy}
 	mentions := make([]string, len(elements))
 	for i, el := range elements {
-		problem.Elements, mentions[i] = append(problem.Elements, el.Name), printable(el.Name)
+		problem.Elements, mentions[i] = append(problem.Elements, el.Name), table.Printable(el.Name)
 		if figure != nil {
 			mentions[i] += " (" + figure(el) + ")"
 		}

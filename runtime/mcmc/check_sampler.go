@@ -7,6 +7,8 @@ import (
 	"strconv"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/mcgen-dev/mcgen/runtime/internal/table"
 )
 
 // where lists the draws whose Stats pass a test, counting through chain after chain.
@@ -49,7 +51,7 @@ func (e *examination) divergences() *Problem {
 		return problem
 	}
 	problem.Elements = []string{el.Name}
-	problem.Finding += fmt.Sprintf("; they gather at %s %s.", printable(el.Name), region) + e.impossibleTerms()
+	problem.Finding += fmt.Sprintf("; they gather at %s %s.", table.Printable(el.Name), region) + e.impossibleTerms()
 	problem.Remedy += fmt.Sprintf(", or give %s a prior or a bound that keeps it from there.", el.variable.Name)
 	return problem
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/mcgen-dev/mcgen/runtime/internal/table"
 	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/stats"
 	"github.com/mcgen-dev/mcgen/runtime/target"
@@ -42,11 +43,11 @@ func (t *Trace) Acceptance() Acceptance {
 
 // String lays the counts out as a table, with no newline at the end.
 func (a Acceptance) String() string {
-	table := [][]string{{"", "proposed", "accepted"}}
+	lines := [][]string{{"", "proposed", "accepted"}}
 	for _, count := range a {
-		table = append(table, []string{printable(count.Name), strconv.FormatInt(count.Proposed, 10), formatNumber(count.Rate(), 'f', 3)})
+		lines = append(lines, []string{table.Printable(count.Name), strconv.FormatInt(count.Proposed, 10), table.Number(count.Rate(), 'f', 3)})
 	}
-	return layOut(table)
+	return table.LayOut(lines)
 }
 
 // A Probability is the share of all draws in which an element has a value.
@@ -70,7 +71,7 @@ func (t *Trace) Probabilities(names ...string) (Probabilities, error) {
 			return nil, fmt.Errorf("the fit keeps no integer variable %q", name)
 		}
 	}
-	var table Probabilities
+	var probabilities Probabilities
 	chains := t.comparable()
 	reader, indicator := newColumnReader(chains), newColumnReader(chains)
 	for _, v := range variables {
@@ -90,11 +91,11 @@ func (t *Trace) Probabilities(names ...string) (Probabilities, error) {
 					indicator.all[draw] = special.Bool(x == value)
 				}
 				s := stats.Summarize(indicator.byChain)
-				table = append(table, Probability{Name: v.Element(i), Value: int(value), P: s.Mean, MCSE: s.MCSE})
+				probabilities = append(probabilities, Probability{Name: v.Element(i), Value: int(value), P: s.Mean, MCSE: s.MCSE})
 			}
 		}
 	}
-	return table, nil
+	return probabilities, nil
 }
 
 // Of returns the row for an element's value, whose P is 0 and MCSE NaN if that was never drawn.
@@ -107,11 +108,11 @@ func (p Probabilities) Of(name string, value int) Probability {
 
 // String lays the probabilities out as a table, with no newline at the end.
 func (p Probabilities) String() string {
-	table := [][]string{{"", "probability", "mcse"}}
+	lines := [][]string{{"", "probability", "mcse"}}
 	for _, row := range p {
-		table = append(table, []string{fmt.Sprintf("%s = %d", printable(row.Name), row.Value), formatNumber(row.P, 'f', 4), formatNumber(row.MCSE, 'f', 4)})
+		lines = append(lines, []string{fmt.Sprintf("%s = %d", table.Printable(row.Name), row.Value), table.Number(row.P, 'f', 4), table.Number(row.MCSE, 'f', 4)})
 	}
-	return layOut(table)
+	return table.LayOut(lines)
 }
 
 // frozenDiscrete covers the parameters that are not kept too. A vector counts

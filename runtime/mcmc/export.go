@@ -7,7 +7,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/mcgen-dev/mcgen/runtime/internal/table"
 )
 
 // figureNames and figures are the numbers of a SummaryRow in CSV and JSON.
@@ -34,23 +35,9 @@ func formatFigure(x float64, undefined string) string {
 func (s Summary) WriteCSV(w io.Writer) error {
 	records := [][]string{slices.Concat([]string{"name"}, figureNames)}
 	for _, row := range s {
-		records = append(records, slices.Concat([]string{defuse(row.Name)}, row.figures("")))
+		records = append(records, slices.Concat([]string{table.Defuse(row.Name)}, row.figures("")))
 	}
 	return csv.NewWriter(w).WriteAll(records)
-}
-
-// defuse looks at the start of a name, and after each character at which some spreadsheet starts a cell.
-func defuse(name string) string {
-	var safe strings.Builder
-	starts := true
-	for _, r := range name {
-		if starts && strings.ContainsRune("=+-@", r) {
-			safe.WriteByte('\'')
-		}
-		safe.WriteRune(r)
-		starts = strings.ContainsRune(";\t\r\n", r) || starts && (r == ' ' || r == '"')
-	}
-	return safe.String()
 }
 
 // MarshalJSON uses the column names of WriteCSV, and null where a figure is undefined.

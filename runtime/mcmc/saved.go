@@ -15,6 +15,8 @@ type Saved struct {
 	// Scheduled says that moves or single-site steps took part.
 	Scheduled bool
 	Chains    []Chain
+	// Data is the digest of the data set, if the files have one.
+	Data string
 }
 
 // Trace makes the draws ready to summarise and check. It shares their memory, and has no Tuning.

@@ -1,9 +1,13 @@
 package predict
 
 import (
+	"encoding/csv"
 	"fmt"
+	"io"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/mcgen-dev/mcgen/runtime/internal/table"
 	"github.com/mcgen-dev/mcgen/runtime/stats"
@@ -77,4 +81,17 @@ func (s Summary) String() string {
 		lines = append(lines, cells[:len(heads)])
 	}
 	return table.LayOut(lines)
+}
+
+// WriteCSV writes a header and a line for each row, with all digits, and nothing where a figure is undefined.
+func (s Summary) WriteCSV(w io.Writer) error {
+	records := [][]string{{"name", "mean", "sd", "lower", "upper", "present"}}
+	for _, r := range s.Rows {
+		record := []string{table.Defuse(r.Name)}
+		for _, x := range []float64{r.Mean, r.SD, r.Lower, r.Upper, r.Present} {
+			record = append(record, strings.TrimPrefix(strconv.FormatFloat(x, 'g', -1, 64), "NaN"))
+		}
+		records = append(records, record)
+	}
+	return csv.NewWriter(w).WriteAll(records)
 }

@@ -41,6 +41,7 @@ func Read(paths ...string) (*mcmc.Saved, error) {
 	}
 	first := files[0]
 	saved := &mcmc.Saved{Model: first.model(), Variables: first.variables, Options: first.options(), Scheduled: first.settings["mcgen_scheduled"] != ""}
+	saved.Data = first.settings["mcgen_data"]
 	for i, f := range files {
 		if err := f.checkBelongs(files[:i]); err != nil {
 			return nil, err

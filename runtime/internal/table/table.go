@@ -52,3 +52,18 @@ func Printable(name string) string {
 	}
 	return name
 }
+
+// Defuse puts an apostrophe before what a spreadsheet could take for a formula: at the start
+// of a name, and after each character at which some spreadsheet starts a cell.
+func Defuse(name string) string {
+	var safe strings.Builder
+	starts := true
+	for _, r := range name {
+		if starts && strings.ContainsRune("=+-@", r) {
+			safe.WriteByte('\'')
+		}
+		safe.WriteRune(r)
+		starts = strings.ContainsRune(";\t\r\n", r) || starts && (r == ' ' || r == '"')
+	}
+	return safe.String()
+}

@@ -38,12 +38,12 @@ func inPlainGo(span float64) imh.Move {
 				at, ratio := u.Reals[0], (1-u.Reals[1])/u.Reals[1]
 				i, _ = slices.BinarySearch(s, at)
 				right := h[i] * math.Pow(ratio, (at-edges[i])/(edges[i+1]-edges[i]))
-				j.Aux.Ints, j.LogJacobian = []int{i}, math.Log(math.Pow(right/ratio+right, 2)/h[i])
+				j.Aux.Ints, j.LogJacobian = []int{i}, 2*math.Log(right/ratio+right)-math.Log(h[i])
 				s, h = slices.Insert(s, i, at), slices.Replace(h, i, i+1, right/ratio, right)
 			} else {
 				i = u.Ints[0]
 				whole := h[i+1] * math.Pow(h[i]/h[i+1], (s[i]-edges[i])/(edges[i+2]-edges[i]))
-				j.Aux.Reals, j.LogJacobian = []float64{s[i], h[i] / (h[i] + h[i+1])}, math.Log(whole/math.Pow(h[i]+h[i+1], 2))
+				j.Aux.Reals, j.LogJacobian = []float64{s[i], h[i] / (h[i] + h[i+1])}, math.Log(whole)-2*math.Log(h[i]+h[i+1])
 				j.Removed = []string{imh.At("s", len(s)-1), imh.At("h", len(h)-1)}
 				s, h = slices.Delete(s, i, i+1), slices.Replace(h, i, i+2, whole)
 			}

@@ -115,5 +115,5 @@ func TestMoveReturnsThePrior(t *testing.T) {
 	model := judge.Must(polynomial.NewPolynomial(polynomial.PolynomialData{DegreePrior: prior, Sigma: 1, X: []float64{}, Y: []float64{}}))
 	fit := judge.Fit(t, model, "5*birth_death, nuts", 2000)
 	judge.Of(fit, func(d polynomial.PolynomialDraw) float64 { return float64(d.Degree) }).Probabilities(t, "degree", prior, nil)
-	judge.Of(fit, func(d polynomial.PolynomialDraw) float64 { return math.Pow(d.B[d.Degree], 2) }).Mean(t, "last squared", 1, 0.05)
+	judge.Of(fit, func(d polynomial.PolynomialDraw) float64 { return d.B[d.Degree] * d.B[d.Degree] }).Mean(t, "last squared", 1, 0.05)
 }

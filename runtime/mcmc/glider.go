@@ -55,12 +55,10 @@ func (g *glider) step() error {
 		return err
 	}
 	g.warmup.Learn(j.point.Position, p, g.packing.active, stats)
-	if g.packing.unpack(p.Position); j.state.Adopt(g.packing.q) {
-		copy(j.point.Position, g.packing.q)
-		g.version, j.converted, j.scored = j.state.Version, j.state.Version, j.state.Version
-	} else {
-		g.version, j.scored = 0, 0
-	}
+	g.packing.unpack(p.Position)
+	copy(j.point.Position, g.packing.q)
+	j.state.Adopt(j.point.Position)
+	g.version, j.converted, j.scored = j.state.Version, j.state.Version, j.state.Version
 	j.latest = after(j.latest, stats)
 	return nil
 }

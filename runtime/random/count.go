@@ -38,6 +38,11 @@ func Binomial(r *rand.Rand, n, p float64) float64 {
 		return math.NaN()
 	case p > 0.5:
 		return n - Binomial(r, n, 1-p)
+	case n == 1:
+		if Uniform(r) <= 1-p {
+			return 0
+		}
+		return 1
 	case n*p < invertBelow:
 		odds := p / (1 - p)
 		return min(n, invert(r, math.Exp(n*math.Log1p(-p)), n*odds, odds))

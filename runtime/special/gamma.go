@@ -9,10 +9,20 @@ func LogGamma(x float64) float64 {
 		return (x-0.5)*(Log(x)-1) + (halfLog2Pi - 0.5 + stirlingError(x))
 	case x > 0 && x < 1e-300: // math.Log, behind math.Lgamma, is wrong for denormals on amd64
 		return -Log(x)
+	case x > 0 && x < stirlingFrom && x == float64(int(x)):
+		return logGammaOfCount[int(x)]
 	}
 	value, _ := math.Lgamma(x)
 	return value
 }
+
+// logGammaOfCount serves the factorials of small counts and sizes.
+var logGammaOfCount = func() (table [stirlingFrom]float64) {
+	for n := range table {
+		table[n], _ = math.Lgamma(float64(n))
+	}
+	return table
+}()
 
 // Digamma returns ψ(x), the derivative of LogGamma. It is −Inf at 0 and NaN at
 // the negative integers. Near its roots the error is absolute, about 1e-15.

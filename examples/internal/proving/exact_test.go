@@ -123,7 +123,7 @@ func TestLabelsFollowTheirConditionals(t *testing.T) {
 				for i, y := range data.Y {
 					var p [3]float64
 					for k := range p {
-						p[k] = d.W[k] * math.Exp(-0.5*math.Pow((y-d.Mu[k])/d.Sigma, 2))
+						p[k] = d.W[k] * math.Exp(dist.Normal{Mu: d.Mu[k], Sigma: d.Sigma}.LogProb(y))
 					}
 					if excess -= p[1] / (p[0] + p[1] + p[2]); d.Z[i] == 1 {
 						excess++

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/mcgen-dev/mcgen/examples/internal/judge"
@@ -18,14 +19,16 @@ import (
 
 func steps(text string) schedule.Schedule { return judge.Must(schedule.Parse(text)) }
 
-func expectError[D any](t *testing.T, model mcmc.Model[D], options mcmc.Options, pattern string) error {
+func expectError[D any](t *testing.T, model mcmc.Model[D], options mcmc.Options, pattern string) {
 	t.Helper()
 	options.Chains = 1
 	_, err := mcmc.Sample(t.Context(), model, options)
 	if err == nil || !regexp.MustCompile(pattern).MatchString(err.Error()) {
 		t.Errorf("the error is %v, want one like %s", err, pattern)
 	}
-	return err
+	if _, isMove := errors.AsType[*imh.MoveError](err); isMove != strings.Contains(pattern, "go:\\d+: the move") {
+		t.Errorf("the error is a %T", err)
+	}
 }
 
 func TestWrongMovesAreCaughtWithOrWithoutWarmup(t *testing.T) {
@@ -38,15 +41,13 @@ func TestWrongMovesAreCaughtWithOrWithoutWarmup(t *testing.T) {
 			"wrong_unset":    `and its reverse disagree on whether x\[1\] is removed`,
 		} {
 			options := mcmc.Options{Warmup: warmup, Schedule: steps(move + ", nuts"), Init: map[string][]float64{"k": {1}}}
-			err := expectError(t, pieces(), options, `^model.go:\d+: the move "`+move+`" `+finding)
-			if _, ok := errors.AsType[*imh.MoveError](err); !ok {
-				t.Errorf("%s gives a %T", move, err)
-			}
+			expectError(t, pieces(), options, `^model.go:\d+: the move "`+move+`" `+finding)
 		}
 		expectError(t, judge.Must(proving.NewNested(proving.NestedData{})), mcmc.Options{Warmup: warmup, Schedule: steps("sites, wrong_removed")},
-			`"wrong_removed" and its reverse disagree on whether flag\[\d\] is removed`)
+			`^model.go:\d+: the move "wrong_removed" and its reverse disagree on whether flag\[\d\] is removed`)
 	}
-	expectError(t, pieces(), mcmc.Options{Schedule: steps("wrong_unset"), Init: map[string][]float64{"k": {4}}}, `does not set the auxiliary value "new"`)
+	expectError(t, pieces(), mcmc.Options{Schedule: steps("wrong_unset"), Init: map[string][]float64{"k": {4}}},
+		`^model.go:\d+: the move "wrong_unset" does not set the auxiliary value "new"`)
 }
 
 func TestWrongMovesInGoAreCaught(t *testing.T) {

@@ -40,9 +40,15 @@ func BenchmarkSweep(b *testing.B) {
 	}
 }
 
-// BenchmarkLabels fits 100,000 labels with one chain, and reports the least effective sample size for each second.
+// BenchmarkLabels fits one chain from the true values, and reports the least effective sample size for each second.
 func BenchmarkLabels(b *testing.B) {
-	model := judge.Must(proving.NewLabels(labelled(100_000)))
+	for _, points := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint(points), func(b *testing.B) { fitLabels(b, points) })
+	}
+}
+
+func fitLabels(b *testing.B, points int) {
+	model := judge.Must(proving.NewLabels(labelled(points)))
 	options := mcmc.Options{Chains: 1, Warmup: 200, Keep: []string{"w", "mu", "sigma"}, Init: map[string][]float64{"mu": {-4, 0, 4}, "sigma": {1}, "w": {1.0 / 3}}}
 	effective := 0.0
 	for b.Loop() {

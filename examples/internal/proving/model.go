@@ -111,3 +111,19 @@ func Labels(m *mc.Model) {
 	z := m.Param("z", mc.Categorical(w), points)
 	m.Observe("y", mc.Normal(mu.At(z), sigma), m.Data("y", points))
 }
+
+// Local has three independent parts, each of which is rescored a few rows at a time: spins that
+// pull on their neighbours, labels that several rows share, and levels whose signs are indices.
+func Local(m *mc.Model) {
+	spins, links := m.Dim("S"), m.Dim("L")
+	spin := m.Param("spin", mc.Bernoulli(0.5), spins)
+	m.Potential("pull", mc.Eq(spin.At(m.Index("left", spins, links)), spin.At(m.Index("right", spins, links))).Mul(0.8))
+
+	groups, rows := m.Dim("G"), m.Dim("N")
+	label := m.Param("label", mc.Binomial(2, 0.4), groups)
+	m.Observe("y", mc.Normal(label.At(m.Index("group", groups, rows)), 2), m.Data("y", rows))
+
+	level := m.Param("level", mc.Normal(0, 1), groups)
+	spread := m.Data("spread", m.DimOf("sides", 2))
+	m.Observe("v", mc.Normal(0, spread.At(mc.Gt(level, 0))), m.Data("v", groups))
+}

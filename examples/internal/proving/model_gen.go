@@ -5356,3 +5356,1333 @@ func (m *LabelsModel) layOut(b *bind.Binder) (err error) {
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }
+
+// LocalData is the input of the model Local.
+type LocalData struct {
+	S      int       `json:"S,omitempty" mcgen:"size"` // a size; 0 infers it
+	L      int       `json:"L,omitempty" mcgen:"size"` // a size; 0 infers it
+	G      int       `json:"G,omitempty" mcgen:"size"` // a size; 0 infers it
+	N      int       `json:"N,omitempty" mcgen:"size"` // a size; 0 infers it
+	Left   []int     `json:"left"`                     // over L: positions in S, from 0
+	Right  []int     `json:"right"`                    // over L: positions in S, from 0
+	Group  []int     `json:"group"`                    // over N: positions in G, from 0
+	Y      []float64 `json:"y"`                        // over N
+	Spread []float64 `json:"spread"`                   // over sides
+	V      []float64 `json:"v"`                        // over G
+}
+
+// UnmarshalJSON matches keys exactly, ignores those that the model does not use, and refuses null.
+func (d *LocalData) UnmarshalJSON(src []byte) error {
+	return datafile.UnmarshalJSON(src, d)
+}
+
+// LocalParams holds the parameters of Local on their natural scale.
+type LocalParams struct {
+	Spin  []int     `json:"spin"`  // over S
+	Label []int     `json:"label"` // over G
+	Level []float64 `json:"level"` // over G
+}
+
+// LocalDraw is one draw of Local: its parameters and its deterministics.
+type LocalDraw struct {
+	LocalParams
+}
+
+// LocalPrediction is one draw of every observation of Local.
+type LocalPrediction struct {
+	Y []float64 `json:"y"` // over N
+	V []float64 `json:"v"` // over G
+}
+
+// LocalModel is the model Local with its data. It is immutable and safe to share.
+type LocalModel struct {
+	base *bind.Model
+	at   struct {
+		spin                   target.Variable
+		label                  target.Variable
+		level                  target.Variable
+		yPredicted, yPointwise target.Variable
+		vPredicted, vPointwise target.Variable
+	}
+
+	sizeS     int
+	sizeL     int
+	sizeG     int
+	sizeN     int
+	sizeNKept int
+
+	left           []float64 // over L
+	right          []float64 // over L
+	group          []float64 // over N
+	y              []float64 // over N
+	spread         []float64 // over sides
+	v              []float64 // over G
+	yRows          *shrink.Rows
+	rows           float64
+	yKept          []float64 // over N kept
+	yOnes          []float64 // over N kept
+	groupKept      []float64 // over N kept
+	vChosen        []float64 // where(sides padded.pos < 2, scatter(spread, sides.pos), NaN), over sides padded
+	sPosition      []float64 // S.pos, over S
+	gPosition      []float64 // G.pos, over G
+	leftIndex      *vec.Index
+	rightIndex     *vec.Index
+	groupKeptIndex *vec.Index
+	groupIndex     *vec.Index
+}
+
+// NewLocal checks and copies the data, and returns the model bound to it.
+func NewLocal(data LocalData) (*LocalModel, error) {
+	return new(LocalModel).read(bind.New("Local"), data)
+}
+
+// Name is the name of the model's function.
+func (m *LocalModel) Name() string {
+	return m.base.Name()
+}
+
+// Dim is the length of the unconstrained vector.
+func (m *LocalModel) Dim() int {
+	return m.base.Dim()
+}
+
+// Variables lists the parameters and then the deterministics.
+func (m *LocalModel) Variables() []target.Variable {
+	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *LocalModel) Info() *target.Info {
+	return m.base.Info()
+}
+
+// Labels returns the labels of the named dim, or nil if it has none.
+func (m *LocalModel) Labels(dim string) []string {
+	return m.base.Labels(dim)
+}
+
+// Evaluator returns a new evaluator of the unconstrained density, for use by one goroutine.
+func (m *LocalModel) Evaluator() target.Evaluator {
+	return m.newEvaluator()
+}
+
+// Constrain returns the parameters at the unconstrained vector q, whose length must be Dim().
+func (m *LocalModel) Constrain(q []float64) LocalParams {
+	return m.params(m.base.Constrain(q))
+}
+
+// Unconstrain is the inverse of Constrain. It refuses a wrong shape, or a value outside its
+// support.
+func (m *LocalModel) Unconstrain(p LocalParams) ([]float64, error) {
+	return m.base.Unconstrain(p.Spin, p.Label, p.Level)
+}
+
+// LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+func (m *LocalModel) LogDensity(p LocalParams) (logp float64, grad LocalParams, err error) {
+	logp, row, err := m.base.LogDensity(p.Spin, p.Label, p.Level)
+	return logp, m.params(row), err
+}
+
+// LogJoint is the value of LogDensity.
+func (m *LocalModel) LogJoint(p LocalParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *LocalModel) Gradient(p LocalParams) (grad LocalParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *LocalModel) Terms(p LocalParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Spin, p.Label, p.Level)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *LocalModel) Derive(p LocalParams) (LocalDraw, error) {
+	row, err := m.base.Derive(p.Spin, p.Label, p.Level)
+	return m.Draw(row), err
+}
+
+// Draw copies a row of a fit into a draw that the caller may keep.
+func (m *LocalModel) Draw(row []float64) LocalDraw {
+	return LocalDraw{
+		LocalParams: m.params(row),
+	}
+}
+
+func (m *LocalModel) params(row []float64) LocalParams {
+	return LocalParams{
+		Spin:  bind.Take[[]int](&m.at.spin, row),
+		Label: bind.Take[[]int](&m.at.label, row),
+		Level: bind.Take[[]float64](&m.at.level, row),
+	}
+}
+
+// Rewrites says, a line each, how binding has shortened the data without changing the density.
+func (m *LocalModel) Rewrites() []string {
+	return m.base.Rewrites()
+}
+
+// GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
+func (m *LocalModel) GradientCost() float64 {
+	return 5*float64(m.sizeS) + 48*float64(m.sizeG) + 13 + 4*float64(m.sizeL) + 5*float64(m.sizeNKept)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *LocalModel) ForNewData(data LocalData) (*LocalModel, error) {
+	return new(LocalModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *LocalModel) Predict(fit *mcmc.Fit[LocalDraw], seed uint64) (*predict.Draws[LocalPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *LocalModel) PredictPrior(draws int, seed uint64) (*predict.Draws[LocalDraw], *predict.Draws[LocalPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *LocalModel) LogLik(fit *mcmc.Fit[LocalDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *LocalModel) Prediction(row []float64) LocalPrediction {
+	return LocalPrediction{
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+		V: bind.Take[[]float64](&m.at.vPredicted, row),
+	}
+}
+
+// localEvaluator computes the density of Local. It owns all the memory that this needs.
+type localEvaluator struct {
+	m     *LocalModel
+	terms [6]float64
+	block [4][]float64
+	state []float64
+	live  [0]float64 // the current sizes
+}
+
+func (m *LocalModel) newEvaluator() bind.Evaluator {
+	e := &localEvaluator{
+		m: m,
+		block: [4][]float64{
+			vec.Make(vec.Block),
+			vec.Make(vec.Block),
+			vec.Make(vec.Block),
+			vec.Make(vec.Block),
+		},
+		state: m.base.NewState(),
+	}
+	e.Resize()
+	return e
+}
+
+// Terms splits LogProb into the model's terms.
+func (e *localEvaluator) Terms(q []float64) []target.Term {
+	e.LogProb(q)
+	return e.m.base.Terms(e.terms[:])
+}
+
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *localEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
+// LogDensity is the model as it is written: the log density of the parameters on their natural
+// scale, and its gradient.
+func (e *localEvaluator) LogDensity(row, grad []float64) (logp float64) {
+	m := e.m
+	vec.Fill(grad, 0)
+
+	// model.go:119: spin ~ Bernoulli(0.5)
+	spin := m.at.spin.Row.Of(e.state)
+	spinSum := 0.0
+	for s := range m.sizeS {
+		spinSum += special.Bool(!(0 <= spin[s] && spin[s] <= 1))
+	}
+	e.terms[0] = special.RejectNaN(-0.6931471805599453 * float64(m.sizeS))
+	if spinSum != 0 {
+		e.terms[0] = math.Inf(-1)
+	}
+
+	// model.go:123: label ~ Binomial(2, 0.4)
+	label := m.at.label.Row.Of(e.state)
+	sumLabel := 0.0
+	labelSum := 0.0
+	labelSum2 := 0.0
+	labelSum3 := 0.0
+	for g := range m.sizeG {
+		sumLabel += label[g]
+		labelDifference := 2 - label[g]
+		labelSum += labelDifference
+		labelSum2 += special.LogBeta(labelDifference+1, label[g]+1)
+		labelSum3 += special.Bool(!(0 <= label[g] && label[g] <= 2))
+	}
+	e.terms[1] = special.RejectNaN(-0.916290731874155*sumLabel - 1.0986122886681096*float64(m.sizeG) - 0.5108256237659907*labelSum - labelSum2)
+	if labelSum3 != 0 {
+		e.terms[1] = math.Inf(-1)
+	}
+
+	// model.go:126: level ~ Normal(0, 1)
+	level := m.at.level.Row.Of(row)
+	sumLevelSquared := 0.0
+	for g := range m.sizeG {
+		sumLevelSquared += special.Square(level[g])
+	}
+	e.terms[2] = special.RejectNaN(-0.5*sumLevelSquared - 0.9189385332046727*float64(m.sizeG))
+
+	// model.go:120: log p += (spin[left] == spin[right])*0.8
+	pullSum := 0.0
+	for l := range m.sizeL {
+		pullSum += special.Bool(spin[int(m.left[l])] == spin[int(m.right[l])])
+	}
+	e.terms[3] = special.RejectNaN(0.8 * pullSum)
+
+	// model.go:124: y ~ Normal(label[group], 2)
+	sumYResidualSquared := 0.0
+	for n := range m.sizeN {
+		yMu := label[int(m.group[n])]
+		yResidual := m.y[n] - yMu
+		sumYResidualSquared += special.Square(yResidual)
+	}
+	e.terms[4] = special.RejectNaN(-0.125*sumYResidualSquared - 1.612085713764618*float64(m.sizeN))
+
+	// model.go:128: v ~ Normal(0, spread[0 < level])
+	vSum := 0.0
+	sumLogSpread0Level := 0.0
+	vSum2 := 0.0
+	for g := range m.sizeG {
+		spread0Level := m.vChosen[int(special.Bool(0 < level[g]))]
+		vSum += special.Square(m.v[g] * (1 / spread0Level))
+		sumLogSpread0Level += special.Log(spread0Level)
+		vSum2 += special.Bool(!(0 < spread0Level))
+	}
+	e.terms[5] = special.RejectNaN(-0.5*vSum - 0.9189385332046727*float64(m.sizeG) - sumLogSpread0Level)
+	if vSum2 != 0 {
+		e.terms[5] = math.Inf(-1)
+	}
+
+	// Gradient in level.
+	gradLevel := m.at.level.Row.Of(grad)
+	for g := range m.sizeG {
+		gradLevel[g] = -level[g]
+	}
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProb is the log density of the unconstrained vector q, with the Jacobian.
+func (e *localEvaluator) LogProb(q []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+
+	// model.go:119: spin ~ Bernoulli(0.5)
+	spin := m.at.spin.Row.Of(e.state)
+	spinSum := 0.0
+	for lo := 0; lo < m.sizeS; lo += vec.Block {
+		hi := vec.End(lo, m.sizeS)
+		spread := e.block[0][:hi-lo]
+		vec.Fill(spread, 0)
+		spinTest := e.block[0][:hi-lo]
+		vec.LessEq(spinTest, spread, spin[lo:hi])
+		spread2 := e.block[1][:hi-lo]
+		vec.Fill(spread2, 1)
+		spinTest2 := e.block[1][:hi-lo]
+		vec.LessEq(spinTest2, spin[lo:hi], spread2)
+		spinTest3 := e.block[1][:hi-lo]
+		vec.Mul(spinTest3, spinTest, spinTest2)
+		spread3 := e.block[0][:hi-lo]
+		vec.Fill(spread3, 0)
+		spinTest4 := e.block[0][:hi-lo]
+		vec.Equal(spinTest4, spinTest3, spread3)
+		spinSum += vec.Sum(spinTest4)
+	}
+	e.terms[0] = special.RejectNaN(-0.6931471805599453 * float64(m.sizeS))
+	if spinSum != 0 {
+		e.terms[0] = math.Inf(-1)
+	}
+
+	// model.go:123: label ~ Binomial(2, 0.4)
+	label := m.at.label.Row.Of(e.state)
+	sumLabel := 0.0
+	labelSum := 0.0
+	labelSum2 := 0.0
+	labelSum3 := 0.0
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		sumLabel += vec.Sum(label[lo:hi])
+		labelDifference := e.block[0][:hi-lo]
+		vec.Linear1(labelDifference, 2, -1, label[lo:hi])
+		labelSum += vec.Sum(labelDifference)
+		labelLbeta := e.block[1][:hi-lo]
+		for i := range hi - lo {
+			labelLbeta[i] = special.LogBeta(labelDifference[i]+1, label[lo+i]+1)
+		}
+		labelSum2 += vec.Sum(labelLbeta)
+		spread4 := e.block[1][:hi-lo]
+		vec.Fill(spread4, 0)
+		labelTest := e.block[1][:hi-lo]
+		vec.LessEq(labelTest, spread4, label[lo:hi])
+		spread5 := e.block[0][:hi-lo]
+		vec.Fill(spread5, 2)
+		labelTest2 := e.block[0][:hi-lo]
+		vec.LessEq(labelTest2, label[lo:hi], spread5)
+		labelTest3 := e.block[0][:hi-lo]
+		vec.Mul(labelTest3, labelTest, labelTest2)
+		spread6 := e.block[1][:hi-lo]
+		vec.Fill(spread6, 0)
+		labelTest4 := e.block[1][:hi-lo]
+		vec.Equal(labelTest4, labelTest3, spread6)
+		labelSum3 += vec.Sum(labelTest4)
+	}
+	e.terms[1] = special.RejectNaN(-0.916290731874155*sumLabel - 1.0986122886681096*float64(m.sizeG) - 0.5108256237659907*labelSum - labelSum2)
+	if labelSum3 != 0 {
+		e.terms[1] = math.Inf(-1)
+	}
+
+	// model.go:126: level ~ Normal(0, 1)
+	level := m.at.level.Free.Of(q)
+	sumLevelSquared := 0.0
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		sumLevelSquared += vec.Dot(level[lo:hi], level[lo:hi])
+	}
+	e.terms[2] = special.RejectNaN(-0.5*sumLevelSquared - 0.9189385332046727*float64(m.sizeG))
+
+	// model.go:120: log p += (spin[left] == spin[right])*0.8
+	pullSum := 0.0
+	for lo := 0; lo < m.sizeL; lo += vec.Block {
+		hi := vec.End(lo, m.sizeL)
+		spinAtLeft := e.block[1][:hi-lo]
+		m.leftIndex.Gather(spinAtLeft, spin, lo)
+		spinAtRight := e.block[0][:hi-lo]
+		m.rightIndex.Gather(spinAtRight, spin, lo)
+		pullTest := e.block[0][:hi-lo]
+		vec.Equal(pullTest, spinAtLeft, spinAtRight)
+		pullSum += vec.Sum(pullTest)
+	}
+	e.terms[3] = special.RejectNaN(0.8 * pullSum)
+
+	// model.go:124: y ~ Normal(label[group], 2)
+	sumYResidualSquared := 0.0
+	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept)
+		yMu := e.block[0][:hi-lo]
+		m.groupKeptIndex.Gather(yMu, label, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+	}
+	e.terms[4] = special.RejectNaN(-0.125*sumYResidualSquared - 1.612085713764618*float64(m.sizeN))
+
+	// model.go:128: v ~ Normal(0, spread[0 < level])
+	vSum := 0.0
+	sumLogSpread0Level := 0.0
+	vSum2 := 0.0
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		spread0Level := e.block[0][:hi-lo]
+		for i := range hi - lo {
+			spread0Level[i] = m.vChosen[int(special.Bool(0 < level[lo+i]))]
+		}
+		vTimesInvSpread0Level := e.block[1][:hi-lo]
+		vec.Div(vTimesInvSpread0Level, m.v[lo:hi], spread0Level)
+		vSum += vec.Dot(vTimesInvSpread0Level, vTimesInvSpread0Level)
+		sumLogSpread0Level += vec.SumLog(spread0Level)
+		spread7 := e.block[1][:hi-lo]
+		vec.Fill(spread7, 0)
+		vTest := e.block[1][:hi-lo]
+		vec.Less(vTest, spread7, spread0Level)
+		spread8 := e.block[0][:hi-lo]
+		vec.Fill(spread8, 0)
+		vTest2 := e.block[0][:hi-lo]
+		vec.Equal(vTest2, vTest, spread8)
+		vSum2 += vec.Sum(vTest2)
+	}
+	e.terms[5] = special.RejectNaN(-0.5*vSum - 0.9189385332046727*float64(m.sizeG) - sumLogSpread0Level)
+	if vSum2 != 0 {
+		e.terms[5] = math.Inf(-1)
+	}
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProbGrad is LogProb, and overwrites grad with its gradient.
+func (e *localEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+	vec.Fill(grad, 0)
+
+	// model.go:119: spin ~ Bernoulli(0.5)
+	spin := m.at.spin.Row.Of(e.state)
+	spinSum := 0.0
+	for lo := 0; lo < m.sizeS; lo += vec.Block {
+		hi := vec.End(lo, m.sizeS)
+		spread := e.block[0][:hi-lo]
+		vec.Fill(spread, 0)
+		spinTest := e.block[0][:hi-lo]
+		vec.LessEq(spinTest, spread, spin[lo:hi])
+		spread2 := e.block[1][:hi-lo]
+		vec.Fill(spread2, 1)
+		spinTest2 := e.block[1][:hi-lo]
+		vec.LessEq(spinTest2, spin[lo:hi], spread2)
+		spinTest3 := e.block[1][:hi-lo]
+		vec.Mul(spinTest3, spinTest, spinTest2)
+		spread3 := e.block[0][:hi-lo]
+		vec.Fill(spread3, 0)
+		spinTest4 := e.block[0][:hi-lo]
+		vec.Equal(spinTest4, spinTest3, spread3)
+		spinSum += vec.Sum(spinTest4)
+	}
+	logp -= 0.6931471805599453 * float64(m.sizeS)
+	if spinSum != 0 {
+		logp = math.Inf(-1)
+	}
+
+	// model.go:123: label ~ Binomial(2, 0.4)
+	label := m.at.label.Row.Of(e.state)
+	sumLabel := 0.0
+	labelSum := 0.0
+	labelSum2 := 0.0
+	labelSum3 := 0.0
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		sumLabel += vec.Sum(label[lo:hi])
+		labelDifference := e.block[0][:hi-lo]
+		vec.Linear1(labelDifference, 2, -1, label[lo:hi])
+		labelSum += vec.Sum(labelDifference)
+		labelLbeta := e.block[1][:hi-lo]
+		for i := range hi - lo {
+			labelLbeta[i] = special.LogBeta(labelDifference[i]+1, label[lo+i]+1)
+		}
+		labelSum2 += vec.Sum(labelLbeta)
+		spread4 := e.block[1][:hi-lo]
+		vec.Fill(spread4, 0)
+		labelTest := e.block[1][:hi-lo]
+		vec.LessEq(labelTest, spread4, label[lo:hi])
+		spread5 := e.block[0][:hi-lo]
+		vec.Fill(spread5, 2)
+		labelTest2 := e.block[0][:hi-lo]
+		vec.LessEq(labelTest2, label[lo:hi], spread5)
+		labelTest3 := e.block[0][:hi-lo]
+		vec.Mul(labelTest3, labelTest, labelTest2)
+		spread6 := e.block[1][:hi-lo]
+		vec.Fill(spread6, 0)
+		labelTest4 := e.block[1][:hi-lo]
+		vec.Equal(labelTest4, labelTest3, spread6)
+		labelSum3 += vec.Sum(labelTest4)
+	}
+	logp += -0.916290731874155*sumLabel - 1.0986122886681096*float64(m.sizeG) - 0.5108256237659907*labelSum - labelSum2
+	if labelSum3 != 0 {
+		logp = math.Inf(-1)
+	}
+
+	// model.go:126: level ~ Normal(0, 1)
+	level := m.at.level.Free.Of(q)
+	sumLevelSquared := 0.0
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		sumLevelSquared += vec.Dot(level[lo:hi], level[lo:hi])
+	}
+	logp += -0.5*sumLevelSquared - 0.9189385332046727*float64(m.sizeG)
+
+	// model.go:120: log p += (spin[left] == spin[right])*0.8
+	pullSum := 0.0
+	for lo := 0; lo < m.sizeL; lo += vec.Block {
+		hi := vec.End(lo, m.sizeL)
+		spinAtLeft := e.block[1][:hi-lo]
+		m.leftIndex.Gather(spinAtLeft, spin, lo)
+		spinAtRight := e.block[0][:hi-lo]
+		m.rightIndex.Gather(spinAtRight, spin, lo)
+		pullTest := e.block[0][:hi-lo]
+		vec.Equal(pullTest, spinAtLeft, spinAtRight)
+		pullSum += vec.Sum(pullTest)
+	}
+	logp += 0.8 * pullSum
+
+	// model.go:124: y ~ Normal(label[group], 2)
+	sumYResidualSquared := 0.0
+	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept)
+		yMu := e.block[0][:hi-lo]
+		m.groupKeptIndex.Gather(yMu, label, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+	}
+	logp += -0.125*sumYResidualSquared - 1.612085713764618*float64(m.sizeN)
+
+	// model.go:128: v ~ Normal(0, spread[0 < level])
+	vSum := 0.0
+	sumLogSpread0Level := 0.0
+	vSum2 := 0.0
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		spread0Level := e.block[0][:hi-lo]
+		for i := range hi - lo {
+			spread0Level[i] = m.vChosen[int(special.Bool(0 < level[lo+i]))]
+		}
+		vTimesInvSpread0Level := e.block[1][:hi-lo]
+		vec.Div(vTimesInvSpread0Level, m.v[lo:hi], spread0Level)
+		vSum += vec.Dot(vTimesInvSpread0Level, vTimesInvSpread0Level)
+		sumLogSpread0Level += vec.SumLog(spread0Level)
+		spread7 := e.block[1][:hi-lo]
+		vec.Fill(spread7, 0)
+		vTest := e.block[1][:hi-lo]
+		vec.Less(vTest, spread7, spread0Level)
+		spread8 := e.block[0][:hi-lo]
+		vec.Fill(spread8, 0)
+		vTest2 := e.block[0][:hi-lo]
+		vec.Equal(vTest2, vTest, spread8)
+		vSum2 += vec.Sum(vTest2)
+	}
+	logp += -0.5*vSum - 0.9189385332046727*float64(m.sizeG) - sumLogSpread0Level
+	if vSum2 != 0 {
+		logp = math.Inf(-1)
+	}
+
+	// Gradient in level.
+	gradLevel := m.at.level.Free.Of(grad)
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		vec.Scale(gradLevel[lo:hi], -1, level[lo:hi])
+	}
+	return special.RejectNaN(logp)
+}
+
+// Grad is LogProbGrad without the work that only the value needs.
+func (e *localEvaluator) Grad(q, grad []float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+	vec.Fill(grad, 0)
+
+	// Gradient in level.
+	gradLevel := m.at.level.Free.Of(grad)
+	level := m.at.level.Free.Of(q)
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		vec.Scale(gradLevel[lo:hi], -1, level[lo:hi])
+	}
+}
+
+// ToRow writes the parameters and deterministics at q.
+func (e *localEvaluator) ToRow(q, row []float64) {
+	m := e.m
+	vec.Fill(row, math.NaN())
+
+	// model.go:119: spin
+	rowSpin := m.at.spin.Row.Of(row)
+	spin := m.at.spin.Row.Of(e.state)
+	for lo := 0; lo < m.sizeS; lo += vec.Block {
+		hi := vec.End(lo, m.sizeS)
+		vec.Copy(rowSpin[lo:hi], spin[lo:hi])
+	}
+
+	// model.go:123: label
+	rowLabel := m.at.label.Row.Of(row)
+	label := m.at.label.Row.Of(e.state)
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		vec.Copy(rowLabel[lo:hi], label[lo:hi])
+	}
+
+	// model.go:126: level
+	rowLevel := m.at.level.Row.Of(row)
+	level := m.at.level.Free.Of(q)
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		vec.Copy(rowLevel[lo:hi], level[lo:hi])
+	}
+}
+
+// FromRow is the inverse of ToRow.
+func (e *localEvaluator) FromRow(row, q []float64) {
+	m := e.m
+	vec.Fill(q, 0)
+
+	// model.go:126: level
+	level := m.at.level.Row.Of(row)
+	qLevel := m.at.level.Free.Of(q)
+	for g := range m.sizeG {
+		qLevel[g] = level[g]
+	}
+}
+
+// Derive fills in the deterministics of a row from its parameters.
+func (e *localEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *localEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	vec.Fill(out, math.NaN())
+
+	// model.go:119: spin ~ Bernoulli(0.5)
+	spinGiven := m.at.spin.Row.Of(row)
+	outSpin := m.at.spin.Row.Of(out)
+	for s := range m.sizeS {
+		spinCount := random.Binomial(r, 1, 0.5)
+		outSpin[s] = special.Where(special.Bool(spinGiven[s] <= math.Inf(1)), spinGiven[s], spinCount)
+	}
+
+	// model.go:123: label ~ Binomial(2, 0.4)
+	labelGiven := m.at.label.Row.Of(row)
+	outLabel := m.at.label.Row.Of(out)
+	for g := range m.sizeG {
+		labelCount := random.Binomial(r, 2, 0.4)
+		outLabel[g] = special.Where(special.Bool(labelGiven[g] <= math.Inf(1)), labelGiven[g], labelCount)
+	}
+
+	// model.go:126: level ~ Normal(0, 1)
+	levelGiven := m.at.level.Row.Of(row)
+	outLevel := m.at.level.Row.Of(out)
+	for g := range m.sizeG {
+		levelNormal := random.Normal(r)
+		outLevel[g] = special.Where(special.Bool(levelGiven[g] <= math.Inf(1)), levelGiven[g], levelNormal)
+	}
+}
+
+// DrawObserved draws every observation.
+func (e *localEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	vec.Fill(out, math.NaN())
+
+	// model.go:124: y ~ Normal(label[group], 2)
+	label := m.at.label.Row.Of(e.state)
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		yMu := label[int(m.group[n])]
+		yPredictedNormal := random.Normal(r)
+		outYPredicted[n] = yMu + 2*yPredictedNormal
+	}
+
+	// model.go:128: v ~ Normal(0, spread[0 < level])
+	level := m.at.level.Row.Of(row)
+	outVPredicted := m.at.vPredicted.Row.Of(out)
+	for g := range m.sizeG {
+		spread0Level := m.vChosen[int(special.Bool(0 < level[g]))]
+		vPredictedNormal := random.Normal(r)
+		outVPredicted[g] = spread0Level * vPredictedNormal
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *localEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	vec.Fill(out, math.NaN())
+
+	// model.go:124: y ~ Normal(label[group], 2)
+	label := m.at.label.Row.Of(e.state)
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yMu := e.block[0][:hi-lo]
+		m.groupIndex.Gather(yMu, label, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.Sub(yResidual, m.y[lo:hi], yMu)
+		yResidualSquared := e.block[0][:hi-lo]
+		vec.Mul(yResidualSquared, yResidual, yResidual)
+		vec.Linear1(outYPointwise[lo:hi], -1.612085713764618, -0.125, yResidualSquared)
+	}
+
+	// model.go:128: v ~ Normal(0, spread[0 < level])
+	level := m.at.level.Row.Of(row)
+	outVPointwise := m.at.vPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		spread0Level := e.block[0][:hi-lo]
+		for i := range hi - lo {
+			spread0Level[i] = m.vChosen[int(special.Bool(0 < level[lo+i]))]
+		}
+		logSpread0Level := e.block[1][:hi-lo]
+		vec.Log(logSpread0Level, spread0Level)
+		for i := range hi - lo {
+			outVPointwise[lo+i] = special.RejectNaN(-0.5*special.Square(m.v[lo+i]*(1/spread0Level[i])) - 0.9189385332046727 - logSpread0Level[i])
+		}
+	}
+}
+
+// Responses gives what was observed.
+func (e *localEvaluator) Responses(out []float64) {
+	m := e.m
+	vec.Fill(out, math.NaN())
+
+	// model.go:124: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outYPredicted[n] = m.y[n]
+	}
+
+	// model.go:128: v
+	outVPredicted := m.at.vPredicted.Row.Of(out)
+	for g := range m.sizeG {
+		outVPredicted[g] = m.v[g]
+	}
+}
+
+// spinBounds gives the least and greatest value of an element of spin.
+func (e *localEvaluator) spinBounds(f *jump.Frame) {
+	// model.go:119: spin ~ Bernoulli(0.5)
+	f.Out[0] = 0
+	f.Out[1] = 1
+}
+
+// spinPriorAt is the log prior density of a unit of spin.
+func (e *localEvaluator) spinPriorAt(f *jump.Frame) {
+	m := e.m
+	// model.go:119: spin ~ Bernoulli(0.5)
+	sAt := f.At[0]
+	spin := m.at.spin.Row.Of(e.state)
+	spinAtSAt := spin[int(sAt)]
+	f.Out[0] = -0.6931471805599453*spinAtSAt - 0.6931471805599453*(1-spinAtSAt)
+}
+
+// spinDraw draws a unit of spin from its prior.
+func (e *localEvaluator) spinDraw(f *jump.Frame) {
+	// model.go:119: spin ~ Bernoulli(0.5)
+	count := random.Binomial(f.Rand, 1, 0.5)
+	f.Arrays[0][0] = count
+}
+
+// labelBounds gives the least and greatest value of an element of label.
+func (e *localEvaluator) labelBounds(f *jump.Frame) {
+	// model.go:123: label ~ Binomial(2, 0.4)
+	f.Out[0] = 0
+	f.Out[1] = 2
+}
+
+// labelPriorAt is the log prior density of a unit of label.
+func (e *localEvaluator) labelPriorAt(f *jump.Frame) {
+	m := e.m
+	// model.go:123: label ~ Binomial(2, 0.4)
+	gAt := f.At[0]
+	label := m.at.label.Row.Of(e.state)
+	labelAtGAt := label[int(gAt)]
+	difference := 2 - labelAtGAt
+	f.Out[0] = -0.916290731874155*labelAtGAt - 1.0986122886681096 - 0.5108256237659907*difference - special.LogBeta(difference+1, labelAtGAt+1)
+}
+
+// labelDraw draws a unit of label from its prior.
+func (e *localEvaluator) labelDraw(f *jump.Frame) {
+	// model.go:123: label ~ Binomial(2, 0.4)
+	count := random.Binomial(f.Rand, 2, 0.4)
+	f.Arrays[0][0] = count
+}
+
+// spinTerm is the term spin.
+func (e *localEvaluator) spinTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:119: spin ~ Bernoulli(0.5)
+	spin := m.at.spin.Row.Of(e.state)
+	sum := 0.0
+	for lo := 0; lo < m.sizeS; lo += vec.Block {
+		hi := vec.End(lo, m.sizeS)
+		spread := e.block[0][:hi-lo]
+		vec.Fill(spread, 0)
+		test := e.block[0][:hi-lo]
+		vec.LessEq(test, spread, spin[lo:hi])
+		spread2 := e.block[1][:hi-lo]
+		vec.Fill(spread2, 1)
+		test2 := e.block[1][:hi-lo]
+		vec.LessEq(test2, spin[lo:hi], spread2)
+		test3 := e.block[1][:hi-lo]
+		vec.Mul(test3, test, test2)
+		spread3 := e.block[0][:hi-lo]
+		vec.Fill(spread3, 0)
+		test4 := e.block[0][:hi-lo]
+		vec.Equal(test4, test3, spread3)
+		sum += vec.Sum(test4)
+	}
+	f.Out[0] = special.Where(sum, math.Inf(-1), -0.6931471805599453*float64(m.sizeS))
+}
+
+// spinRow is one row of the term spin.
+func (e *localEvaluator) spinRow(f *jump.Frame) {
+	m := e.m
+	// model.go:119: spin ~ Bernoulli(0.5)
+	sAt := f.At[0]
+	spin := m.at.spin.Row.Of(e.state)
+	spinAtSAt := spin[int(sAt)]
+	f.Out[0] = special.Where(special.Bool(!(0 <= spinAtSAt && spinAtSAt <= 1)), math.Inf(-1), -0.6931471805599453*spinAtSAt-0.6931471805599453*(1-spinAtSAt))
+}
+
+// spinRows is every row of the term spin.
+func (e *localEvaluator) spinRows(f *jump.Frame) {
+	m := e.m
+	// model.go:119: spin ~ Bernoulli(0.5)
+	spin := m.at.spin.Row.Of(e.state)
+	arrays0 := f.Arrays[0][:m.sizeS]
+	for lo := 0; lo < m.sizeS; lo += vec.Block {
+		hi := vec.End(lo, m.sizeS)
+		spread := e.block[0][:hi-lo]
+		vec.Fill(spread, 0)
+		test := e.block[0][:hi-lo]
+		vec.LessEq(test, spread, spin[lo:hi])
+		spread2 := e.block[1][:hi-lo]
+		vec.Fill(spread2, 1)
+		test2 := e.block[1][:hi-lo]
+		vec.LessEq(test2, spin[lo:hi], spread2)
+		test3 := e.block[1][:hi-lo]
+		vec.Mul(test3, test, test2)
+		spread3 := e.block[0][:hi-lo]
+		vec.Fill(spread3, 0)
+		test4 := e.block[0][:hi-lo]
+		vec.Equal(test4, test3, spread3)
+		spread4 := e.block[1][:hi-lo]
+		vec.Fill(spread4, math.Inf(-1))
+		total := e.block[2][:hi-lo]
+		vec.Linear2(total, -0.6931471805599453, -0.6931471805599453, spin[lo:hi], 0.6931471805599453, spin[lo:hi])
+		vec.Where(arrays0[lo:hi], test4, spread4, total)
+	}
+}
+
+// labelTerm is the term label.
+func (e *localEvaluator) labelTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:123: label ~ Binomial(2, 0.4)
+	label := m.at.label.Row.Of(e.state)
+	sum := 0.0
+	sumLabel := 0.0
+	sum2 := 0.0
+	sum3 := 0.0
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		spread := e.block[0][:hi-lo]
+		vec.Fill(spread, 0)
+		test := e.block[0][:hi-lo]
+		vec.LessEq(test, spread, label[lo:hi])
+		spread2 := e.block[1][:hi-lo]
+		vec.Fill(spread2, 2)
+		test2 := e.block[1][:hi-lo]
+		vec.LessEq(test2, label[lo:hi], spread2)
+		test3 := e.block[1][:hi-lo]
+		vec.Mul(test3, test, test2)
+		spread3 := e.block[0][:hi-lo]
+		vec.Fill(spread3, 0)
+		test4 := e.block[0][:hi-lo]
+		vec.Equal(test4, test3, spread3)
+		sum += vec.Sum(test4)
+		sumLabel += vec.Sum(label[lo:hi])
+		difference := e.block[0][:hi-lo]
+		vec.Linear1(difference, 2, -1, label[lo:hi])
+		sum2 += vec.Sum(difference)
+		lbeta := e.block[1][:hi-lo]
+		for i := range hi - lo {
+			lbeta[i] = special.LogBeta(difference[i]+1, label[lo+i]+1)
+		}
+		sum3 += vec.Sum(lbeta)
+	}
+	f.Out[0] = special.Where(sum, math.Inf(-1), -0.916290731874155*sumLabel-1.0986122886681096*float64(m.sizeG)-0.5108256237659907*sum2-sum3)
+}
+
+// labelRow is one row of the term label.
+func (e *localEvaluator) labelRow(f *jump.Frame) {
+	m := e.m
+	// model.go:123: label ~ Binomial(2, 0.4)
+	gAt := f.At[0]
+	label := m.at.label.Row.Of(e.state)
+	labelAtGAt := label[int(gAt)]
+	difference := 2 - labelAtGAt
+	total := difference + 1
+	total2 := labelAtGAt + 1
+	f.Out[0] = special.Where(special.Bool(!(0 <= labelAtGAt && labelAtGAt <= 2)), math.Inf(-1), -0.916290731874155*labelAtGAt-1.0986122886681096-0.5108256237659907*difference-special.LogBeta(total, total2))
+}
+
+// labelRows is every row of the term label.
+func (e *localEvaluator) labelRows(f *jump.Frame) {
+	m := e.m
+	// model.go:123: label ~ Binomial(2, 0.4)
+	label := m.at.label.Row.Of(e.state)
+	arrays0 := f.Arrays[0][:m.sizeG]
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		spread := e.block[0][:hi-lo]
+		vec.Fill(spread, 0)
+		test := e.block[0][:hi-lo]
+		vec.LessEq(test, spread, label[lo:hi])
+		spread2 := e.block[1][:hi-lo]
+		vec.Fill(spread2, 2)
+		test2 := e.block[1][:hi-lo]
+		vec.LessEq(test2, label[lo:hi], spread2)
+		test3 := e.block[1][:hi-lo]
+		vec.Mul(test3, test, test2)
+		spread3 := e.block[0][:hi-lo]
+		vec.Fill(spread3, 0)
+		test4 := e.block[0][:hi-lo]
+		vec.Equal(test4, test3, spread3)
+		spread4 := e.block[1][:hi-lo]
+		vec.Fill(spread4, math.Inf(-1))
+		difference := e.block[2][:hi-lo]
+		vec.Linear1(difference, 2, -1, label[lo:hi])
+		lbeta := e.block[3][:hi-lo]
+		for i := range hi - lo {
+			lbeta[i] = special.LogBeta(difference[i]+1, label[lo+i]+1)
+		}
+		difference2 := e.block[3][:hi-lo]
+		vec.Linear3(difference2, -1.0986122886681096, -0.916290731874155, label[lo:hi], -0.5108256237659907, difference, -1, lbeta)
+		vec.Where(arrays0[lo:hi], test4, spread4, difference2)
+	}
+}
+
+// levelTerm is the term level.
+func (e *localEvaluator) levelTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:126: level ~ Normal(0, 1)
+	level := m.at.level.Row.Of(e.state)
+	sumLevelSquared := 0.0
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		sumLevelSquared += vec.Dot(level[lo:hi], level[lo:hi])
+	}
+	f.Out[0] = -0.5*sumLevelSquared - 0.9189385332046727*float64(m.sizeG)
+}
+
+// levelRow is one row of the term level.
+func (e *localEvaluator) levelRow(f *jump.Frame) {
+	m := e.m
+	// model.go:126: level ~ Normal(0, 1)
+	gAt := f.At[0]
+	level := m.at.level.Row.Of(e.state)
+	f.Out[0] = -0.5*special.Square(level[int(gAt)]) - 0.9189385332046727
+}
+
+// pullTerm is the term pull.
+func (e *localEvaluator) pullTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:120: log p += (spin[left] == spin[right])*0.8
+	spin := m.at.spin.Row.Of(e.state)
+	sum := 0.0
+	for lo := 0; lo < m.sizeL; lo += vec.Block {
+		hi := vec.End(lo, m.sizeL)
+		spinAtLeft := e.block[0][:hi-lo]
+		m.leftIndex.Gather(spinAtLeft, spin, lo)
+		spinAtRight := e.block[1][:hi-lo]
+		m.rightIndex.Gather(spinAtRight, spin, lo)
+		test := e.block[1][:hi-lo]
+		vec.Equal(test, spinAtLeft, spinAtRight)
+		sum += vec.Sum(test)
+	}
+	f.Out[0] = 0.8 * sum
+}
+
+// pullRow is one row of the term pull.
+func (e *localEvaluator) pullRow(f *jump.Frame) {
+	m := e.m
+	// model.go:120: log p += (spin[left] == spin[right])*0.8
+	lAt := f.At[0]
+	spin := m.at.spin.Row.Of(e.state)
+	f.Out[0] = special.Bool(spin[int(m.left[int(lAt)])] == spin[int(m.right[int(lAt)])]) * 0.8
+}
+
+// pullRows is every row of the term pull.
+func (e *localEvaluator) pullRows(f *jump.Frame) {
+	m := e.m
+	// model.go:120: log p += (spin[left] == spin[right])*0.8
+	spin := m.at.spin.Row.Of(e.state)
+	arrays0 := f.Arrays[0][:m.sizeL]
+	for lo := 0; lo < m.sizeL; lo += vec.Block {
+		hi := vec.End(lo, m.sizeL)
+		spinAtLeft := e.block[0][:hi-lo]
+		m.leftIndex.Gather(spinAtLeft, spin, lo)
+		spinAtRight := e.block[1][:hi-lo]
+		m.rightIndex.Gather(spinAtRight, spin, lo)
+		test := e.block[1][:hi-lo]
+		vec.Equal(test, spinAtLeft, spinAtRight)
+		vec.Scale(arrays0[lo:hi], 0.8, test)
+	}
+}
+
+// yTerm is the term y.
+func (e *localEvaluator) yTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:124: y ~ Normal(label[group], 2)
+	label := m.at.label.Row.Of(e.state)
+	sumYResidualSquared := 0.0
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yMu := e.block[0][:hi-lo]
+		m.groupIndex.Gather(yMu, label, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.Sub(yResidual, m.y[lo:hi], yMu)
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+	}
+	f.Out[0] = -0.125*sumYResidualSquared - 1.612085713764618*float64(m.sizeN)
+}
+
+// yRow is one row of the term y.
+func (e *localEvaluator) yRow(f *jump.Frame) {
+	m := e.m
+	// model.go:124: y ~ Normal(label[group], 2)
+	nAt := f.At[0]
+	label := m.at.label.Row.Of(e.state)
+	yMu := label[int(m.group[int(nAt)])]
+	yResidual := m.y[int(nAt)] - yMu
+	f.Out[0] = -0.125*special.Square(yResidual) - 1.612085713764618
+}
+
+// yRows is every row of the term y.
+func (e *localEvaluator) yRows(f *jump.Frame) {
+	m := e.m
+	// model.go:124: y ~ Normal(label[group], 2)
+	label := m.at.label.Row.Of(e.state)
+	arrays0 := f.Arrays[0][:m.sizeN]
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yMu := e.block[0][:hi-lo]
+		m.groupIndex.Gather(yMu, label, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.Sub(yResidual, m.y[lo:hi], yMu)
+		yResidualSquared := e.block[0][:hi-lo]
+		vec.Mul(yResidualSquared, yResidual, yResidual)
+		vec.Linear1(arrays0[lo:hi], -1.612085713764618, -0.125, yResidualSquared)
+	}
+}
+
+// vTerm is the term v.
+func (e *localEvaluator) vTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:128: v ~ Normal(0, spread[0 < level])
+	level := m.at.level.Row.Of(e.state)
+	sum := 0.0
+	sum2 := 0.0
+	sumLogSpread0Level := 0.0
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		spread := e.block[0][:hi-lo]
+		vec.Fill(spread, 0)
+		spread0Level := e.block[1][:hi-lo]
+		for i := range hi - lo {
+			spread0Level[i] = m.vChosen[int(special.Bool(0 < level[lo+i]))]
+		}
+		test := e.block[0][:hi-lo]
+		vec.Less(test, spread, spread0Level)
+		spread2 := e.block[2][:hi-lo]
+		vec.Fill(spread2, 0)
+		test2 := e.block[2][:hi-lo]
+		vec.Equal(test2, test, spread2)
+		sum += vec.Sum(test2)
+		vTimesInvSpread0Level := e.block[2][:hi-lo]
+		vec.Div(vTimesInvSpread0Level, m.v[lo:hi], spread0Level)
+		sum2 += vec.Dot(vTimesInvSpread0Level, vTimesInvSpread0Level)
+		sumLogSpread0Level += vec.SumLog(spread0Level)
+	}
+	f.Out[0] = special.Where(sum, math.Inf(-1), -0.5*sum2-0.9189385332046727*float64(m.sizeG)-sumLogSpread0Level)
+}
+
+// vRow is one row of the term v.
+func (e *localEvaluator) vRow(f *jump.Frame) {
+	m := e.m
+	// model.go:128: v ~ Normal(0, spread[0 < level])
+	gAt := f.At[0]
+	level := m.at.level.Row.Of(e.state)
+	spread0Level := m.vChosen[int(special.Bool(0 < level[int(gAt)]))]
+	f.Out[0] = special.Where(special.Bool(!(0 < spread0Level)), math.Inf(-1), -0.5*special.Square(m.v[int(gAt)]*(1/spread0Level))-0.9189385332046727-special.Log(spread0Level))
+}
+
+// Active marks the entries of the unconstrained vector that exist.
+func (e *localEvaluator) Active(mask []float64) {
+	m := e.m
+	vec.Fill(mask, 0)
+
+	// model.go:126: level
+	maskLevel := m.at.level.Free.Of(mask)
+	for lo := 0; lo < m.sizeG; lo += vec.Block {
+		hi := vec.End(lo, m.sizeG)
+		vec.Fill(maskLevel[lo:hi], 1)
+	}
+}
+
+// State returns the parameters that moves read and change.
+func (e *localEvaluator) State() []float64 {
+	return e.state
+}
+
+// Resize brings the sizes of the dims up to date with the state.
+func (e *localEvaluator) Resize() {}
+
+// Describe lists the programs that the sampler runs for discrete parameters and moves.
+func (e *localEvaluator) Describe() *jump.Model {
+	m := e.m
+	return &jump.Model{
+		Sites: []jump.Site{
+			{
+				Discrete: true,
+				Shape:    []int{m.sizeS},
+				Unit:     1,
+				Bounds:   e.spinBounds,
+				Draw:     e.spinDraw,
+				Prior:    e.spinPriorAt,
+			},
+			{
+				Discrete: true,
+				Shape:    []int{m.sizeG},
+				Unit:     1,
+				Bounds:   e.labelBounds,
+				Draw:     e.labelDraw,
+				Prior:    e.labelPriorAt,
+			},
+			{Rough: true, Shape: []int{m.sizeG}, Unit: 1},
+		},
+		Terms: []jump.Formula{
+			{
+				Whole: e.spinTerm,
+				Row:   e.spinRow,
+				Rows:  e.spinRows,
+				Shape: []int{m.sizeS},
+				Reads: []jump.Access{
+					{Site: 0, Elements: m.sPosition},
+				},
+			},
+			{
+				Whole: e.labelTerm,
+				Row:   e.labelRow,
+				Rows:  e.labelRows,
+				Shape: []int{m.sizeG},
+				Reads: []jump.Access{
+					{Site: 1, Elements: m.gPosition},
+				},
+			},
+			{
+				Whole: e.levelTerm,
+				Row:   e.levelRow,
+				Shape: []int{m.sizeG},
+				Reads: []jump.Access{
+					{Site: 2, Elements: m.gPosition},
+				},
+			},
+			{
+				Whole: e.pullTerm,
+				Row:   e.pullRow,
+				Rows:  e.pullRows,
+				Shape: []int{m.sizeL},
+				Reads: []jump.Access{
+					{Site: 0, Elements: m.left},
+					{Site: 0, Elements: m.right},
+				},
+			},
+			{
+				Whole: e.yTerm,
+				Row:   e.yRow,
+				Rows:  e.yRows,
+				Shape: []int{m.sizeN},
+				Reads: []jump.Access{
+					{Site: 1, Elements: m.group},
+				},
+			},
+			{
+				Whole: e.vTerm,
+				Row:   e.vRow,
+				Shape: []int{m.sizeG},
+				Reads: []jump.Access{
+					{Site: 2, Elements: m.gPosition},
+				},
+			},
+		},
+		Outs:   2,
+		Arrays: []int{1 + m.sizeS + m.sizeG + m.sizeL + m.sizeN},
+	}
+}
+
+// read binds the data to m.
+func (m *LocalModel) read(b *bind.Binder, data LocalData) (*LocalModel, error) {
+	b.Dim("S", data.S)
+	b.Dim("L", data.L)
+	b.Dim("G", data.G)
+	b.Dim("N", data.N)
+	b.Fixed("sides", 2)
+	b.Index("left", data.Left, 0, "S", "L")
+	b.Index("right", data.Right, 0, "S", "L")
+	b.Index("group", data.Group, 0, "G", "N")
+	b.Reals("y", data.Y, "N")
+	b.Reals("spread", data.Spread, "sides")
+	b.Reals("v", data.V, "G")
+	b.Response("y")
+	b.Response("v")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeS = b.Size("S")
+	m.sizeL = b.Size("L")
+	m.sizeG = b.Size("G")
+	m.sizeN = b.Size("N")
+	m.left = b.Values("left")
+	m.right = b.Values("right")
+	m.group = b.Values("group")
+	m.y = b.Values("y")
+	m.spread = b.Values("spread")
+	m.v = b.Values("v")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// prepare checks the data, and does once the work that depends on nothing else.
+func (m *LocalModel) prepare(b *bind.Binder) (err error) {
+	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
+	m.rows = float64(m.yRows.Len())
+	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	m.yKept = m.yRows.Column(0)
+	m.yOnes = m.yRows.Intercept()
+	m.groupKept = m.yRows.Take(m.group)
+	m.vChosen = vec.Make(3)
+	m.sPosition = vec.Make(m.sizeS)
+	m.gPosition = vec.Make(m.sizeG)
+	spreadBySidesPosition := vec.Make(3)
+	vec.Fill(spreadBySidesPosition, 0)
+	for s := range 2 {
+		spreadBySidesPosition[s] += m.spread[s]
+	}
+	for s2 := range 3 {
+		m.vChosen[s2] = special.Where(special.Bool(float64(s2) < 2), spreadBySidesPosition[s2], math.NaN())
+	}
+	for s3 := range m.sizeS {
+		m.sPosition[s3] = float64(s3)
+	}
+	for g := range m.sizeG {
+		m.gPosition[g] = float64(g)
+	}
+	return nil
+}
+
+// layOut gives each variable its place, and lets go of what only binding needed.
+func (m *LocalModel) layOut(b *bind.Binder) (err error) {
+	m.leftIndex = bind.Index(m.left, m.sizeS)
+	m.rightIndex = bind.Index(m.right, m.sizeS)
+	m.groupKeptIndex = bind.Index(m.groupKept, m.sizeG)
+	m.groupIndex = bind.Index(m.group, m.sizeG)
+	m.spread = nil
+	m.yRows = nil
+	m.groupKept = nil
+	b.Shrunk("y", true, m.sizeN, m.sizeNKept)
+	m.at.spin = b.Param("spin", bind.CanDraw|bind.Integer, 0, "S")
+	b.Prior("model.go:119", "Bernoulli(0.5)", "integers from 0 to 1")
+	m.at.label = b.Param("label", bind.CanDraw|bind.Integer, 0, "G")
+	b.Prior("model.go:123", "Binomial(2, 0.4)", "integers from 0 to 2")
+	m.at.level = b.Param("level", bind.CanDraw, m.sizeG, "G")
+	b.Prior("model.go:126", "Normal(0, 1)", "real")
+	b.Potential("pull", "model.go:120", "spin")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:124", Response: "y", Distribution: "Normal(label[group], 2)"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
+	m.at.vPredicted, m.at.vPointwise = b.Observation(target.Observation{Name: "v", Source: "model.go:128", Response: "v", Distribution: "Normal(0, spread[0 < level])"},
+		bind.CanDraw, []string{"G"}, []string{"G"}, "v")
+	m.base = b.Done(m.newEvaluator)
+	return nil
+}

@@ -23,7 +23,7 @@ type Jacobian struct {
 type line struct {
 	simplex int32
 	count   int32 // of its entries
-	place   int32 // in a dense matrix
+	place   int32 // in a dense matrix; before that, the next column of its simplex
 	gone    bool
 }
 
@@ -100,6 +100,9 @@ func (j *Jacobian) eliminateSimplexes() {
 	j.eachSimplex(j.columns, func(members []int32) {
 		pivot := slices.MinFunc(members, func(a, b int32) int { return int(j.columns[a].count - j.columns[b].count) })
 		j.columns[pivot].gone = true
+		for i, column := range members {
+			j.columns[column].place = members[(i+1)%len(members)]
+		}
 	})
 	for i := range j.rows {
 		j.rows[i].count = 0
@@ -114,10 +117,8 @@ func (j *Jacobian) eliminateSimplexes() {
 	})
 	for _, e := range j.entries { // not over those that it appends
 		if pivot := j.columns[e.column]; pivot.gone && !j.rows[e.row].gone {
-			for c, other := range j.columns {
-				if other.simplex == pivot.simplex && !other.gone {
-					j.Add(int(e.row), c, -e.value)
-				}
+			for other := pivot.place; other != e.column; other = j.columns[other].place {
+				j.Add(int(e.row), int(other), -e.value)
 			}
 		}
 	}

@@ -26,47 +26,32 @@ func (s *State) Unconstrain(q, smooth []float64) (outside int) {
 		}
 	}
 	for _, site := range s.sites {
-		if site.rough() {
+		if site.Rough {
 			clear(site.variable.Free.Of(smooth))
 		}
 	}
 	return outside
 }
 
-// Adopt takes the continuous parameters from q. It refuses, and reports false, if they
-// would change what exists, as they can through the bounds of a rough parameter.
-func (s *State) Adopt(q []float64) bool {
+// Adopt takes the continuous parameters from q.
+func (s *State) Adopt(q []float64) {
 	s.evaluator.ToRow(q, s.row)
-	c := s.change
-	c.begin()
-	for _, site := range s.sites {
-		if site.Discrete {
-			continue
-		}
-		for e, value := range s.row[site.start:][:site.elements()] {
-			if site.has(e) {
-				c.store(site, e, value)
-			}
-		}
-		if site.governs {
-			c.reach.touchAll(site)
-		}
-	}
-	if !c.settle() || len(c.toggled) > 0 {
-		c.undo()
-		return false
-	}
+	s.copyReals(s.x, s.row)
 	s.forget()
-	return true
 }
 
 // Row overwrites row with the parameters and deterministics, given the state's unconstrained vector.
 func (s *State) Row(q, row []float64) {
 	s.evaluator.ToRow(q, row)
+	s.copyReals(row, s.x) // exactly, and also on the edge of their support
+}
+
+// copyReals copies the continuous elements that exist.
+func (s *State) copyReals(to, from []float64) {
 	for _, site := range s.sites {
 		for e := 0; !site.Discrete && e < site.elements(); e++ {
 			if site.has(e) {
-				row[site.start+e] = s.x[site.start+e] // exactly, and also on the edge of its support
+				to[site.start+e] = from[site.start+e]
 			}
 		}
 	}

@@ -128,9 +128,7 @@ func (r *reach) touch(formulas []formula, site *site, element int) {
 		if p.whole = len(p.rows)+len(rows) > formulas[reader.formula].mostRows; p.whole {
 			continue
 		}
-		for _, row := range rows {
-			p.rows = append(p.rows, row)
-		}
+		p.rows = append(p.rows, rows...)
 	}
 }
 

@@ -89,6 +89,3 @@ func (s *site) simplexSize() int {
 // steppable reports whether elements can be changed alone, or for a simplex in
 // pairs. Those of a correlation matrix, for one, cannot.
 func (s *site) steppable() bool { return s.Discrete || s.Simplex || s.variable.Free.Len() == s.size }
-
-// rough reports whether a continuous site gets single-site steps in place of gradients.
-func (s *site) rough() bool { return !s.Discrete && (s.Rough || s.governs) && s.steppable() }

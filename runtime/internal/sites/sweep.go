@@ -42,7 +42,7 @@ func (s *State) Sweep(i int) (*Sweep, error) {
 // NeedsSweep reports whether the i-th parameter gets single-site steps by default.
 func (s *State) NeedsSweep(i int) bool {
 	site := s.sites[i]
-	return site.Discrete && !site.leftToMoves || site.rough()
+	return site.Discrete && !site.leftToMoves || site.Rough
 }
 
 // Step makes the sweep, or as much of it as there is time for.

@@ -22,11 +22,16 @@ type column struct {
 
 	normalize func(string) string
 	known     map[string]string // the label that each spelling stands for
+	recent    []spelling        // a cache of it, since a map is slower than parsing the row
 
 	marks    marks          // what its plain cells show the decimal mark to be
 	grouped  bool           // some cell clearly groups its thousands
 	doubtful []doubtfulCell // those that wait for the rest of the table
 }
+
+type spelling struct{ cell, label string }
+
+const slotBits = 10
 
 // A doubtfulCell, such as 1,234, has one mark that could be decimal or group thousands.
 type doubtfulCell struct {
@@ -44,6 +49,7 @@ func newColumn(f *field, index, capacity int, normalize func(string) string) *co
 		c.integers, *into = into, make([]int, 0, capacity)
 	case *[]string:
 		c.texts, *into, c.known = into, make([]string, 0, capacity), make(map[string]string)
+		c.recent = make([]spelling, 1<<slotBits)
 	}
 	return c
 }
@@ -52,6 +58,13 @@ func (c *column) add(t *table, cell string) error {
 	if c.texts != nil {
 		return c.addLabel(t, cell)
 	}
+	if c.integers != nil {
+		if whole, ok := smallInteger(cell); ok {
+			*c.integers = append(*c.integers, whole)
+			return nil
+		}
+	}
+	cell = strings.TrimSpace(cell)
 	n, ok := parseNumber(cell)
 	if !ok {
 		var err error
@@ -105,6 +118,12 @@ func (c *column) readWord(cell string) (float64, error) {
 }
 
 func (c *column) addLabel(t *table, cell string) error {
+	slot := &c.recent[slotOf(cell)]
+	if slot.cell == cell && slot.label != "" && slot.label != "NA" {
+		*c.texts = append(*c.texts, slot.label)
+		return nil
+	}
+	slot.cell, cell = cell, strings.TrimSpace(cell)
 	if cell == "NA" && !bytes.Contains(t.raw, []byte(`"NA"`)) {
 		return errors.New(`a label cannot be missing; if NA is one, put it in quotes`)
 	}
@@ -122,8 +141,18 @@ func (c *column) addLabel(t *table, cell string) error {
 		}
 		c.known[cell] = label
 	}
-	*c.texts = append(*c.texts, label)
+	*c.texts, slot.label = append(*c.texts, label), label
 	return nil
+}
+
+// slotOf hashes only the ends of a cell, where labels mostly differ.
+func slotOf(cell string) uint32 {
+	if cell == "" {
+		return 0
+	}
+	n := len(cell)
+	ends := uint32(n)<<24 | uint32(cell[0])<<16 | uint32(cell[max(0, n-2)])<<8 | uint32(cell[n-1])
+	return ends * 0x9e3779b1 >> (32 - slotBits)
 }
 
 // settleMarks reads each doubtful cell as its own column suggests or, failing that, the others.

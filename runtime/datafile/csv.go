@@ -70,7 +70,7 @@ func newReader(src []byte, separator rune) *csv.Reader {
 	r := csv.NewReader(bytes.NewReader(src))
 	r.Comma, r.FieldsPerRecord, r.ReuseRecord = separator, -1, true
 	// Trimming is slow, is needed only before a quote, and would swallow tabs.
-	r.TrimLeadingSpace = separator != '\t' && bytes.Contains(src, []byte(` "`))
+	r.TrimLeadingSpace = separator != '\t' && bytes.IndexByte(src, '"') >= 0 && bytes.Contains(src, []byte(` "`))
 	return r
 }
 
@@ -110,7 +110,7 @@ func (t *table) lineOf(cell int) int {
 func filled(cell string) bool { return strings.TrimSpace(cell) != "" }
 
 func (t *table) readRow(record []string) error {
-	empty := !slices.ContainsFunc(record, filled) && (len(t.cells) > 1 || !bytes.Contains(t.raw, []byte(`""`))) // pandas writes a lone gap so
+	empty := !filled(record[0]) && !slices.ContainsFunc(record, filled) && (len(t.cells) > 1 || !bytes.Contains(t.raw, []byte(`""`))) // pandas writes a lone gap so
 	if t.allGaps {
 		if err := t.checkEmptyRows(empty); err != nil {
 			return err
@@ -122,11 +122,11 @@ func (t *table) readRow(record []string) error {
 	if t.rows == 0 && t.startsWithRowName(record) {
 		t.rowNames = 1
 	}
-	if width := t.rowNames + len(t.cells); len(record) < width || slices.ContainsFunc(record[width:], filled) {
+	if width := t.rowNames + len(t.cells); len(record) < width || len(record) > width && slices.ContainsFunc(record[width:], filled) {
 		return t.wrongWidth(len(record), width)
 	}
 	for _, c := range t.columns {
-		if err := c.add(t, strings.TrimSpace(record[t.rowNames+c.index])); err != nil {
+		if err := c.add(t, record[t.rowNames+c.index]); err != nil {
 			return t.refuse(c, t.lineOf(t.rowNames+c.index), record[t.rowNames+c.index], err)
 		}
 	}

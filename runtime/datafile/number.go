@@ -31,6 +31,17 @@ type number struct {
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
 
+// smallInteger reads up to nine digits, and nothing else.
+func smallInteger(cell string) (n int, ok bool) {
+	for i := range len(cell) {
+		if cell[i]-'0' > 9 {
+			return 0, false
+		}
+		n = 10*n + int(cell[i]-'0')
+	}
+	return n, cell != "" && len(cell) <= 9
+}
+
 // parseNumber itself reads digits with at most one mark, and passes on the rest.
 func parseNumber(cell string) (n number, ok bool) {
 	text := strings.TrimPrefix(cell, "-")

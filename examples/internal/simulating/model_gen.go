@@ -960,6 +960,7 @@ func (m *ConjugateModel) read(b *bind.Binder, data ConjugateData) (*ConjugateMod
 	b.Reals("noise", data.Noise, "N")
 	b.Response("y")
 	b.Response("count")
+	b.Response("kind")
 	b.Response("noise")
 	if err := b.Read(); err != nil {
 		return nil, err
@@ -993,9 +994,11 @@ func (m *ConjugateModel) prepare(b *bind.Binder) (err error) {
 			}
 		}
 	}
-	for n := range m.sizeN {
-		if !(0 <= m.kind[n] && m.kind[n] <= float64(m.sizeK)-1) {
-			return bind.Refuse("model.go:25", "kind", []int{n}, m.kind[n], "a value of \"kind\" ~ Categorical must be from {} to {}", 0, float64(m.sizeK)-1)
+	if b.Has("kind") {
+		for n := range m.sizeN {
+			if !(0 <= m.kind[n] && m.kind[n] <= float64(m.sizeK)-1) {
+				return bind.Refuse("model.go:25", "kind", []int{n}, m.kind[n], "a value of \"kind\" ~ Categorical must be from {} to {}", 0, float64(m.sizeK)-1)
+			}
 		}
 	}
 	if b.Has("noise") {
@@ -1107,7 +1110,7 @@ func (m *ConjugateModel) layOut(b *bind.Binder) (err error) {
 	m.at.countPredicted, m.at.countPointwise = b.Observation(target.Observation{Name: "count", Source: "model.go:24", Response: "count", Distribution: "Poisson(rate)"},
 		bind.CanDraw|bind.Integer, []string{"N"}, []string{"N"}, "count")
 	m.at.kindPredicted, m.at.kindPointwise = b.Observation(target.Observation{Name: "kind", Source: "model.go:25", Response: "kind", Distribution: "Categorical(share)"},
-		bind.CanDraw|bind.Integer, []string{"N"}, []string{"N"})
+		bind.CanDraw|bind.Integer, []string{"N"}, []string{"N"}, "kind")
 	m.at.noisePredicted, m.at.noisePointwise = b.Observation(target.Observation{Name: "noise", Source: "model.go:26", Response: "noise", Distribution: "Uniform(0, 1)"},
 		bind.CanDraw, []string{"N"}, []string{"N"}, "noise")
 	m.base = b.Done(m.newEvaluator)

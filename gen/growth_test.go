@@ -65,7 +65,7 @@ func TestLongProgramsAreRightInParts(t *testing.T) {
 		data.Arrays[in.Name] = uniforms(r, 5, -1, 1)
 	}
 	q := uniforms(r, data.Dim(model), -1, 1)
-	c := invention{driver.Request{Model: "Long", Data: data.JSON(model), Points: [][]float64{q}}, data.Reference(model, q), 1e-10, 5}
+	c := invention{driver.Request{Model: "Long", Data: data.JSON(model), Points: [][]float64{q}, Simulate: true}, data.Reference(model, q), 1e-10, 5}
 	program.Expect("long", c.request, c.judge)
 	program.Judge(t)
 }

@@ -175,7 +175,8 @@ func (f *fit) pairs() section {
 	for i, across := range chosen {
 		for _, up := range chosen[i+1:] {
 			var plain, marks []plotter.XYs
-			xs, ys := f.series(across), f.series(up)
+			x, xs := f.axisOf(across)
+			y, ys := f.axisOf(up)
 			for c, chain := range f.chains {
 				for draw, stats := range chain.Stats[:f.draws] {
 					if stats.Divergent {
@@ -185,7 +186,6 @@ func (f *fit) pairs() section {
 					}
 				}
 			}
-			x, y := shorten(across.Name, 30), shorten(up.Name, 30)
 			fig := newFigure(y+" against "+x, "scatter plot", third, 270)
 			fig.Caption, fig.plot.X.Label.Text, fig.plot.Y.Label.Text = "", x, y
 			for layer := range slices.Chunk(spread(plain, mostDraws), mostDraws/10) { // the dots of one path do not darken each other
@@ -196,4 +196,18 @@ func (f *fit) pairs() section {
 		}
 	}
 	return s
+}
+
+// axisOf takes logarithms of what is positive and spans orders of magnitude, so that the neck of a funnel shows.
+func (f *fit) axisOf(el element) (name string, chains [][]float64) {
+	name, chains = shorten(el.Name, 30), f.series(el)
+	if all := sorted(chains...); len(all) == 0 || all[0] <= 0 || el.Q95 < 10*el.Q05 {
+		return name, chains
+	}
+	for _, chain := range chains {
+		for i, x := range chain {
+			chain[i] = math.Log10(x)
+		}
+	}
+	return "log10 " + name, chains
 }

@@ -57,7 +57,7 @@ const mostLabelled = 40 // rows of a forest
 
 func (f *fit) forests() section {
 	const most = 8
-	s := section{ID: "forest", Title: "Forest", Guide: "Medians, with intervals from 5% to 95%."}
+	s := section{ID: "forest", Title: "Forest", Guide: "Medians, with intervals from 5% to 95%. A long array is sorted, and shown by evenly spaced elements from its highest to its lowest."}
 	var scalars []element
 	var arrays [][]element
 	for _, v := range f.variables {
@@ -72,7 +72,7 @@ func (f *fit) forests() section {
 		s.Figures = append(s.Figures, forestOf("scalars", scalars))
 	}
 	for _, own := range first(arrays, most) {
-		s.Figures = append(s.Figures, forestOf(shorten(own[0].variable.Name, 30), own))
+		s.Figures = append(s.Figures, forestOf(shorten(own[0].variable.Name, 24), own))
 	}
 	if len(arrays) > most {
 		s.Guide += fmt.Sprintf(" Shown are the first %d of %d arrays.", most, len(arrays))
@@ -85,7 +85,7 @@ func forestOf(name string, elements []element) *figure {
 	if total := len(elements); total > mostLabelled {
 		slices.SortStableFunc(elements, func(a, b element) int { return cmp.Compare(b.Q50, a.Q50) })
 		elements = spread(elements, mostLabelled)
-		name += fmt.Sprintf(": %d of %d, evenly from the highest to the lowest", mostLabelled, total)
+		name += fmt.Sprintf(": %d of %d", mostLabelled, total)
 	}
 	labels := make([]string, len(elements))
 	var intervals, medians []plotter.XYs
@@ -104,10 +104,10 @@ func forestOf(name string, elements []element) *figure {
 
 // rowsFigure has a row for each label, at 0, −1, −2 and so on.
 func rowsFigure(caption, kind string, labels []string) *figure {
-	fig := newFigure(caption, kind, half, 30+15*len(labels))
+	fig := newFigure(caption, kind, third, 30+15*len(labels))
 	ticks := make(plot.ConstantTicks, len(labels))
 	for i, label := range labels {
-		ticks[i] = plot.Tick{Value: -float64(i), Label: shorten(label, 32)}
+		ticks[i] = plot.Tick{Value: -float64(i), Label: shorten(label, 26)}
 	}
 	fig.plot.Y.Tick.Marker, fig.plot.Y.Min, fig.plot.Y.Max = ticks, 0.5-float64(len(labels)), 0.5
 	return fig

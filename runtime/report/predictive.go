@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/plot/plotter"
 
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
@@ -83,8 +84,16 @@ func (c *check) overlay() *figure {
 	fig := densityFigure(shorten(c.Name, 36), "observed and simulated densities", third)
 	// The grid covers the observed values even where the replicates, which are many, do not.
 	g := gridOver(sorted(spread(c.observed, 2000), spread(sorted(c.kept...), 2000)))
-	for _, replicate := range c.kept {
-		fig.stroke(fade(blue, 0.25), 0.6, g.density(replicate))
+	for i, replicate := range c.kept {
+		if !g.whole {
+			fig.stroke(fade(blue, 0.25), 0.6, g.density(replicate))
+			continue
+		}
+		var dots []plotter.XYs // side by side, since outlines would hide each other
+		for bin, share := range g.shares(replicate) {
+			dots = append(dots, dot(g.centre(bin)+0.6*(float64(i)/float64(len(c.kept))-0.5), share))
+		}
+		fig.stroke(fade(blue, 0.5), 2, dots...)
 	}
 	fig.stroke(ink, 1.5, g.density(c.observed))
 	return fig
@@ -92,7 +101,7 @@ func (c *check) overlay() *figure {
 
 func statisticOf(name string, simulated []float64, observed float64) *figure {
 	above := len(slices.DeleteFunc(slices.Clone(simulated), func(x float64) bool { return x < observed }))
-	caption := fmt.Sprintf("%s: %.0f%% of simulations reach the observed", name, 100*float64(above)/float64(len(simulated)))
+	caption := fmt.Sprintf("%s: %.0f%% at or above the observed", name, 100*float64(above)/float64(len(simulated)))
 	fig := densityFigure(caption, "density", third)
 	fig.stroke(blue, 1.2, gridOver(sorted(simulated)).density(simulated))
 	fig.stroke(ink, 1.5, segment(observed, 0, observed, fig.plot.Y.Max))

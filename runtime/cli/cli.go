@@ -35,7 +35,8 @@ func MainWithJSON[Data, Draw any, Model mcmc.Model[Draw]](modelJSON string, bind
 // this package from being compiled again with each model.
 type posterior struct {
 	target.Model
-	digest string // of its data
+	data   any    // a pointer to the generated struct
+	digest string // of the data
 	sample func(context.Context, mcmc.Options) (*mcmc.Trace, error)
 
 	forNewData func(paths []string) (target.Described, error)
@@ -58,7 +59,7 @@ func binderFor[Data, Draw any, Model mcmc.Model[Draw]](bind func(Data) (Model, e
 		if err != nil {
 			return posterior{}, err
 		}
-		return posterior{model, digest, func(ctx context.Context, options mcmc.Options) (*mcmc.Trace, error) {
+		return posterior{model, &data, digest, func(ctx context.Context, options mcmc.Options) (*mcmc.Trace, error) {
 			fit, err := mcmc.Sample[Draw](ctx, model, options)
 			if fit == nil {
 				return nil, err

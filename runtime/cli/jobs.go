@@ -71,7 +71,7 @@ type savedFit struct {
 }
 
 func openFit(dir string, bind binder) (fit savedFit, err error) {
-	files, err := inputs.Data(dir)
+	data, err := inputs.Data(dir)
 	if err != nil {
 		return fit, err
 	}
@@ -79,7 +79,7 @@ func openFit(dir string, bind binder) (fit savedFit, err error) {
 	if err != nil {
 		return fit, err
 	}
-	bound, err := bind(files)
+	bound, err := bind([]dataset.File{data})
 	if err != nil {
 		return fit, fmt.Errorf("the data stored in %s, for %s, do not suit this model: %w", dir, saved.Model, err)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/mcgen-dev/mcgen/runtime/datafile"
 	"github.com/mcgen-dev/mcgen/runtime/dataset"
 	"github.com/mcgen-dev/mcgen/runtime/inputs"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
@@ -74,7 +75,7 @@ func (c command) run(ctx context.Context, program string, args []string, bind bi
 	if c.prior {
 		return c.simulatePrior(model, options.Seed)
 	}
-	trace, err := c.sampleAndSave(ctx, model, files, options)
+	trace, err := c.sampleAndSave(ctx, model, options)
 	if err != nil {
 		return err
 	}
@@ -119,7 +120,7 @@ func (c command) optionsFor(model posterior) (options mcmc.Options, err error) {
 
 // sampleAndSave holds off interrupts until the draws so far are safe. A second
 // one must not end it either, since `go tool` delivers each Ctrl-C twice.
-func (c command) sampleAndSave(ctx context.Context, model posterior, files []dataset.File, options mcmc.Options) (*mcmc.Trace, error) {
+func (c command) sampleAndSave(ctx context.Context, model posterior, options mcmc.Options) (*mcmc.Trace, error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
@@ -130,7 +131,12 @@ func (c command) sampleAndSave(ctx context.Context, model posterior, files []dat
 			return nil, err
 		}
 		defer out.close()
-		if err := inputs.Store(out.staging, []byte(c.modelJSON), files); err != nil {
+		// Not the files themselves: their other columns may not be meant to travel with the draws.
+		data, err := datafile.MarshalJSON(model.data)
+		if err != nil {
+			return nil, err
+		}
+		if err := inputs.Store(out.staging, []byte(c.modelJSON), data); err != nil {
 			return nil, out.cannotWrite(err)
 		}
 		options.Stream = out.stream(model)

@@ -53,6 +53,14 @@ func TestAccepted(t *testing.T) {
 		} else if fmt.Sprintf("%#v", got) != fmt.Sprintf("%#v", test.want) {
 			t.Errorf("%s:\n got %#v\nwant %#v", test.src, got, test.want)
 		}
+		if len(got.Y) > 0 && math.IsNaN(got.Y[0]) {
+			continue // binding refuses it, so it is never written
+		}
+		var again arrays
+		written, err := datafile.MarshalJSON(&got)
+		if err != nil || datafile.UnmarshalJSON(written, &again) != nil || fmt.Sprintf("%#v", again) != fmt.Sprintf("%#v", got) {
+			t.Errorf("%s is written as %s (%v), which reads as %#v", test.src, written, err, again)
+		}
 	}
 }
 

@@ -1,5 +1,5 @@
-// Package inputs keeps a copy of a run's model and data files beside its draws,
-// so that predictions and scores can be worked out later, at no cost to the run.
+// Package inputs keeps a run's model and data beside its draws, so that
+// predictions and scores can be worked out later.
 package inputs
 
 import (
@@ -10,8 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/mcgen-dev/mcgen/runtime/dataset"
 )
@@ -23,39 +21,28 @@ const (
 	formatVersion = 1
 	manifestFile  = "manifest.json"
 	modelFile     = "model.json"
+	dataFile      = "data.json"
 )
 
 // A manifest lists the copies, with checksums that show a later change.
 type manifest struct {
-	Version int     `json:"version"`
-	Files   []entry `json:"files"`
+	Version int               `json:"version"`
+	CRC32   map[string]uint32 `json:"crc32"`
 }
 
-type entry struct {
-	Name  string `json:"name"`
-	CRC32 uint32 `json:"crc32"`
-}
-
-// Store writes the copies into an output folder. model is the JSON form, or nil if there is none.
-func Store(dir string, model []byte, data []dataset.File) error {
+// Store writes the copies into an output folder. Both are JSON; model is nil if it has no such form.
+func Store(dir string, model, data []byte) error {
 	dir = filepath.Join(dir, Folder)
 	if err := os.Mkdir(dir, 0o777); err != nil {
 		return err
 	}
-	var files []dataset.File
+	files := []dataset.File{{Name: dataFile, Content: data}}
 	if len(model) > 0 {
 		files = append(files, dataset.File{Name: modelFile, Content: model})
 	}
-	for i, file := range data {
-		name, ext := fmt.Sprint("data-", i+1), strings.ToLower(filepath.Ext(file.Name))
-		if slices.Contains([]string{".json", ".csv", ".tsv"}, ext) {
-			name += ext
-		}
-		files = append(files, dataset.File{Name: name, Content: file.Content})
-	}
-	m := manifest{Version: formatVersion}
+	m := manifest{Version: formatVersion, CRC32: map[string]uint32{}}
 	for _, file := range files {
-		m.Files = append(m.Files, entry{file.Name, crc32.ChecksumIEEE(file.Content)})
+		m.CRC32[file.Name] = crc32.ChecksumIEEE(file.Content)
 		if err := os.WriteFile(filepath.Join(dir, file.Name), file.Content, 0o666); err != nil {
 			return err
 		}
@@ -72,51 +59,43 @@ var ErrAbsent = errors.New("it has no " + Folder + "; name the folder that was g
 
 // Model returns the stored JSON form of the model, or nil if the sampler had none to store.
 func Model(dir string) ([]byte, error) {
-	files, err := load(dir, func(name string) bool { return name == modelFile })
-	if len(files) == 0 {
-		return nil, err
-	}
-	return files[0].Content, nil
+	file, err := load(dir, modelFile)
+	return file.Content, err
 }
 
-// Data returns the stored data files, in the order given.
-func Data(dir string) ([]dataset.File, error) {
-	return load(dir, func(name string) bool { return name != modelFile })
-}
+// Data returns the stored data.
+func Data(dir string) (dataset.File, error) { return load(dir, dataFile) }
 
-func load(outer string, wanted func(name string) bool) (files []dataset.File, err error) {
+func load(outer string, name string) (file dataset.File, err error) {
 	info, err := os.Stat(outer)
 	if err != nil {
-		return nil, err
+		return file, err
 	}
 	dir := filepath.Join(outer, Folder)
 	encoded, err := os.ReadFile(filepath.Join(dir, manifestFile))
 	if errors.Is(err, fs.ErrNotExist) || !info.IsDir() {
-		return nil, fmt.Errorf("%s does not say which model and data were fitted: %w", outer, ErrAbsent)
+		return file, fmt.Errorf("%s does not say which model and data were fitted: %w", outer, ErrAbsent)
 	}
 	var m manifest
 	if err == nil {
 		err = json.Unmarshal(encoded, &m)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", filepath.Join(dir, manifestFile), err)
+		return file, fmt.Errorf("cannot read %s: %w", filepath.Join(dir, manifestFile), err)
 	}
 	if m.Version != formatVersion {
-		return nil, fmt.Errorf("%s has format version %d, and this mcgen reads version %d", dir, m.Version, formatVersion)
+		return file, fmt.Errorf("%s has format version %d, and this mcgen reads version %d", dir, m.Version, formatVersion)
 	}
-	for _, e := range m.Files {
-		if !wanted(e.Name) {
-			continue
-		}
-		path := filepath.Join(dir, filepath.Base(e.Name))
-		content, err := os.ReadFile(path)
-		if err != nil {
-			return nil, fmt.Errorf("an input of the fit is lost: %w", err)
-		}
-		if crc32.ChecksumIEEE(content) != e.CRC32 {
-			return nil, fmt.Errorf("%s has been changed or cut short since the fit; restore it, or fit again", path)
-		}
-		files = append(files, dataset.File{Name: path, Content: content})
+	sum, stored := m.CRC32[name]
+	if !stored {
+		return file, nil
 	}
-	return files, nil
+	file.Name = filepath.Join(dir, name)
+	if file.Content, err = os.ReadFile(file.Name); err != nil {
+		return dataset.File{}, fmt.Errorf("an input of the fit is lost: %w", err)
+	}
+	if crc32.ChecksumIEEE(file.Content) != sum {
+		return dataset.File{}, fmt.Errorf("%s has been changed or cut short since the fit; restore it, or fit again", file.Name)
+	}
+	return file, nil
 }

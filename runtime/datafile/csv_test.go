@@ -118,7 +118,7 @@ func TestCSVRefused(t *testing.T) {
 func TestCSVNumbersAreThoseOfStrconv(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	var want columns
-	cells := []string{"x", "0.5"}
+	cells := []string{"x", "0.5", "9007199254740993", "9007199254740995", "9007199254740993.001", "4503599627370496.5", "9999999999999999999", "18446744073709551617"}
 	for range 20000 {
 		cells = append(cells, strconv.FormatFloat(rng.NormFloat64()*math.Exp(8*rng.NormFloat64()), "fge"[rng.IntN(3)], rng.IntN(22)-1, 64))
 	}

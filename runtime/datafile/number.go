@@ -1,6 +1,8 @@
 package datafile
 
 import (
+	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -29,7 +31,23 @@ type number struct {
 	doubtful bool  // as 1,234 or 1.234: value takes the mark as decimal, but it may not be
 }
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
+var powersOfFive = [...]uint64{
+	1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625, 1220703125, 6103515625,
+	30517578125, 152587890625, 762939453125, 3814697265625, 19073486328125, 95367431640625, 476837158203125, 2384185791015625,
+}
+
+// quotient is mantissa/10^decimals, correctly rounded, for as many decimals as powersOfFive has.
+func quotient(mantissa uint64, decimals int) float64 {
+	divisor := powersOfFive[decimals]
+	if mantissa < 1<<53 { // both are exact, so the division rounds once
+		return float64(int64(mantissa)) / (float64(int64(divisor)) * float64(int64(1)<<decimals))
+	}
+	// Find 62 bits or more, and let the lowest say whether any remain: rounding to 53 needs no more.
+	up, down := bits.LeadingZeros64(mantissa), bits.LeadingZeros64(divisor)
+	mantissa <<= up
+	q, rest := bits.Div64(mantissa>>2, mantissa<<62, divisor<<down)
+	return float64(int64(q|min(rest, 1))) * math.Float64frombits(uint64(1023-62-up+down-decimals)<<52)
+}
 
 // smallInteger reads up to nine digits, and nothing else.
 func smallInteger(cell string) (n int, ok bool) {
@@ -45,10 +63,11 @@ func smallInteger(cell string) (n int, ok bool) {
 // parseNumber itself reads digits with at most one mark, and passes on the rest.
 func parseNumber(cell string) (n number, ok bool) {
 	text := strings.TrimPrefix(cell, "-")
-	mantissa, at := uint64(0), -1
+	mantissa, at, overflows := uint64(0), -1, false
 	for i := range len(text) {
 		switch b := text[i]; {
 		case b-'0' < 10:
+			overflows = overflows || mantissa >= 1e18
 			mantissa = 10*mantissa + uint64(b-'0')
 		case (b == '.' || b == ',') && at < 0:
 			at = i
@@ -64,8 +83,8 @@ func parseNumber(cell string) (n number, ok bool) {
 	switch {
 	case text == "" || len(text) == 1 && at == 0:
 		return number{}, false
-	case len(text) <= len(powersOfTen) && mantissa < 1<<53: // both are exact, so the quotient is rounded once
-		n.value = float64(mantissa) / powersOfTen[decimals]
+	case !overflows && decimals < len(powersOfFive):
+		n.value = quotient(mantissa, decimals)
 	default:
 		if n.mark == comma {
 			text = text[:at] + "." + text[at+1:]

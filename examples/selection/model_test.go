@@ -109,7 +109,7 @@ func TestExactPosteriorInPlainGo(t *testing.T) {
 		}
 	}
 	move := addDrop(predictors)
-	options := imh.Options{Seed: 1, Draws: 70000, Thin: min(judge.Thin(), 5), Moves: []imh.Move{move, move, move, move, move}}
+	options := imh.Options{Seed: 1, Draws: 70000, Thin: min(judge.Thin(), 7), Moves: []imh.Move{move, move, move, move, move}}
 	chain := judge.Must(imh.Sample(t.Context(), program, options))
 	b := make([]float64, predictors)
 	o.check(t, func(f func([]float64) float64) judge.Series {

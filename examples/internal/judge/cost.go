@@ -28,16 +28,16 @@ func Time[D any](b *testing.B, model mcmc.Model[D], steps schedule.Schedule, kee
 	Must(mcmc.Sample(b.Context(), model, options))
 }
 
-// NoAllocations fails the test if a thousand more iterations allocate more than
-// scratch memory does when it grows now and then.
+// NoAllocations fails the test if 5,000 more iterations allocate more than setting
+// up a fit varies by, and scratch memory takes to grow.
 func NoAllocations[D any](t *testing.T, model mcmc.Model[D], steps schedule.Schedule) {
 	t.Helper()
 	count := func(draws int) float64 {
 		options := mcmc.Options{Chains: 1, Warmup: 200, Draws: draws, Schedule: steps}
 		return testing.AllocsPerRun(1, func() { Must(mcmc.Sample(t.Context(), model, options)) })
 	}
-	const growth = 20
-	if more := count(1100) - count(100); more > growth {
-		t.Errorf("a thousand iterations of %s allocate %v times", model.Name(), more)
+	const growth = 100
+	if more := count(5100) - count(100); more > growth {
+		t.Errorf("5,000 iterations of %s allocate %v times", model.Name(), more)
 	}
 }

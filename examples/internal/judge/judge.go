@@ -60,7 +60,8 @@ func Fit[D any](t *testing.T, model mcmc.Model[D], steps string, draws int) *mcm
 // FitBy is Fit for a schedule that has no text.
 func FitBy[D any](t *testing.T, model mcmc.Model[D], steps schedule.Schedule, draws int) *mcmc.Fit[D] {
 	t.Helper()
-	fit, err := mcmc.Sample(t.Context(), model, mcmc.Options{Seed: 1, Draws: draws, Thin: Thin(), Schedule: steps})
+	more := min(2, Thin()) // thinning alone would leave too few draws
+	fit, err := mcmc.Sample(t.Context(), model, mcmc.Options{Seed: 1, Draws: more * draws, Thin: Thin() / more, Schedule: steps})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -61,7 +61,7 @@ func TestTwoBranchInPlainGo(t *testing.T) {
 	o := loadTwoBranch(t)
 	for name, moves := range map[string][]imh.Move{"no move": nil, "a move": {plaingo.SplitMerge()}} {
 		t.Run(name, func(t *testing.T) {
-			options := imh.Options{Seed: 1, Draws: 10000, Thin: judge.Thin(), Moves: moves}
+			options := imh.Options{Seed: 1, Draws: 16000, Thin: judge.Thin(), Moves: moves}
 			chain := judge.Must(imh.Sample(t.Context(), plaingo.TwoGroups(o.Data.Ya, o.Data.Yb), options))
 			at := func(address string) judge.Series {
 				return judge.OfTraces(chain, func(t *imh.Trace) float64 { return t.Real(address) })

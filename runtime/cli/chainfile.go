@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/stancsv"
+	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
 // A chainWriter is the file of a chain that has begun to draw.
@@ -38,8 +40,34 @@ func (o *output) stream(model posterior) func(mcmc.Start) (mcmc.Sink, error) {
 	}
 }
 
-// finishChains ends and closes every file.
+// writeStored writes the chains of a run that was not streamed.
+func (o *output) writeStored(trace *mcmc.Trace) error {
+	variables, failures := trace.Variables(), make([]error, len(trace.Chains()))
+	rowLen := target.RowLen(variables)
+	var group sync.WaitGroup
+	for i, chain := range trace.Chains() {
+		if chain.Made == 0 {
+			continue
+		}
+		group.Go(func() {
+			sink, err := o.begin(mcmc.Start{Chain: i, Warmup: chain.Warmup, Variables: variables, Options: trace.Options(), Scheduled: trace.Scheduled()})
+			for draw := 0; err == nil && draw < chain.Made; draw++ {
+				err = sink(chain.Rows[draw*rowLen:][:rowLen], chain.Stats[draw])
+			}
+			failures[i] = err
+		})
+	}
+	group.Wait()
+	return cmp.Or(failures...)
+}
+
+// finishChains completes and closes every file.
 func (o *output) finishChains(trace *mcmc.Trace) error {
+	if trace.Options().Stream == nil {
+		if err := o.writeStored(trace); err != nil {
+			return err
+		}
+	}
 	var failure error
 	for i, w := range o.writers {
 		if err := errors.Join(w.FinishChain(trace.Chains()[i]), w.file.Close()); err != nil {

@@ -19,7 +19,8 @@ type output struct {
 	force        bool
 	created      bool // dir did not exist
 	keepStaging  bool
-	writers      map[int]chainWriter // by chain, while they are open
+	begin        func(mcmc.Start) (mcmc.Sink, error) // opens a chain's file
+	writers      map[int]chainWriter                 // by chain, while they are open
 }
 
 // openOutput fails now, rather than after sampling, if the draws could not be saved.

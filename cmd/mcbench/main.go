@@ -48,6 +48,8 @@ var studies = []study{
 	{name: "scale", about: "large data, threads, and central differences", run: (*bench).scale, models: options.scaleModels},
 	{name: "edit", about: "from an edited model to its draws", run: (*bench).edit, models: options.noModels},
 	{name: "kernels", about: "vector kernels beside the processor's limit", run: (*bench).kernels, models: options.noModels},
+	{name: "files", about: "summarising saved draws, and loading a long table", run: (*bench).files, models: options.noModels, readsCorpus: true},
+	{name: "jump", about: "moves beside hand-written ones, and discrete labels beside JAGS", run: (*bench).jump, models: options.jumpModels},
 	{name: "reliability", about: "whether any fit is wrong without a warning; needs no CmdStan", run: (*bench).reliability, models: options.chosen, readsCorpus: true, onRequest: true},
 }
 

@@ -184,3 +184,13 @@ func TestSimulatedDataAreTheSameBothWays(t *testing.T) {
 		t.Errorf("the data differ or are misshapen: %v", err)
 	}
 }
+
+func TestLeastFiguresOfGoBenchmarks(t *testing.T) {
+	const output = "BenchmarkA/10 \t 5\t 900 ns/op\t 31.5 ns/label\nBenchmarkA/100 \t 5\t 7 ns/op\t 12 ns/label\nBenchmarkA/10 \t 5\t 800 ns/op\t 30.25 ns/label\nPASS\n"
+	if got, err := leastFigures(output, "A", "ns/label", []string{"100", "10"}); err != nil || !slices.Equal(got, []float64{12, 30.25}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+	if _, err := leastFigures(output, "A", "ns/op", []string{"1"}); err == nil {
+		t.Error("no error for a case that did not run")
+	}
+}

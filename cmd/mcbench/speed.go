@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/mcgen-dev/mcgen/cmd/mcbench/corpus"
 	"github.com/mcgen-dev/mcgen/cmd/mcbench/harness"
@@ -79,7 +80,12 @@ func (b *bench) drawRate(ctx context.Context, sampler string, p corpus.Posterior
 		return 0, err
 	}
 	ess, err := leastESSIn(out, parameters)
-	return ess / (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), err
+	return ess / cpuTime(cmd).Seconds(), err
+}
+
+// cpuTime is what a finished command used, with the processes that it waited for.
+func cpuTime(cmd *exec.Cmd) time.Duration {
+	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 }
 
 // leastESSIn returns the least effective sample size of the parameters in a folder of Stan CSV files.

@@ -15,11 +15,11 @@ func JudgePoints(got, want []Point, tolerance Tolerance) (faults []string, err e
 		if !(math.Abs(gotStep-wantStep) <= tolerance.LogProb) {
 			faults = append(faults, fmt.Sprintf("point %d: the log density is %v above point 0, want %v", i, gotStep, wantStep))
 		}
-		gotGrad, err := flatten(got[i].Grad)
+		gotGrad, err := Flatten(got[i].Grad)
 		if err != nil {
 			return nil, err
 		}
-		wantGrad, err := flatten(want[i].Grad)
+		wantGrad, err := Flatten(want[i].Grad)
 		if err != nil {
 			return nil, err
 		}
@@ -60,13 +60,19 @@ func (n *numbers) UnmarshalJSON(text []byte) error {
 	return err
 }
 
-func flatten(object json.RawMessage) (byName map[string]numbers, err error) {
-	err = json.Unmarshal(object, &byName)
+// Flatten returns the numbers in each member of a JSON object, in reading order.
+func Flatten(object json.RawMessage) (map[string][]float64, error) {
+	var members map[string]numbers
+	err := json.Unmarshal(object, &members)
+	byName := map[string][]float64{}
+	for name, values := range members {
+		byName[name] = values
+	}
 	return byName, err
 }
 
 // Parameters returns the names of the point's parameters.
 func (p Point) Parameters() ([]string, error) {
-	byName, err := flatten(p.Params)
+	byName, err := Flatten(p.Params)
 	return slices.Sorted(maps.Keys(byName)), err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/mcgen-dev/mcgen/cmd/mcbench/corpus"
 	"github.com/mcgen-dev/mcgen/cmd/mcbench/stopwatch"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/stats"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
@@ -25,6 +26,7 @@ const (
 	WeighGradient   Task = "weigh gradient"   // Nanoseconds, PeakBytes
 	TimeThreads     Task = "time threads"     // Threads
 	TimeBinding     Task = "time binding"     // Nanoseconds, Copying
+	TimeChain       Task = "time chain"       // Nanoseconds, Summaries
 	RaceDifferences Task = "race differences" // Exact, Differences
 	Sample          Task = "sample"           // Gradients, LeastESS, Problems
 	JudgeSample     Task = "judge sample"     // those of Sample, and Verdict
@@ -35,15 +37,15 @@ type Request struct {
 	Task      Task
 	Posterior corpus.Posterior
 	// These are the only sampling options that may differ from the defaults.
-	Seed        uint64
-	Draws, Thin int
+	Seed                uint64
+	Warmup, Draws, Thin int
 }
 
 // A Reply is what the program writes, as JSON, to standard output.
 type Reply struct {
 	Faults []string
 
-	Nanoseconds  float64 // of CPU time for one value and gradient, or one binding
+	Nanoseconds  float64 // of CPU time for one gradient, binding or chain
 	Path         string  // of the vector kernels
 	GradientNorm float64 // in the public evaluator's coordinates, to compare with a peer's
 	PeakBytes    float64 // of the process, which keeps its own copy of the data
@@ -51,6 +53,7 @@ type Reply struct {
 	Copying            float64 // nanoseconds for a copy of the data
 	Threads            Threads
 	Exact, Differences Cost
+	Summaries          map[string]stats.Summary // by names that count from 1
 
 	Gradients int64              // warm-up included
 	LeastESS  float64            // bulk or tail, over the parameters
@@ -139,6 +142,8 @@ func perform(model subject, point corpus.Point, request Request) (Reply, error) 
 		return timeGradient(model, point)
 	case WeighGradient:
 		return weighGradient(model, point)
+	case TimeChain:
+		return timeChain(model, point, request)
 	case TimeThreads:
 		return timeThreads(model, point)
 	case RaceDifferences:

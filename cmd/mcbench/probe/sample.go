@@ -1,11 +1,13 @@
 package probe
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/mcgen-dev/mcgen/cmd/mcbench/corpus"
+	"github.com/mcgen-dev/mcgen/cmd/mcbench/stopwatch"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/stats"
 	"github.com/mcgen-dev/mcgen/runtime/target"
@@ -34,6 +36,27 @@ func sample(model subject, request Request) (Reply, error) {
 		reply.Verdict, err = judge(trace, request.Posterior)
 	}
 	return reply, err
+}
+
+// timeChain runs one chain from the point, and keeps only the variables that the point has.
+func timeChain(model subject, point corpus.Point, request Request) (Reply, error) {
+	start, err := corpus.Flatten(point.Params)
+	if err != nil {
+		return Reply{}, err
+	}
+	before := stopwatch.Process()
+	trace, err := model.sample(mcmc.Options{
+		Seed: request.Seed, Chains: 1, Warmup: request.Warmup, Draws: request.Draws, Init: start, Keep: slices.Sorted(maps.Keys(start)),
+	})
+	if err != nil {
+		return Reply{}, err
+	}
+	reply := Reply{Nanoseconds: float64(stopwatch.Process() - before), Summaries: map[string]stats.Summary{}}
+	summary := trace.Summary()
+	for name, column := range columnsByName(trace.Variables()) {
+		reply.Summaries[name] = summary[column].Summary
+	}
+	return reply, nil
 }
 
 // LeastESS returns the least bulk or tail effective sample size, or 0 if one is

@@ -10,7 +10,7 @@ import (
 
 var recipes = map[string]func(s source, rows, columns int) (data, truth Values){
 	"gaussian": gaussian, "logistic": logistic, "columns": table, "clusters": clusters, "garch": garch, "process": process,
-	"ordinal": ordinal, "counts": counts, "volatility": volatility, "horseshoe": horseshoe, "slopes": slopes,
+	"ordinal": ordinal, "counts": counts, "volatility": volatility, "horseshoe": horseshoe, "slopes": slopes, "labels": labels,
 }
 
 func gaussian(s source, rows, columns int) (data, truth Values) {
@@ -111,4 +111,12 @@ func slopes(s source, rows, _ int) (data, truth Values) {
 	})
 	return Values{"N": rows, "J": len(b), "K": terms, "subject": subject, "x": x, "y": y},
 		Values{"mu": mu, "tau": tau, "L": l, "b": b, "sigma": sigma}
+}
+
+// labels leaves the labels themselves out of the truth.
+func labels(s source, rows, _ int) (data, truth Values) {
+	w, mu := []float64{0.3, 0.5, 0.2}, []float64{-4, 0, 4}
+	label := distuv.NewCategorical(w, s)
+	y := tabulate(rows, func(int) float64 { return mu[int(label.Rand())] + s.NormFloat64() })
+	return Values{"centre": mu, "y": y}, Values{"w": w, "mu": mu, "sigma": 1}
 }

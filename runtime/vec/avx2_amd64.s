@@ -63,7 +63,7 @@ unsupported:
 	JMP ·fillGo+0(SB)
 
 // func addAVX2(dst []float64, x []float64, y []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·addAVX2(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -75,14 +75,37 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-16, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VADDPD  Y1, Y0, Y0
@@ -101,11 +124,11 @@ loop3:
 	VMOVUPD Y0, 96(CX)(SI*8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VADDPD  Y1, Y0, Y0
@@ -116,34 +139,34 @@ rest2:
 	VMOVUPD Y0, 32(CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip4:
+skip9:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VADDPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VADDPD  X1, X0, X0
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip6:
+skip11:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip12
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VADDPD   X1, X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip7:
+skip12:
 	VZEROUPPER
 	RET
 
@@ -154,7 +177,7 @@ unsupported:
 	JMP ·addGo+0(SB)
 
 // func subAVX2(dst []float64, x []float64, y []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·subAVX2(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -166,14 +189,37 @@ TEXT ·subAVX2(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-16, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VSUBPD  Y1, Y0, Y0
@@ -192,11 +238,11 @@ loop3:
 	VMOVUPD Y0, 96(CX)(SI*8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VSUBPD  Y1, Y0, Y0
@@ -207,34 +253,34 @@ rest2:
 	VMOVUPD Y0, 32(CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip4:
+skip9:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VSUBPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VSUBPD  X1, X0, X0
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip6:
+skip11:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip12
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VSUBPD   X1, X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip7:
+skip12:
 	VZEROUPPER
 	RET
 
@@ -245,7 +291,7 @@ unsupported:
 	JMP ·subGo+0(SB)
 
 // func mulAVX2(dst []float64, x []float64, y []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·mulAVX2(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -257,14 +303,37 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-16, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VMULPD  Y1, Y0, Y0
@@ -283,11 +352,11 @@ loop3:
 	VMOVUPD Y0, 96(CX)(SI*8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VMULPD  Y1, Y0, Y0
@@ -298,34 +367,34 @@ rest2:
 	VMOVUPD Y0, 32(CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip4:
+skip9:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VMULPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VMULPD  X1, X0, X0
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip6:
+skip11:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip12
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VMULPD   X1, X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip7:
+skip12:
 	VZEROUPPER
 	RET
 
@@ -336,7 +405,7 @@ unsupported:
 	JMP ·mulGo+0(SB)
 
 // func divAVX2(dst []float64, x []float64, y []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·divAVX2(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -348,14 +417,37 @@ TEXT ·divAVX2(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-16, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VDIVPD  Y1, Y0, Y0
@@ -374,11 +466,11 @@ loop3:
 	VMOVUPD Y0, 96(CX)(SI*8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VDIVPD  Y1, Y0, Y0
@@ -389,34 +481,34 @@ rest2:
 	VMOVUPD Y0, 32(CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip4:
+skip9:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VDIVPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VDIVPD  X1, X0, X0
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip6:
+skip11:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip12
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VDIVPD   X1, X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip7:
+skip12:
 	VZEROUPPER
 	RET
 
@@ -427,7 +519,7 @@ unsupported:
 	JMP ·divGo+0(SB)
 
 // func scaleAVX2(dst []float64, a float64, x []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·scaleAVX2(SB), NOSPLIT, $0-56
 	CMPB         ·active+0(SB), $const_avx2
 	JB           unsupported
@@ -437,14 +529,27 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-56
 	CMPQ         x_len+40(FP), AX
 	JLT          fallback
 	MOVQ         x_base+32(FP), DX
-	XORL         BX, BX
-	CMPQ         AX, $+4
-	JLT          tail1
-	MOVQ         AX, SI
-	ANDQ         $-16, SI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+48(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+4
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-16, SI
+	JEQ  rest5
+
+loop6:
 	VMOVUPD (DX)(BX*8), Y1
 	VMULPD  Y1, Y0, Y1
 	VMOVUPD Y1, (CX)(BX*8)
@@ -459,11 +564,11 @@ loop3:
 	VMOVUPD Y1, 96(CX)(BX*8)
 	ADDQ    $+16, BX
 	CMPQ    BX, SI
-	JLT     loop3
+	JLT     loop6
 
-rest2:
+rest5:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip7
 	VMOVUPD (DX)(BX*8), Y1
 	VMULPD  Y1, Y0, Y1
 	VMOVUPD Y1, (CX)(BX*8)
@@ -472,31 +577,31 @@ rest2:
 	VMOVUPD Y1, 32(CX)(BX*8)
 	ADDQ    $+8, BX
 
-skip4:
+skip7:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip8
 	VMOVUPD (DX)(BX*8), Y1
 	VMULPD  Y1, Y0, Y1
 	VMOVUPD Y1, (CX)(BX*8)
 	ADDQ    $+4, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip9
 	VMOVUPD (DX)(BX*8), X1
 	VMULPD  X1, X0, X1
 	VMOVUPD X1, (CX)(BX*8)
 	ADDQ    $+2, BX
 
-skip6:
+skip9:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip10
 	VMOVDDUP (DX)(BX*8), X1
 	VMULPD   X1, X0, X0
 	VMOVSD   X0, (CX)(BX*8)
 
-skip7:
+skip10:
 	VZEROUPPER
 	RET
 
@@ -507,7 +612,7 @@ unsupported:
 	JMP ·scaleGo+0(SB)
 
 // func linear1AVX2(dst []float64, k float64, a float64, x []float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·linear1AVX2(SB), NOSPLIT, $0-64
 	CMPB         ·active+0(SB), $const_avx2
 	JB           unsupported
@@ -518,14 +623,27 @@ TEXT ·linear1AVX2(SB), NOSPLIT, $0-64
 	CMPQ         x_len+48(FP), AX
 	JLT          fallback
 	MOVQ         x_base+40(FP), DX
-	XORL         BX, BX
-	CMPQ         AX, $+4
-	JLT          tail1
-	MOVQ         AX, SI
-	ANDQ         $-16, SI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+56(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+4
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-16, SI
+	JEQ  rest5
+
+loop6:
 	VMOVUPD     (DX)(BX*8), Y2
 	VFMADD213PD Y0, Y1, Y2
 	VMOVUPD     Y2, (CX)(BX*8)
@@ -540,11 +658,11 @@ loop3:
 	VMOVUPD     Y2, 96(CX)(BX*8)
 	ADDQ        $+16, BX
 	CMPQ        BX, SI
-	JLT         loop3
+	JLT         loop6
 
-rest2:
+rest5:
 	TESTQ       $+8, AX
-	JEQ         skip4
+	JEQ         skip7
 	VMOVUPD     (DX)(BX*8), Y2
 	VFMADD213PD Y0, Y1, Y2
 	VMOVUPD     Y2, (CX)(BX*8)
@@ -553,31 +671,31 @@ rest2:
 	VMOVUPD     Y2, 32(CX)(BX*8)
 	ADDQ        $+8, BX
 
-skip4:
+skip7:
 	TESTQ       $+4, AX
-	JEQ         skip5
+	JEQ         skip8
 	VMOVUPD     (DX)(BX*8), Y2
 	VFMADD213PD Y0, Y1, Y2
 	VMOVUPD     Y2, (CX)(BX*8)
 	ADDQ        $+4, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	TESTQ       $+2, AX
-	JEQ         skip6
+	JEQ         skip9
 	VMOVUPD     (DX)(BX*8), X2
 	VFMADD213PD X0, X1, X2
 	VMOVUPD     X2, (CX)(BX*8)
 	ADDQ        $+2, BX
 
-skip6:
+skip9:
 	TESTQ       $+1, AX
-	JEQ         skip7
+	JEQ         skip10
 	VMOVDDUP    (DX)(BX*8), X2
 	VFMADD213PD X0, X1, X2
 	VMOVSD      X2, (CX)(BX*8)
 
-skip7:
+skip10:
 	VZEROUPPER
 	RET
 
@@ -588,7 +706,7 @@ unsupported:
 	JMP ·linear1Go+0(SB)
 
 // func linear2AVX2(dst []float64, k float64, a float64, x []float64, b float64, y []float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·linear2AVX2(SB), NOSPLIT, $0-96
 	CMPB         ·active+0(SB), $const_avx2
 	JB           unsupported
@@ -603,14 +721,37 @@ TEXT ·linear2AVX2(SB), NOSPLIT, $0-96
 	CMPQ         y_len+80(FP), AX
 	JLT          fallback
 	MOVQ         y_base+72(FP), BX
-	XORL         SI, SI
-	CMPQ         AX, $+4
-	JLT          tail1
-	MOVQ         AX, DI
-	ANDQ         $-16, DI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+56(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, SI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+88(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
+	XORL SI, SI
+	CMPQ AX, $+4
+	JLT  tail6
+	MOVQ AX, DI
+	ANDQ $-16, DI
+	JEQ  rest7
+
+loop8:
 	VMOVUPD     (DX)(SI*8), Y3
 	VMOVUPD     (BX)(SI*8), Y4
 	VFMADD213PD Y0, Y1, Y3
@@ -633,11 +774,11 @@ loop3:
 	VMOVUPD     Y3, 96(CX)(SI*8)
 	ADDQ        $+16, SI
 	CMPQ        SI, DI
-	JLT         loop3
+	JLT         loop8
 
-rest2:
+rest7:
 	TESTQ       $+8, AX
-	JEQ         skip4
+	JEQ         skip9
 	VMOVUPD     (DX)(SI*8), Y3
 	VMOVUPD     (BX)(SI*8), Y4
 	VFMADD213PD Y0, Y1, Y3
@@ -650,9 +791,9 @@ rest2:
 	VMOVUPD     Y3, 32(CX)(SI*8)
 	ADDQ        $+8, SI
 
-skip4:
+skip9:
 	TESTQ       $+4, AX
-	JEQ         skip5
+	JEQ         skip10
 	VMOVUPD     (DX)(SI*8), Y3
 	VMOVUPD     (BX)(SI*8), Y4
 	VFMADD213PD Y0, Y1, Y3
@@ -660,10 +801,10 @@ skip4:
 	VMOVUPD     Y3, (CX)(SI*8)
 	ADDQ        $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ       $+2, AX
-	JEQ         skip6
+	JEQ         skip11
 	VMOVUPD     (DX)(SI*8), X3
 	VMOVUPD     (BX)(SI*8), X4
 	VFMADD213PD X0, X1, X3
@@ -671,16 +812,16 @@ tail1:
 	VMOVUPD     X3, (CX)(SI*8)
 	ADDQ        $+2, SI
 
-skip6:
+skip11:
 	TESTQ       $+1, AX
-	JEQ         skip7
+	JEQ         skip12
 	VMOVDDUP    (DX)(SI*8), X3
 	VMOVDDUP    (BX)(SI*8), X4
 	VFMADD213PD X0, X1, X3
 	VFMADD231PD X4, X2, X3
 	VMOVSD      X3, (CX)(SI*8)
 
-skip7:
+skip12:
 	VZEROUPPER
 	RET
 
@@ -691,7 +832,7 @@ unsupported:
 	JMP ·linear2Go+0(SB)
 
 // func linear3AVX2(dst []float64, k float64, a float64, x []float64, b float64, y []float64, c float64, z []float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·linear3AVX2(SB), NOSPLIT, $0-128
 	CMPB         ·active+0(SB), $const_avx2
 	JB           unsupported
@@ -710,14 +851,47 @@ TEXT ·linear3AVX2(SB), NOSPLIT, $0-128
 	CMPQ         z_len+112(FP), AX
 	JLT          fallback
 	MOVQ         z_base+104(FP), SI
-	XORL         DI, DI
-	CMPQ         AX, $+4
-	JLT          tail1
-	MOVQ         AX, R8
-	ANDQ         $-16, R8
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+56(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, DI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+88(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, DI
+
+fetch5:
+	PREFETCHT1 4096(BX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch5
+
+near4:
+	CMPQ z_cap+120(FP), $+65536
+	JLT  near6
+	MOVQ $-2048, DI
+
+fetch7:
+	PREFETCHT1 4096(SI)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch7
+
+near6:
+fetched1:
+	XORL DI, DI
+	CMPQ AX, $+4
+	JLT  tail8
+	MOVQ AX, R8
+	ANDQ $-16, R8
+	JEQ  rest9
+
+loop10:
 	VMOVUPD     (DX)(DI*8), Y4
 	VMOVUPD     (BX)(DI*8), Y5
 	VMOVUPD     (SI)(DI*8), Y6
@@ -748,11 +922,11 @@ loop3:
 	VMOVUPD     Y4, 96(CX)(DI*8)
 	ADDQ        $+16, DI
 	CMPQ        DI, R8
-	JLT         loop3
+	JLT         loop10
 
-rest2:
+rest9:
 	TESTQ       $+8, AX
-	JEQ         skip4
+	JEQ         skip11
 	VMOVUPD     (DX)(DI*8), Y4
 	VMOVUPD     (BX)(DI*8), Y5
 	VMOVUPD     (SI)(DI*8), Y6
@@ -769,9 +943,9 @@ rest2:
 	VMOVUPD     Y4, 32(CX)(DI*8)
 	ADDQ        $+8, DI
 
-skip4:
+skip11:
 	TESTQ       $+4, AX
-	JEQ         skip5
+	JEQ         skip12
 	VMOVUPD     (DX)(DI*8), Y4
 	VMOVUPD     (BX)(DI*8), Y5
 	VMOVUPD     (SI)(DI*8), Y6
@@ -781,10 +955,10 @@ skip4:
 	VMOVUPD     Y4, (CX)(DI*8)
 	ADDQ        $+4, DI
 
-skip5:
-tail1:
+skip12:
+tail8:
 	TESTQ       $+2, AX
-	JEQ         skip6
+	JEQ         skip13
 	VMOVUPD     (DX)(DI*8), X4
 	VMOVUPD     (BX)(DI*8), X5
 	VMOVUPD     (SI)(DI*8), X6
@@ -794,9 +968,9 @@ tail1:
 	VMOVUPD     X4, (CX)(DI*8)
 	ADDQ        $+2, DI
 
-skip6:
+skip13:
 	TESTQ       $+1, AX
-	JEQ         skip7
+	JEQ         skip14
 	VMOVDDUP    (DX)(DI*8), X4
 	VMOVDDUP    (BX)(DI*8), X5
 	VMOVDDUP    (SI)(DI*8), X6
@@ -805,7 +979,7 @@ skip6:
 	VFMADD231PD X6, X3, X4
 	VMOVSD      X4, (CX)(DI*8)
 
-skip7:
+skip14:
 	VZEROUPPER
 	RET
 
@@ -816,7 +990,7 @@ unsupported:
 	JMP ·linear3Go+0(SB)
 
 // func linear4AVX2(dst []float64, k float64, a float64, x []float64, b float64, y []float64, c float64, z []float64, d float64, w []float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·linear4AVX2(SB), NOSPLIT, $0-160
 	CMPB         ·active+0(SB), $const_avx2
 	JB           unsupported
@@ -839,14 +1013,57 @@ TEXT ·linear4AVX2(SB), NOSPLIT, $0-160
 	CMPQ         w_len+144(FP), AX
 	JLT          fallback
 	MOVQ         w_base+136(FP), DI
-	XORL         R8, R8
-	CMPQ         AX, $+4
-	JLT          tail1
-	MOVQ         AX, R9
-	ANDQ         $-16, R9
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+56(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, R8
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+88(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, R8
+
+fetch5:
+	PREFETCHT1 4096(BX)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch5
+
+near4:
+	CMPQ z_cap+120(FP), $+65536
+	JLT  near6
+	MOVQ $-2048, R8
+
+fetch7:
+	PREFETCHT1 4096(SI)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch7
+
+near6:
+	CMPQ w_cap+152(FP), $+65536
+	JLT  near8
+	MOVQ $-2048, R8
+
+fetch9:
+	PREFETCHT1 4096(DI)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch9
+
+near8:
+fetched1:
+	XORL R8, R8
+	CMPQ AX, $+4
+	JLT  tail10
+	MOVQ AX, R9
+	ANDQ $-16, R9
+	JEQ  rest11
+
+loop12:
 	VMOVUPD     (DX)(R8*8), Y5
 	VMOVUPD     (BX)(R8*8), Y6
 	VMOVUPD     (SI)(R8*8), Y7
@@ -885,11 +1102,11 @@ loop3:
 	VMOVUPD     Y5, 96(CX)(R8*8)
 	ADDQ        $+16, R8
 	CMPQ        R8, R9
-	JLT         loop3
+	JLT         loop12
 
-rest2:
+rest11:
 	TESTQ       $+8, AX
-	JEQ         skip4
+	JEQ         skip13
 	VMOVUPD     (DX)(R8*8), Y5
 	VMOVUPD     (BX)(R8*8), Y6
 	VMOVUPD     (SI)(R8*8), Y7
@@ -910,9 +1127,9 @@ rest2:
 	VMOVUPD     Y5, 32(CX)(R8*8)
 	ADDQ        $+8, R8
 
-skip4:
+skip13:
 	TESTQ       $+4, AX
-	JEQ         skip5
+	JEQ         skip14
 	VMOVUPD     (DX)(R8*8), Y5
 	VMOVUPD     (BX)(R8*8), Y6
 	VMOVUPD     (SI)(R8*8), Y7
@@ -924,10 +1141,10 @@ skip4:
 	VMOVUPD     Y5, (CX)(R8*8)
 	ADDQ        $+4, R8
 
-skip5:
-tail1:
+skip14:
+tail10:
 	TESTQ       $+2, AX
-	JEQ         skip6
+	JEQ         skip15
 	VMOVUPD     (DX)(R8*8), X5
 	VMOVUPD     (BX)(R8*8), X6
 	VMOVUPD     (SI)(R8*8), X7
@@ -939,9 +1156,9 @@ tail1:
 	VMOVUPD     X5, (CX)(R8*8)
 	ADDQ        $+2, R8
 
-skip6:
+skip15:
 	TESTQ       $+1, AX
-	JEQ         skip7
+	JEQ         skip16
 	VMOVDDUP    (DX)(R8*8), X5
 	VMOVDDUP    (BX)(R8*8), X6
 	VMOVDDUP    (SI)(R8*8), X7
@@ -952,7 +1169,7 @@ skip6:
 	VFMADD231PD X8, X4, X5
 	VMOVSD      X5, (CX)(R8*8)
 
-skip7:
+skip16:
 	VZEROUPPER
 	RET
 
@@ -963,7 +1180,7 @@ unsupported:
 	JMP ·linear4Go+0(SB)
 
 // func addScaledAVX2(dst []float64, x []float64, a float64, y []float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·addScaledAVX2(SB), NOSPLIT, $0-80
 	CMPB         ·active+0(SB), $const_avx2
 	JB           unsupported
@@ -976,14 +1193,37 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-80
 	CMPQ         y_len+64(FP), AX
 	JLT          fallback
 	MOVQ         y_base+56(FP), BX
-	XORL         SI, SI
-	CMPQ         AX, $+4
-	JLT          tail1
-	MOVQ         AX, DI
-	ANDQ         $-16, DI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, SI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+72(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
+	XORL SI, SI
+	CMPQ AX, $+4
+	JLT  tail6
+	MOVQ AX, DI
+	ANDQ $-16, DI
+	JEQ  rest7
+
+loop8:
 	VMOVUPD     (DX)(SI*8), Y1
 	VMOVUPD     (BX)(SI*8), Y2
 	VFMADD231PD Y2, Y0, Y1
@@ -1002,11 +1242,11 @@ loop3:
 	VMOVUPD     Y1, 96(CX)(SI*8)
 	ADDQ        $+16, SI
 	CMPQ        SI, DI
-	JLT         loop3
+	JLT         loop8
 
-rest2:
+rest7:
 	TESTQ       $+8, AX
-	JEQ         skip4
+	JEQ         skip9
 	VMOVUPD     (DX)(SI*8), Y1
 	VMOVUPD     (BX)(SI*8), Y2
 	VFMADD231PD Y2, Y0, Y1
@@ -1017,34 +1257,34 @@ rest2:
 	VMOVUPD     Y1, 32(CX)(SI*8)
 	ADDQ        $+8, SI
 
-skip4:
+skip9:
 	TESTQ       $+4, AX
-	JEQ         skip5
+	JEQ         skip10
 	VMOVUPD     (DX)(SI*8), Y1
 	VMOVUPD     (BX)(SI*8), Y2
 	VFMADD231PD Y2, Y0, Y1
 	VMOVUPD     Y1, (CX)(SI*8)
 	ADDQ        $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ       $+2, AX
-	JEQ         skip6
+	JEQ         skip11
 	VMOVUPD     (DX)(SI*8), X1
 	VMOVUPD     (BX)(SI*8), X2
 	VFMADD231PD X2, X0, X1
 	VMOVUPD     X1, (CX)(SI*8)
 	ADDQ        $+2, SI
 
-skip6:
+skip11:
 	TESTQ       $+1, AX
-	JEQ         skip7
+	JEQ         skip12
 	VMOVDDUP    (DX)(SI*8), X1
 	VMOVDDUP    (BX)(SI*8), X2
 	VFMADD231PD X2, X0, X1
 	VMOVSD      X1, (CX)(SI*8)
 
-skip7:
+skip12:
 	VZEROUPPER
 	RET
 
@@ -1055,7 +1295,7 @@ unsupported:
 	JMP ·addScaledGo+0(SB)
 
 // func mulScaledAVX2(dst []float64, a float64, x []float64, y []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·mulScaledAVX2(SB), NOSPLIT, $0-80
 	CMPB         ·active+0(SB), $const_avx2
 	JB           unsupported
@@ -1068,14 +1308,37 @@ TEXT ·mulScaledAVX2(SB), NOSPLIT, $0-80
 	CMPQ         y_len+64(FP), AX
 	JLT          fallback
 	MOVQ         y_base+56(FP), BX
-	XORL         SI, SI
-	CMPQ         AX, $+4
-	JLT          tail1
-	MOVQ         AX, DI
-	ANDQ         $-16, DI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+48(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, SI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+72(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
+	XORL SI, SI
+	CMPQ AX, $+4
+	JLT  tail6
+	MOVQ AX, DI
+	ANDQ $-16, DI
+	JEQ  rest7
+
+loop8:
 	VMOVUPD (DX)(SI*8), Y1
 	VMOVUPD (BX)(SI*8), Y2
 	VMULPD  Y1, Y0, Y1
@@ -1098,11 +1361,11 @@ loop3:
 	VMOVUPD Y1, 96(CX)(SI*8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Y1
 	VMOVUPD (BX)(SI*8), Y2
 	VMULPD  Y1, Y0, Y1
@@ -1115,9 +1378,9 @@ rest2:
 	VMOVUPD Y1, 32(CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip4:
+skip9:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Y1
 	VMOVUPD (BX)(SI*8), Y2
 	VMULPD  Y1, Y0, Y1
@@ -1125,10 +1388,10 @@ skip4:
 	VMOVUPD Y1, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), X1
 	VMOVUPD (BX)(SI*8), X2
 	VMULPD  X1, X0, X1
@@ -1136,16 +1399,16 @@ tail1:
 	VMOVUPD X1, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip6:
+skip11:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip12
 	VMOVDDUP (DX)(SI*8), X1
 	VMOVDDUP (BX)(SI*8), X2
 	VMULPD   X1, X0, X0
 	VMULPD   X2, X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip7:
+skip12:
 	VZEROUPPER
 	RET
 
@@ -1156,7 +1419,7 @@ unsupported:
 	JMP ·mulScaledGo+0(SB)
 
 // func mulAddAVX2(dst []float64, x []float64, a float64, y []float64, z []float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·mulAddAVX2(SB), NOSPLIT, $0-104
 	CMPB         ·active+0(SB), $const_avx2
 	JB           unsupported
@@ -1172,14 +1435,47 @@ TEXT ·mulAddAVX2(SB), NOSPLIT, $0-104
 	CMPQ         z_len+88(FP), AX
 	JLT          fallback
 	MOVQ         z_base+80(FP), SI
-	XORL         DI, DI
-	CMPQ         AX, $+4
-	JLT          tail1
-	MOVQ         AX, R8
-	ANDQ         $-16, R8
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, DI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+72(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, DI
+
+fetch5:
+	PREFETCHT1 4096(BX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch5
+
+near4:
+	CMPQ z_cap+96(FP), $+65536
+	JLT  near6
+	MOVQ $-2048, DI
+
+fetch7:
+	PREFETCHT1 4096(SI)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch7
+
+near6:
+fetched1:
+	XORL DI, DI
+	CMPQ AX, $+4
+	JLT  tail8
+	MOVQ AX, R8
+	ANDQ $-16, R8
+	JEQ  rest9
+
+loop10:
 	VMOVUPD     (DX)(DI*8), Y1
 	VMOVUPD     (BX)(DI*8), Y2
 	VMOVUPD     (SI)(DI*8), Y3
@@ -1206,11 +1502,11 @@ loop3:
 	VMOVUPD     Y1, 96(CX)(DI*8)
 	ADDQ        $+16, DI
 	CMPQ        DI, R8
-	JLT         loop3
+	JLT         loop10
 
-rest2:
+rest9:
 	TESTQ       $+8, AX
-	JEQ         skip4
+	JEQ         skip11
 	VMOVUPD     (DX)(DI*8), Y1
 	VMOVUPD     (BX)(DI*8), Y2
 	VMOVUPD     (SI)(DI*8), Y3
@@ -1225,9 +1521,9 @@ rest2:
 	VMOVUPD     Y1, 32(CX)(DI*8)
 	ADDQ        $+8, DI
 
-skip4:
+skip11:
 	TESTQ       $+4, AX
-	JEQ         skip5
+	JEQ         skip12
 	VMOVUPD     (DX)(DI*8), Y1
 	VMOVUPD     (BX)(DI*8), Y2
 	VMOVUPD     (SI)(DI*8), Y3
@@ -1236,10 +1532,10 @@ skip4:
 	VMOVUPD     Y1, (CX)(DI*8)
 	ADDQ        $+4, DI
 
-skip5:
-tail1:
+skip12:
+tail8:
 	TESTQ       $+2, AX
-	JEQ         skip6
+	JEQ         skip13
 	VMOVUPD     (DX)(DI*8), X1
 	VMOVUPD     (BX)(DI*8), X2
 	VMOVUPD     (SI)(DI*8), X3
@@ -1248,9 +1544,9 @@ tail1:
 	VMOVUPD     X1, (CX)(DI*8)
 	ADDQ        $+2, DI
 
-skip6:
+skip13:
 	TESTQ       $+1, AX
-	JEQ         skip7
+	JEQ         skip14
 	VMOVDDUP    (DX)(DI*8), X1
 	VMOVDDUP    (BX)(DI*8), X2
 	VMOVDDUP    (SI)(DI*8), X3
@@ -1258,7 +1554,7 @@ skip6:
 	VFMADD231PD X3, X0, X1
 	VMOVSD      X1, (CX)(DI*8)
 
-skip7:
+skip14:
 	VZEROUPPER
 	RET
 
@@ -1269,7 +1565,7 @@ unsupported:
 	JMP ·mulAddGo+0(SB)
 
 // func reciprocalAVX2(dst []float64, a float64, x []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·reciprocalAVX2(SB), NOSPLIT, $0-56
 	CMPB         ·active+0(SB), $const_avx2
 	JB           unsupported
@@ -1279,14 +1575,27 @@ TEXT ·reciprocalAVX2(SB), NOSPLIT, $0-56
 	CMPQ         x_len+40(FP), AX
 	JLT          fallback
 	MOVQ         x_base+32(FP), DX
-	XORL         BX, BX
-	CMPQ         AX, $+4
-	JLT          tail1
-	MOVQ         AX, SI
-	ANDQ         $-16, SI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+48(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+4
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-16, SI
+	JEQ  rest5
+
+loop6:
 	VMOVUPD (DX)(BX*8), Y1
 	VDIVPD  Y1, Y0, Y1
 	VMOVUPD Y1, (CX)(BX*8)
@@ -1301,11 +1610,11 @@ loop3:
 	VMOVUPD Y1, 96(CX)(BX*8)
 	ADDQ    $+16, BX
 	CMPQ    BX, SI
-	JLT     loop3
+	JLT     loop6
 
-rest2:
+rest5:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip7
 	VMOVUPD (DX)(BX*8), Y1
 	VDIVPD  Y1, Y0, Y1
 	VMOVUPD Y1, (CX)(BX*8)
@@ -1314,31 +1623,31 @@ rest2:
 	VMOVUPD Y1, 32(CX)(BX*8)
 	ADDQ    $+8, BX
 
-skip4:
+skip7:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip8
 	VMOVUPD (DX)(BX*8), Y1
 	VDIVPD  Y1, Y0, Y1
 	VMOVUPD Y1, (CX)(BX*8)
 	ADDQ    $+4, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip9
 	VMOVUPD (DX)(BX*8), X1
 	VDIVPD  X1, X0, X1
 	VMOVUPD X1, (CX)(BX*8)
 	ADDQ    $+2, BX
 
-skip6:
+skip9:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip10
 	VMOVDDUP (DX)(BX*8), X1
 	VDIVPD   X1, X0, X0
 	VMOVSD   X0, (CX)(BX*8)
 
-skip7:
+skip10:
 	VZEROUPPER
 	RET
 
@@ -1349,7 +1658,7 @@ unsupported:
 	JMP ·reciprocalGo+0(SB)
 
 // func weighAVX2(dst []float64, x []float64, y []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·weighAVX2(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -1361,14 +1670,37 @@ TEXT ·weighAVX2(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-16, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VMULPD  Y1, Y0, Y2
@@ -1403,11 +1735,11 @@ loop3:
 	VMOVUPD Y0, 96(CX)(SI*8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VMULPD  Y1, Y0, Y2
@@ -1426,9 +1758,9 @@ rest2:
 	VMOVUPD Y0, 32(CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip4:
+skip9:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VMULPD  Y1, Y0, Y2
@@ -1439,10 +1771,10 @@ skip4:
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VMULPD  X1, X0, X2
@@ -1453,9 +1785,9 @@ tail1:
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip6:
+skip11:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip12
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VMULPD   X1, X0, X2
@@ -1465,7 +1797,7 @@ skip6:
 	VANDPD   X1, X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip7:
+skip12:
 	VZEROUPPER
 	RET
 
@@ -1476,7 +1808,7 @@ unsupported:
 	JMP ·weighGo+0(SB)
 
 // func weighDivAVX2(dst []float64, x []float64, y []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·weighDivAVX2(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -1488,14 +1820,37 @@ TEXT ·weighDivAVX2(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-16, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VDIVPD  Y1, Y0, Y1
@@ -1522,11 +1877,11 @@ loop3:
 	VMOVUPD Y0, 96(CX)(SI*8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VDIVPD  Y1, Y0, Y1
@@ -1541,9 +1896,9 @@ rest2:
 	VMOVUPD Y0, 32(CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip4:
+skip9:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VDIVPD  Y1, Y0, Y1
@@ -1552,10 +1907,10 @@ skip4:
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VDIVPD  X1, X0, X1
@@ -1564,9 +1919,9 @@ tail1:
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip6:
+skip11:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip12
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VDIVPD   X1, X0, X1
@@ -1574,7 +1929,7 @@ skip6:
 	VANDPD   X1, X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip7:
+skip12:
 	VZEROUPPER
 	RET
 
@@ -1585,7 +1940,7 @@ unsupported:
 	JMP ·weighDivGo+0(SB)
 
 // func sqrtAVX2(dst []float64, x []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·sqrtAVX2(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -1594,14 +1949,27 @@ TEXT ·sqrtAVX2(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-16, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD (DX)(BX*8), Y0
 	VSQRTPD Y0, Y0
 	VMOVUPD Y0, (CX)(BX*8)
@@ -1616,11 +1984,11 @@ loop3:
 	VMOVUPD Y0, 96(CX)(BX*8)
 	ADDQ    $+16, BX
 	CMPQ    BX, SI
-	JLT     loop3
+	JLT     loop6
 
-rest2:
+rest5:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip7
 	VMOVUPD (DX)(BX*8), Y0
 	VSQRTPD Y0, Y0
 	VMOVUPD Y0, (CX)(BX*8)
@@ -1629,31 +1997,31 @@ rest2:
 	VMOVUPD Y0, 32(CX)(BX*8)
 	ADDQ    $+8, BX
 
-skip4:
+skip7:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip8
 	VMOVUPD (DX)(BX*8), Y0
 	VSQRTPD Y0, Y0
 	VMOVUPD Y0, (CX)(BX*8)
 	ADDQ    $+4, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip9
 	VMOVUPD (DX)(BX*8), X0
 	VSQRTPD X0, X0
 	VMOVUPD X0, (CX)(BX*8)
 	ADDQ    $+2, BX
 
-skip6:
+skip9:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip10
 	VMOVDDUP (DX)(BX*8), X0
 	VSQRTPD  X0, X0
 	VMOVSD   X0, (CX)(BX*8)
 
-skip7:
+skip10:
 	VZEROUPPER
 	RET
 
@@ -1664,7 +2032,7 @@ unsupported:
 	JMP ·sqrtGo+0(SB)
 
 // func absAVX2(dst []float64, x []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·absAVX2(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -1673,14 +2041,27 @@ TEXT ·absAVX2(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-16, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD (DX)(BX*8), Y0
 	VANDPD  constants<>+32(SB), Y0, Y0
 	VMOVUPD Y0, (CX)(BX*8)
@@ -1695,11 +2076,11 @@ loop3:
 	VMOVUPD Y0, 96(CX)(BX*8)
 	ADDQ    $+16, BX
 	CMPQ    BX, SI
-	JLT     loop3
+	JLT     loop6
 
-rest2:
+rest5:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip7
 	VMOVUPD (DX)(BX*8), Y0
 	VANDPD  constants<>+32(SB), Y0, Y0
 	VMOVUPD Y0, (CX)(BX*8)
@@ -1708,31 +2089,31 @@ rest2:
 	VMOVUPD Y0, 32(CX)(BX*8)
 	ADDQ    $+8, BX
 
-skip4:
+skip7:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip8
 	VMOVUPD (DX)(BX*8), Y0
 	VANDPD  constants<>+32(SB), Y0, Y0
 	VMOVUPD Y0, (CX)(BX*8)
 	ADDQ    $+4, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip9
 	VMOVUPD (DX)(BX*8), X0
 	VANDPD  constants<>+32(SB), X0, X0
 	VMOVUPD X0, (CX)(BX*8)
 	ADDQ    $+2, BX
 
-skip6:
+skip9:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip10
 	VMOVDDUP (DX)(BX*8), X0
 	VANDPD   constants<>+32(SB), X0, X0
 	VMOVSD   X0, (CX)(BX*8)
 
-skip7:
+skip10:
 	VZEROUPPER
 	RET
 
@@ -1743,7 +2124,7 @@ unsupported:
 	JMP ·absGo+0(SB)
 
 // func floorAVX2(dst []float64, x []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·floorAVX2(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -1752,14 +2133,27 @@ TEXT ·floorAVX2(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-16, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD  (DX)(BX*8), Y0
 	VROUNDPD $0x09, Y0, Y0
 	VMOVUPD  Y0, (CX)(BX*8)
@@ -1774,11 +2168,11 @@ loop3:
 	VMOVUPD  Y0, 96(CX)(BX*8)
 	ADDQ     $+16, BX
 	CMPQ     BX, SI
-	JLT      loop3
+	JLT      loop6
 
-rest2:
+rest5:
 	TESTQ    $+8, AX
-	JEQ      skip4
+	JEQ      skip7
 	VMOVUPD  (DX)(BX*8), Y0
 	VROUNDPD $0x09, Y0, Y0
 	VMOVUPD  Y0, (CX)(BX*8)
@@ -1787,31 +2181,31 @@ rest2:
 	VMOVUPD  Y0, 32(CX)(BX*8)
 	ADDQ     $+8, BX
 
-skip4:
+skip7:
 	TESTQ    $+4, AX
-	JEQ      skip5
+	JEQ      skip8
 	VMOVUPD  (DX)(BX*8), Y0
 	VROUNDPD $0x09, Y0, Y0
 	VMOVUPD  Y0, (CX)(BX*8)
 	ADDQ     $+4, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	TESTQ    $+2, AX
-	JEQ      skip6
+	JEQ      skip9
 	VMOVUPD  (DX)(BX*8), X0
 	VROUNDPD $0x09, X0, X0
 	VMOVUPD  X0, (CX)(BX*8)
 	ADDQ     $+2, BX
 
-skip6:
+skip9:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip10
 	VMOVDDUP (DX)(BX*8), X0
 	VROUNDPD $0x09, X0, X0
 	VMOVSD   X0, (CX)(BX*8)
 
-skip7:
+skip10:
 	VZEROUPPER
 	RET
 
@@ -1822,7 +2216,7 @@ unsupported:
 	JMP ·floorGo+0(SB)
 
 // func lesserAVX2(dst []float64, x []float64, y []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·lesserAVX2(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -1834,14 +2228,37 @@ TEXT ·lesserAVX2(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-16, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VMINPD  Y1, Y0, Y2
@@ -1868,11 +2285,11 @@ loop3:
 	VMOVUPD Y0, 96(CX)(SI*8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VMINPD  Y1, Y0, Y2
@@ -1887,9 +2304,9 @@ rest2:
 	VMOVUPD Y0, 32(CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip4:
+skip9:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VMINPD  Y1, Y0, Y2
@@ -1898,10 +2315,10 @@ skip4:
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VMINPD  X1, X0, X2
@@ -1910,9 +2327,9 @@ tail1:
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip6:
+skip11:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip12
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VMINPD   X1, X0, X2
@@ -1920,7 +2337,7 @@ skip6:
 	VORPD    X0, X2, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip7:
+skip12:
 	VZEROUPPER
 	RET
 
@@ -1931,7 +2348,7 @@ unsupported:
 	JMP ·lesserGo+0(SB)
 
 // func greaterAVX2(dst []float64, x []float64, y []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·greaterAVX2(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -1943,14 +2360,37 @@ TEXT ·greaterAVX2(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-16, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VXORPD  constants<>+64(SB), Y0, Y0
@@ -1989,11 +2429,11 @@ loop3:
 	VMOVUPD Y0, 96(CX)(SI*8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VXORPD  constants<>+64(SB), Y0, Y0
@@ -2014,9 +2454,9 @@ rest2:
 	VMOVUPD Y0, 32(CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip4:
+skip9:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VXORPD  constants<>+64(SB), Y0, Y0
@@ -2028,10 +2468,10 @@ skip4:
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VXORPD  constants<>+64(SB), X0, X0
@@ -2043,9 +2483,9 @@ tail1:
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip6:
+skip11:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip12
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VXORPD   constants<>+64(SB), X0, X0
@@ -2056,7 +2496,7 @@ skip6:
 	VXORPD   constants<>+64(SB), X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip7:
+skip12:
 	VZEROUPPER
 	RET
 
@@ -2067,7 +2507,7 @@ unsupported:
 	JMP ·greaterGo+0(SB)
 
 // func lessAVX2(dst []float64, x []float64, y []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·lessAVX2(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -2079,14 +2519,37 @@ TEXT ·lessAVX2(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-16, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VCMPPD  $0x11, Y1, Y0, Y0
@@ -2109,11 +2572,11 @@ loop3:
 	VMOVUPD Y0, 96(CX)(SI*8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VCMPPD  $0x11, Y1, Y0, Y0
@@ -2126,9 +2589,9 @@ rest2:
 	VMOVUPD Y0, 32(CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip4:
+skip9:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VCMPPD  $0x11, Y1, Y0, Y0
@@ -2136,10 +2599,10 @@ skip4:
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VCMPPD  $0x11, X1, X0, X0
@@ -2147,16 +2610,16 @@ tail1:
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip6:
+skip11:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip12
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VCMPPD   $0x11, X1, X0, X0
 	VANDPD   constants<>+96(SB), X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip7:
+skip12:
 	VZEROUPPER
 	RET
 
@@ -2167,7 +2630,7 @@ unsupported:
 	JMP ·lessGo+0(SB)
 
 // func lessEqAVX2(dst []float64, x []float64, y []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·lessEqAVX2(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -2179,14 +2642,37 @@ TEXT ·lessEqAVX2(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-16, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VCMPPD  $0x12, Y1, Y0, Y0
@@ -2209,11 +2695,11 @@ loop3:
 	VMOVUPD Y0, 96(CX)(SI*8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VCMPPD  $0x12, Y1, Y0, Y0
@@ -2226,9 +2712,9 @@ rest2:
 	VMOVUPD Y0, 32(CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip4:
+skip9:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VCMPPD  $0x12, Y1, Y0, Y0
@@ -2236,10 +2722,10 @@ skip4:
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VCMPPD  $0x12, X1, X0, X0
@@ -2247,16 +2733,16 @@ tail1:
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip6:
+skip11:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip12
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VCMPPD   $0x12, X1, X0, X0
 	VANDPD   constants<>+96(SB), X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip7:
+skip12:
 	VZEROUPPER
 	RET
 
@@ -2267,7 +2753,7 @@ unsupported:
 	JMP ·lessEqGo+0(SB)
 
 // func equalAVX2(dst []float64, x []float64, y []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·equalAVX2(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -2279,14 +2765,37 @@ TEXT ·equalAVX2(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-16, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VCMPPD  $0x00, Y1, Y0, Y0
@@ -2309,11 +2818,11 @@ loop3:
 	VMOVUPD Y0, 96(CX)(SI*8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VCMPPD  $0x00, Y1, Y0, Y0
@@ -2326,9 +2835,9 @@ rest2:
 	VMOVUPD Y0, 32(CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip4:
+skip9:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VCMPPD  $0x00, Y1, Y0, Y0
@@ -2336,10 +2845,10 @@ skip4:
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VCMPPD  $0x00, X1, X0, X0
@@ -2347,16 +2856,16 @@ tail1:
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip6:
+skip11:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip12
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VCMPPD   $0x00, X1, X0, X0
 	VANDPD   constants<>+96(SB), X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip7:
+skip12:
 	VZEROUPPER
 	RET
 
@@ -2367,7 +2876,7 @@ unsupported:
 	JMP ·equalGo+0(SB)
 
 // func notEqualAVX2(dst []float64, x []float64, y []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·notEqualAVX2(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -2379,14 +2888,37 @@ TEXT ·notEqualAVX2(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-16, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VCMPPD  $0x04, Y1, Y0, Y0
@@ -2409,11 +2941,11 @@ loop3:
 	VMOVUPD Y0, 96(CX)(SI*8)
 	ADDQ    $+16, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+8, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VCMPPD  $0x04, Y1, Y0, Y0
@@ -2426,9 +2958,9 @@ rest2:
 	VMOVUPD Y0, 32(CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip4:
+skip9:
 	TESTQ   $+4, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VCMPPD  $0x04, Y1, Y0, Y0
@@ -2436,10 +2968,10 @@ skip4:
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+2, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VCMPPD  $0x04, X1, X0, X0
@@ -2447,16 +2979,16 @@ tail1:
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip6:
+skip11:
 	TESTQ    $+1, AX
-	JEQ      skip7
+	JEQ      skip12
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VCMPPD   $0x04, X1, X0, X0
 	VANDPD   constants<>+96(SB), X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip7:
+skip12:
 	VZEROUPPER
 	RET
 
@@ -2467,7 +2999,7 @@ unsupported:
 	JMP ·notEqualGo+0(SB)
 
 // func whereAVX2(dst []float64, cond []float64, x []float64, y []float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·whereAVX2(SB), NOSPLIT, $0-96
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -2482,14 +3014,47 @@ TEXT ·whereAVX2(SB), NOSPLIT, $0-96
 	CMPQ y_len+80(FP), AX
 	JLT  fallback
 	MOVQ y_base+72(FP), SI
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ cond_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, DI
+
+fetch3:
+	PREFETCHT1 4096(DX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch3
+
+near2:
+	CMPQ x_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, DI
+
+fetch5:
+	PREFETCHT1 4096(BX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch5
+
+near4:
+	CMPQ y_cap+88(FP), $+65536
+	JLT  near6
+	MOVQ $-2048, DI
+
+fetch7:
+	PREFETCHT1 4096(SI)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch7
+
+near6:
+fetched1:
 	XORL DI, DI
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail8
 	MOVQ AX, R8
 	ANDQ $-16, R8
-	JEQ  rest2
+	JEQ  rest9
 
-loop3:
+loop10:
 	VMOVUPD   (DX)(DI*8), Y0
 	VMOVUPD   (BX)(DI*8), Y1
 	VMOVUPD   (SI)(DI*8), Y2
@@ -2516,11 +3081,11 @@ loop3:
 	VMOVUPD   Y0, 96(CX)(DI*8)
 	ADDQ      $+16, DI
 	CMPQ      DI, R8
-	JLT       loop3
+	JLT       loop10
 
-rest2:
+rest9:
 	TESTQ     $+8, AX
-	JEQ       skip4
+	JEQ       skip11
 	VMOVUPD   (DX)(DI*8), Y0
 	VMOVUPD   (BX)(DI*8), Y1
 	VMOVUPD   (SI)(DI*8), Y2
@@ -2535,9 +3100,9 @@ rest2:
 	VMOVUPD   Y0, 32(CX)(DI*8)
 	ADDQ      $+8, DI
 
-skip4:
+skip11:
 	TESTQ     $+4, AX
-	JEQ       skip5
+	JEQ       skip12
 	VMOVUPD   (DX)(DI*8), Y0
 	VMOVUPD   (BX)(DI*8), Y1
 	VMOVUPD   (SI)(DI*8), Y2
@@ -2546,10 +3111,10 @@ skip4:
 	VMOVUPD   Y0, (CX)(DI*8)
 	ADDQ      $+4, DI
 
-skip5:
-tail1:
+skip12:
+tail8:
 	TESTQ     $+2, AX
-	JEQ       skip6
+	JEQ       skip13
 	VMOVUPD   (DX)(DI*8), X0
 	VMOVUPD   (BX)(DI*8), X1
 	VMOVUPD   (SI)(DI*8), X2
@@ -2558,9 +3123,9 @@ tail1:
 	VMOVUPD   X0, (CX)(DI*8)
 	ADDQ      $+2, DI
 
-skip6:
+skip13:
 	TESTQ     $+1, AX
-	JEQ       skip7
+	JEQ       skip14
 	VMOVDDUP  (DX)(DI*8), X0
 	VMOVDDUP  (BX)(DI*8), X1
 	VMOVDDUP  (SI)(DI*8), X2
@@ -2568,7 +3133,7 @@ skip6:
 	VBLENDVPD X0, X1, X2, X0
 	VMOVSD    X0, (CX)(DI*8)
 
-skip7:
+skip14:
 	VZEROUPPER
 	RET
 
@@ -2579,7 +3144,7 @@ unsupported:
 	JMP ·whereGo+0(SB)
 
 // func expAVX2(dst []float64, x []float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -2588,14 +3153,27 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-8, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD      (DX)(BX*8), Y0
 	VMOVUPD      32(DX)(BX*8), Y2
 	VBROADCASTSD constants<>+128(SB), Y1
@@ -2660,11 +3238,11 @@ loop3:
 	VMOVUPD      Y1, 32(CX)(BX*8)
 	ADDQ         $+8, BX
 	CMPQ         BX, SI
-	JLT          loop3
+	JLT          loop6
 
-rest2:
+rest5:
 	TESTQ        $+4, AX
-	JEQ          skip4
+	JEQ          skip7
 	VMOVUPD      (DX)(BX*8), Y0
 	VBROADCASTSD constants<>+128(SB), Y1
 	VMINPD       Y0, Y1, Y0
@@ -2698,10 +3276,10 @@ rest2:
 	VMOVUPD      Y0, (CX)(BX*8)
 	ADDQ         $+4, BX
 
-skip4:
-tail1:
+skip7:
+tail4:
 	ANDQ         $+3, AX
-	JEQ          done5
+	JEQ          done8
 	MOVQ         AX, SI
 	LEAQ         constants<>+768(SB), AX
 	NEGQ         SI
@@ -2738,7 +3316,7 @@ tail1:
 	VMULPD       Y2, Y1, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(BX*8)
 
-done5:
+done8:
 	VZEROUPPER
 	RET
 
@@ -2749,7 +3327,7 @@ unsupported:
 	JMP ·expGo+0(SB)
 
 // func expm1AVX2(dst []float64, x []float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·expm1AVX2(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -2758,14 +3336,27 @@ TEXT ·expm1AVX2(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-8, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD      (DX)(BX*8), Y0
 	VMOVUPD      32(DX)(BX*8), Y3
 	VBROADCASTSD constants<>+128(SB), Y1
@@ -2856,11 +3447,11 @@ loop3:
 	VMOVUPD      Y1, 32(CX)(BX*8)
 	ADDQ         $+8, BX
 	CMPQ         BX, SI
-	JLT          loop3
+	JLT          loop6
 
-rest2:
+rest5:
 	TESTQ        $+4, AX
-	JEQ          skip4
+	JEQ          skip7
 	VMOVUPD      (DX)(BX*8), Y0
 	VBROADCASTSD constants<>+128(SB), Y1
 	VMINPD       Y0, Y1, Y1
@@ -2907,10 +3498,10 @@ rest2:
 	VMOVUPD      Y0, (CX)(BX*8)
 	ADDQ         $+4, BX
 
-skip4:
-tail1:
+skip7:
+tail4:
 	ANDQ         $+3, AX
-	JEQ          done5
+	JEQ          done8
 	MOVQ         AX, SI
 	LEAQ         constants<>+768(SB), AX
 	NEGQ         SI
@@ -2960,7 +3551,7 @@ tail1:
 	VORPD        Y1, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(BX*8)
 
-done5:
+done8:
 	VZEROUPPER
 	RET
 
@@ -2971,7 +3562,7 @@ unsupported:
 	JMP ·expm1Go+0(SB)
 
 // func logAVX2(dst []float64, x []float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -2980,14 +3571,27 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-8, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD      (DX)(BX*8), Y0
 	VMOVUPD      32(DX)(BX*8), Y3
 	VCMPPD       $0x11, constants<>+928(SB), Y0, Y1
@@ -3062,11 +3666,11 @@ loop3:
 	VMOVUPD      Y9, 32(CX)(BX*8)
 	ADDQ         $+8, BX
 	CMPQ         BX, SI
-	JLT          loop3
+	JLT          loop6
 
-rest2:
+rest5:
 	TESTQ        $+4, AX
-	JEQ          skip4
+	JEQ          skip7
 	VMOVUPD      (DX)(BX*8), Y0
 	VCMPPD       $0x11, constants<>+928(SB), Y0, Y1
 	VMULPD       constants<>+960(SB), Y0, Y2
@@ -3105,10 +3709,10 @@ rest2:
 	VMOVUPD      Y4, (CX)(BX*8)
 	ADDQ         $+4, BX
 
-skip4:
-tail1:
+skip7:
+tail4:
 	ANDQ         $+3, AX
-	JEQ          done5
+	JEQ          done8
 	MOVQ         AX, SI
 	LEAQ         constants<>+768(SB), AX
 	NEGQ         SI
@@ -3150,7 +3754,7 @@ tail1:
 	VFMADD231PD  constants<>+1472(SB), Y1, Y5
 	VMASKMOVPD   Y5, Y0, (CX)(BX*8)
 
-done5:
+done8:
 	VZEROUPPER
 	RET
 
@@ -3161,7 +3765,7 @@ unsupported:
 	JMP ·logGo+0(SB)
 
 // func log1pAVX2(dst []float64, x []float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·log1pAVX2(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -3170,14 +3774,27 @@ TEXT ·log1pAVX2(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-8, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD      (DX)(BX*8), Y0
 	VMOVUPD      32(DX)(BX*8), Y3
 	VADDPD       constants<>+96(SB), Y0, Y1
@@ -3274,11 +3891,11 @@ loop3:
 	VMOVUPD      Y1, 32(CX)(BX*8)
 	ADDQ         $+8, BX
 	CMPQ         BX, SI
-	JLT          loop3
+	JLT          loop6
 
-rest2:
+rest5:
 	TESTQ        $+4, AX
-	JEQ          skip4
+	JEQ          skip7
 	VMOVUPD      (DX)(BX*8), Y0
 	VADDPD       constants<>+96(SB), Y0, Y1
 	VSUBPD       constants<>+96(SB), Y1, Y2
@@ -3328,10 +3945,10 @@ rest2:
 	VMOVUPD      Y0, (CX)(BX*8)
 	ADDQ         $+4, BX
 
-skip4:
-tail1:
+skip7:
+tail4:
 	ANDQ         $+3, AX
-	JEQ          done5
+	JEQ          done8
 	MOVQ         AX, SI
 	LEAQ         constants<>+768(SB), AX
 	NEGQ         SI
@@ -3384,7 +4001,7 @@ tail1:
 	VORPD        Y1, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(BX*8)
 
-done5:
+done8:
 	VZEROUPPER
 	RET
 
@@ -3395,7 +4012,7 @@ unsupported:
 	JMP ·log1pGo+0(SB)
 
 // func logisticAVX2(dst []float64, x []float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·logisticAVX2(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -3404,14 +4021,27 @@ TEXT ·logisticAVX2(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-8, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD      (DX)(BX*8), Y0
 	VMOVUPD      32(DX)(BX*8), Y3
 	VORPD        constants<>+64(SB), Y0, Y1
@@ -3476,11 +4106,11 @@ loop3:
 	VMOVUPD      Y1, 32(CX)(BX*8)
 	ADDQ         $+8, BX
 	CMPQ         BX, SI
-	JLT          loop3
+	JLT          loop6
 
-rest2:
+rest5:
 	TESTQ        $+4, AX
-	JEQ          skip4
+	JEQ          skip7
 	VMOVUPD      (DX)(BX*8), Y0
 	VORPD        constants<>+64(SB), Y0, Y1
 	VBROADCASTSD constants<>+160(SB), Y2
@@ -3514,10 +4144,10 @@ rest2:
 	VMOVUPD      Y0, (CX)(BX*8)
 	ADDQ         $+4, BX
 
-skip4:
-tail1:
+skip7:
+tail4:
 	ANDQ         $+3, AX
-	JEQ          done5
+	JEQ          done8
 	MOVQ         AX, SI
 	LEAQ         constants<>+768(SB), AX
 	NEGQ         SI
@@ -3554,7 +4184,7 @@ tail1:
 	VDIVPD       Y3, Y1, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(BX*8)
 
-done5:
+done8:
 	VZEROUPPER
 	RET
 
@@ -3565,7 +4195,7 @@ unsupported:
 	JMP ·logisticGo+0(SB)
 
 // func softplusAVX2(dst []float64, x []float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·softplusAVX2(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -3574,14 +4204,27 @@ TEXT ·softplusAVX2(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-8, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD      (DX)(BX*8), Y0
 	VMOVUPD      32(DX)(BX*8), Y3
 	VORPD        constants<>+64(SB), Y0, Y1
@@ -3670,11 +4313,11 @@ loop3:
 	VMOVUPD      Y1, 32(CX)(BX*8)
 	ADDQ         $+8, BX
 	CMPQ         BX, SI
-	JLT          loop3
+	JLT          loop6
 
-rest2:
+rest5:
 	TESTQ        $+4, AX
-	JEQ          skip4
+	JEQ          skip7
 	VMOVUPD      (DX)(BX*8), Y0
 	VORPD        constants<>+64(SB), Y0, Y1
 	VBROADCASTSD constants<>+160(SB), Y2
@@ -3720,10 +4363,10 @@ rest2:
 	VMOVUPD      Y0, (CX)(BX*8)
 	ADDQ         $+4, BX
 
-skip4:
-tail1:
+skip7:
+tail4:
 	ANDQ         $+3, AX
-	JEQ          done5
+	JEQ          done8
 	MOVQ         AX, SI
 	LEAQ         constants<>+768(SB), AX
 	NEGQ         SI
@@ -3772,7 +4415,7 @@ tail1:
 	VADDPD       Y1, Y5, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(BX*8)
 
-done5:
+done8:
 	VZEROUPPER
 	RET
 
@@ -3783,7 +4426,7 @@ unsupported:
 	JMP ·softplusGo+0(SB)
 
 // func tanhAVX2(dst []float64, x []float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tanhAVX2(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -3792,14 +4435,27 @@ TEXT ·tanhAVX2(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-8, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD      (DX)(BX*8), Y0
 	VMOVUPD      32(DX)(BX*8), Y2
 	VANDPD       constants<>+32(SB), Y0, Y1
@@ -3872,11 +4528,11 @@ loop3:
 	VMOVUPD      Y1, 32(CX)(BX*8)
 	ADDQ         $+8, BX
 	CMPQ         BX, SI
-	JLT          loop3
+	JLT          loop6
 
-rest2:
+rest5:
 	TESTQ        $+4, AX
-	JEQ          skip4
+	JEQ          skip7
 	VMOVUPD      (DX)(BX*8), Y0
 	VANDPD       constants<>+32(SB), Y0, Y1
 	VMULPD       constants<>+1824(SB), Y1, Y1
@@ -3914,10 +4570,10 @@ rest2:
 	VMOVUPD      Y0, (CX)(BX*8)
 	ADDQ         $+4, BX
 
-skip4:
-tail1:
+skip7:
+tail4:
 	ANDQ         $+3, AX
-	JEQ          done5
+	JEQ          done8
 	MOVQ         AX, SI
 	LEAQ         constants<>+768(SB), AX
 	NEGQ         SI
@@ -3958,7 +4614,7 @@ tail1:
 	VORPD        Y1, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(BX*8)
 
-done5:
+done8:
 	VZEROUPPER
 	RET
 
@@ -3969,7 +4625,7 @@ unsupported:
 	JMP ·tanhGo+0(SB)
 
 // func softplusLogisticAVX2(softplus []float64, logistic []float64, x []float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·softplusLogisticAVX2(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -3981,14 +4637,37 @@ TEXT ·softplusLogisticAVX2(SB), NOSPLIT, $0-72
 	CMPQ x_len+56(FP), AX
 	JLT  fallback
 	MOVQ x_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ logistic_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ x_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-8, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD      (BX)(SI*8), Y0
 	VMOVUPD      32(BX)(SI*8), Y3
 	VORPD        constants<>+64(SB), Y0, Y1
@@ -4089,11 +4768,11 @@ loop3:
 	VMOVUPD      Y1, 32(CX)(SI*8)
 	ADDQ         $+8, SI
 	CMPQ         SI, DI
-	JLT          loop3
+	JLT          loop8
 
-rest2:
+rest7:
 	TESTQ        $+4, AX
-	JEQ          skip4
+	JEQ          skip9
 	VMOVUPD      (BX)(SI*8), Y0
 	VORPD        constants<>+64(SB), Y0, Y1
 	VBROADCASTSD constants<>+160(SB), Y2
@@ -4145,10 +4824,10 @@ rest2:
 	VMOVUPD      Y0, (CX)(SI*8)
 	ADDQ         $+4, SI
 
-skip4:
-tail1:
+skip9:
+tail6:
 	ANDQ         $+3, AX
-	JEQ          done5
+	JEQ          done10
 	MOVQ         AX, DI
 	LEAQ         constants<>+768(SB), AX
 	NEGQ         DI
@@ -4203,7 +4882,7 @@ tail1:
 	VADDPD       Y1, Y5, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(SI*8)
 
-done5:
+done10:
 	VZEROUPPER
 	RET
 
@@ -4214,7 +4893,7 @@ unsupported:
 	JMP ·softplusLogisticGo+0(SB)
 
 // func logGammaAVX2(dst []float64, x []float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·logGammaAVX2(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -4223,14 +4902,27 @@ TEXT ·logGammaAVX2(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-4, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD (DX)(BX*8), Y0
 	VCMPPD  $0x11, constants<>+1856(SB), Y0, Y1
 	VTESTPD Y1, Y1
@@ -4240,13 +4932,13 @@ loop3:
 	JNE     fallback
 	ADDQ    $+4, BX
 	CMPQ    BX, SI
-	JLT     loop3
+	JLT     loop6
 
-rest2:
-tail1:
+rest5:
+tail4:
 	MOVQ         AX, SI
 	ANDQ         $+3, SI
-	JEQ          done4
+	JEQ          done7
 	MOVQ         SI, DI
 	LEAQ         constants<>+768(SB), SI
 	NEGQ         DI
@@ -4261,15 +4953,15 @@ tail1:
 	VTESTPD      Y0, Y0
 	JNE          fallback
 
-done4:
+done7:
 	XORL BX, BX
 	CMPQ AX, $+4
-	JLT  tail5
+	JLT  tail8
 	MOVQ AX, SI
 	ANDQ $-4, SI
-	JEQ  rest6
+	JEQ  rest9
 
-loop7:
+loop10:
 	VMOVUPD      (DX)(BX*8), Y0
 	VCMPPD       $0x11, constants<>+1920(SB), Y0, Y1
 	VANDPD       constants<>+1920(SB), Y1, Y2
@@ -4349,12 +5041,12 @@ loop7:
 	VMOVUPD      Y0, (CX)(BX*8)
 	ADDQ         $+4, BX
 	CMPQ         BX, SI
-	JLT          loop7
+	JLT          loop10
 
-rest6:
-tail5:
+rest9:
+tail8:
 	ANDQ         $+3, AX
-	JEQ          done8
+	JEQ          done11
 	MOVQ         AX, SI
 	LEAQ         constants<>+768(SB), AX
 	NEGQ         SI
@@ -4439,7 +5131,7 @@ tail5:
 	VADDPD       Y2, Y9, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(BX*8)
 
-done8:
+done11:
 	VZEROUPPER
 	RET
 
@@ -4450,7 +5142,7 @@ unsupported:
 	JMP ·logGammaGo+0(SB)
 
 // func digammaAVX2(dst []float64, x []float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·digammaAVX2(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx2
 	JB   unsupported
@@ -4459,14 +5151,27 @@ TEXT ·digammaAVX2(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+4
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-4, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD (DX)(BX*8), Y0
 	VCMPPD  $0x11, constants<>+1856(SB), Y0, Y1
 	VTESTPD Y1, Y1
@@ -4476,13 +5181,13 @@ loop3:
 	JNE     fallback
 	ADDQ    $+4, BX
 	CMPQ    BX, SI
-	JLT     loop3
+	JLT     loop6
 
-rest2:
-tail1:
+rest5:
+tail4:
 	MOVQ         AX, SI
 	ANDQ         $+3, SI
-	JEQ          done4
+	JEQ          done7
 	MOVQ         SI, DI
 	LEAQ         constants<>+768(SB), SI
 	NEGQ         DI
@@ -4497,15 +5202,15 @@ tail1:
 	VTESTPD      Y0, Y0
 	JNE          fallback
 
-done4:
+done7:
 	XORL BX, BX
 	CMPQ AX, $+4
-	JLT  tail5
+	JLT  tail8
 	MOVQ AX, SI
 	ANDQ $-4, SI
-	JEQ  rest6
+	JEQ  rest9
 
-loop7:
+loop10:
 	VMOVUPD      (DX)(BX*8), Y0
 	VCMPPD       $0x11, constants<>+1920(SB), Y0, Y1
 	VANDPD       constants<>+1920(SB), Y1, Y2
@@ -4563,12 +5268,12 @@ loop7:
 	VMOVUPD      Y0, (CX)(BX*8)
 	ADDQ         $+4, BX
 	CMPQ         BX, SI
-	JLT          loop7
+	JLT          loop10
 
-rest6:
-tail5:
+rest9:
+tail8:
 	ANDQ         $+3, AX
-	JEQ          done8
+	JEQ          done11
 	MOVQ         AX, SI
 	LEAQ         constants<>+768(SB), AX
 	NEGQ         SI
@@ -4631,7 +5336,7 @@ tail5:
 	VSUBPD       Y5, Y6, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(BX*8)
 
-done8:
+done11:
 	VZEROUPPER
 	RET
 
@@ -4711,27 +5416,40 @@ unsupported:
 	JMP ·sumGo+0(SB)
 
 // func dotAVX2(x []float64, y []float64) float64
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·dotAVX2(SB), NOSPLIT, $0-56
-	CMPB   ·active+0(SB), $const_avx2
-	JB     unsupported
-	MOVQ   x_len+8(FP), AX
-	MOVQ   x_base+0(FP), CX
-	CMPQ   y_len+32(FP), AX
-	JLT    fallback
-	MOVQ   y_base+24(FP), DX
+	CMPB ·active+0(SB), $const_avx2
+	JB   unsupported
+	MOVQ x_len+8(FP), AX
+	MOVQ x_base+0(FP), CX
+	CMPQ y_len+32(FP), AX
+	JLT  fallback
+	MOVQ y_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ y_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 	XORL   BX, BX
 	CMPQ   AX, $+4
-	JLT    tail1
+	JLT    tail4
 	MOVQ   AX, SI
 	ANDQ   $-16, SI
-	JEQ    rest2
+	JEQ    rest5
 
-loop3:
+loop6:
 	VMOVUPD     (CX)(BX*8), Y4
 	VFMADD231PD (DX)(BX*8), Y4, Y0
 	VMOVUPD     32(CX)(BX*8), Y4
@@ -4742,47 +5460,47 @@ loop3:
 	VFMADD231PD 96(DX)(BX*8), Y4, Y3
 	ADDQ        $+16, BX
 	CMPQ        BX, SI
-	JLT         loop3
+	JLT         loop6
 	VADDPD      Y2, Y0, Y0
 	VADDPD      Y3, Y1, Y1
 	VADDPD      Y1, Y0, Y0
 
-rest2:
+rest5:
 	TESTQ       $+8, AX
-	JEQ         skip4
+	JEQ         skip7
 	VMOVUPD     (CX)(BX*8), Y1
 	VFMADD231PD (DX)(BX*8), Y1, Y0
 	VMOVUPD     32(CX)(BX*8), Y1
 	VFMADD231PD 32(DX)(BX*8), Y1, Y0
 	ADDQ        $+8, BX
 
-skip4:
+skip7:
 	TESTQ       $+4, AX
-	JEQ         skip5
+	JEQ         skip8
 	VMOVUPD     (CX)(BX*8), Y1
 	VFMADD231PD (DX)(BX*8), Y1, Y0
 	ADDQ        $+4, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	TESTQ        $+2, AX
-	JEQ          skip6
+	JEQ          skip9
 	VMOVUPD      (CX)(BX*8), X1
 	VFMADD231PD  (DX)(BX*8), X1, X0
 	ADDQ         $+2, BX
 
-skip6:
+skip9:
 	VUNPCKHPD   X0, X0, X1
 	VADDPD      X1, X0, X0
 	TESTQ       $+1, AX
-	JEQ         skip7
+	JEQ         skip10
 	VMOVDDUP    (CX)(BX*8), X1
 	VMOVDDUP    (DX)(BX*8), X2
 	VFMADD231PD X2, X1, X0
 
-skip7:
+skip10:
 	VMOVSD X0, ret+48(FP)
 	VZEROUPPER
 	RET
@@ -4794,18 +5512,41 @@ unsupported:
 	JMP ·dotGo+0(SB)
 
 // func dot2AVX2(w []float64, x []float64, y []float64) (wx float64, wy float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·dot2AVX2(SB), NOSPLIT, $0-88
-	CMPB   ·active+0(SB), $const_avx2
-	JB     unsupported
-	MOVQ   w_len+8(FP), AX
-	MOVQ   w_base+0(FP), CX
-	CMPQ   x_len+32(FP), AX
-	JLT    fallback
-	MOVQ   x_base+24(FP), DX
-	CMPQ   y_len+56(FP), AX
-	JLT    fallback
-	MOVQ   y_base+48(FP), BX
+	CMPB ·active+0(SB), $const_avx2
+	JB   unsupported
+	MOVQ w_len+8(FP), AX
+	MOVQ w_base+0(FP), CX
+	CMPQ x_len+32(FP), AX
+	JLT  fallback
+	MOVQ x_base+24(FP), DX
+	CMPQ y_len+56(FP), AX
+	JLT  fallback
+	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -4816,12 +5557,12 @@ TEXT ·dot2AVX2(SB), NOSPLIT, $0-88
 	VXORPD Y7, Y7, Y7
 	XORL   SI, SI
 	CMPQ   AX, $+4
-	JLT    tail1
+	JLT    tail6
 	MOVQ   AX, DI
 	ANDQ   $-16, DI
-	JEQ    rest2
+	JEQ    rest7
 
-loop3:
+loop8:
 	VMOVUPD     (CX)(SI*8), Y8
 	VFMADD231PD (DX)(SI*8), Y8, Y0
 	VFMADD231PD (BX)(SI*8), Y8, Y1
@@ -4836,7 +5577,7 @@ loop3:
 	VFMADD231PD 96(BX)(SI*8), Y8, Y7
 	ADDQ        $+16, SI
 	CMPQ        SI, DI
-	JLT         loop3
+	JLT         loop8
 	VADDPD      Y4, Y0, Y0
 	VADDPD      Y5, Y1, Y1
 	VADDPD      Y6, Y2, Y2
@@ -4844,9 +5585,9 @@ loop3:
 	VADDPD      Y2, Y0, Y0
 	VADDPD      Y3, Y1, Y1
 
-rest2:
+rest7:
 	TESTQ       $+8, AX
-	JEQ         skip4
+	JEQ         skip9
 	VMOVUPD     (CX)(SI*8), Y2
 	VFMADD231PD (DX)(SI*8), Y2, Y0
 	VFMADD231PD (BX)(SI*8), Y2, Y1
@@ -4855,41 +5596,41 @@ rest2:
 	VFMADD231PD 32(BX)(SI*8), Y2, Y1
 	ADDQ        $+8, SI
 
-skip4:
+skip9:
 	TESTQ       $+4, AX
-	JEQ         skip5
+	JEQ         skip10
 	VMOVUPD     (CX)(SI*8), Y2
 	VFMADD231PD (DX)(SI*8), Y2, Y0
 	VFMADD231PD (BX)(SI*8), Y2, Y1
 	ADDQ        $+4, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	VEXTRACTF128 $0x01, Y0, X2
 	VEXTRACTF128 $0x01, Y1, X3
 	VADDPD       X2, X0, X0
 	VADDPD       X3, X1, X1
 	TESTQ        $+2, AX
-	JEQ          skip6
+	JEQ          skip11
 	VMOVUPD      (CX)(SI*8), X2
 	VFMADD231PD  (DX)(SI*8), X2, X0
 	VFMADD231PD  (BX)(SI*8), X2, X1
 	ADDQ         $+2, SI
 
-skip6:
+skip11:
 	VUNPCKHPD   X0, X0, X2
 	VUNPCKHPD   X1, X1, X3
 	VADDPD      X2, X0, X0
 	VADDPD      X3, X1, X1
 	TESTQ       $+1, AX
-	JEQ         skip7
+	JEQ         skip12
 	VMOVDDUP    (CX)(SI*8), X2
 	VMOVDDUP    (DX)(SI*8), X3
 	VFMADD231PD X3, X2, X0
 	VMOVDDUP    (BX)(SI*8), X3
 	VFMADD231PD X3, X2, X1
 
-skip7:
+skip12:
 	VMOVSD X0, wx+72(FP)
 	VMOVSD X1, wy+80(FP)
 	VZEROUPPER
@@ -4902,21 +5643,54 @@ unsupported:
 	JMP ·dot2Go+0(SB)
 
 // func dot3AVX2(w []float64, x []float64, y []float64, z []float64) (wx float64, wy float64, wz float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·dot3AVX2(SB), NOSPLIT, $0-120
-	CMPB   ·active+0(SB), $const_avx2
-	JB     unsupported
-	MOVQ   w_len+8(FP), AX
-	MOVQ   w_base+0(FP), CX
-	CMPQ   x_len+32(FP), AX
-	JLT    fallback
-	MOVQ   x_base+24(FP), DX
-	CMPQ   y_len+56(FP), AX
-	JLT    fallback
-	MOVQ   y_base+48(FP), BX
-	CMPQ   z_len+80(FP), AX
-	JLT    fallback
-	MOVQ   z_base+72(FP), SI
+	CMPB ·active+0(SB), $const_avx2
+	JB   unsupported
+	MOVQ w_len+8(FP), AX
+	MOVQ w_base+0(FP), CX
+	CMPQ x_len+32(FP), AX
+	JLT  fallback
+	MOVQ x_base+24(FP), DX
+	CMPQ y_len+56(FP), AX
+	JLT  fallback
+	MOVQ y_base+48(FP), BX
+	CMPQ z_len+80(FP), AX
+	JLT  fallback
+	MOVQ z_base+72(FP), SI
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, DI
+
+fetch3:
+	PREFETCHT1 4096(DX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, DI
+
+fetch5:
+	PREFETCHT1 4096(BX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch5
+
+near4:
+	CMPQ z_cap+88(FP), $+65536
+	JLT  near6
+	MOVQ $-2048, DI
+
+fetch7:
+	PREFETCHT1 4096(SI)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch7
+
+near6:
+fetched1:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -4925,12 +5699,12 @@ TEXT ·dot3AVX2(SB), NOSPLIT, $0-120
 	VXORPD Y5, Y5, Y5
 	XORL   DI, DI
 	CMPQ   AX, $+4
-	JLT    tail1
+	JLT    tail8
 	MOVQ   AX, R8
 	ANDQ   $-8, R8
-	JEQ    rest2
+	JEQ    rest9
 
-loop3:
+loop10:
 	VMOVUPD     (CX)(DI*8), Y6
 	VFMADD231PD (DX)(DI*8), Y6, Y0
 	VFMADD231PD (BX)(DI*8), Y6, Y1
@@ -4941,22 +5715,22 @@ loop3:
 	VFMADD231PD 32(SI)(DI*8), Y6, Y5
 	ADDQ        $+8, DI
 	CMPQ        DI, R8
-	JLT         loop3
+	JLT         loop10
 	VADDPD      Y3, Y0, Y0
 	VADDPD      Y4, Y1, Y1
 	VADDPD      Y5, Y2, Y2
 
-rest2:
+rest9:
 	TESTQ       $+4, AX
-	JEQ         skip4
+	JEQ         skip11
 	VMOVUPD     (CX)(DI*8), Y3
 	VFMADD231PD (DX)(DI*8), Y3, Y0
 	VFMADD231PD (BX)(DI*8), Y3, Y1
 	VFMADD231PD (SI)(DI*8), Y3, Y2
 	ADDQ        $+4, DI
 
-skip4:
-tail1:
+skip11:
+tail8:
 	VEXTRACTF128 $0x01, Y0, X3
 	VEXTRACTF128 $0x01, Y1, X4
 	VEXTRACTF128 $0x01, Y2, X5
@@ -4964,14 +5738,14 @@ tail1:
 	VADDPD       X4, X1, X1
 	VADDPD       X5, X2, X2
 	TESTQ        $+2, AX
-	JEQ          skip5
+	JEQ          skip12
 	VMOVUPD      (CX)(DI*8), X3
 	VFMADD231PD  (DX)(DI*8), X3, X0
 	VFMADD231PD  (BX)(DI*8), X3, X1
 	VFMADD231PD  (SI)(DI*8), X3, X2
 	ADDQ         $+2, DI
 
-skip5:
+skip12:
 	VUNPCKHPD   X0, X0, X3
 	VUNPCKHPD   X1, X1, X4
 	VUNPCKHPD   X2, X2, X5
@@ -4979,7 +5753,7 @@ skip5:
 	VADDPD      X4, X1, X1
 	VADDPD      X5, X2, X2
 	TESTQ       $+1, AX
-	JEQ         skip6
+	JEQ         skip13
 	VMOVDDUP    (CX)(DI*8), X3
 	VMOVDDUP    (DX)(DI*8), X4
 	VFMADD231PD X4, X3, X0
@@ -4988,7 +5762,7 @@ skip5:
 	VMOVDDUP    (SI)(DI*8), X4
 	VFMADD231PD X4, X3, X2
 
-skip6:
+skip13:
 	VMOVSD X0, wx+96(FP)
 	VMOVSD X1, wy+104(FP)
 	VMOVSD X2, wz+112(FP)
@@ -5002,24 +5776,67 @@ unsupported:
 	JMP ·dot3Go+0(SB)
 
 // func dot4AVX2(w []float64, x1 []float64, x2 []float64, x3 []float64, x4 []float64) (wx1 float64, wx2 float64, wx3 float64, wx4 float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·dot4AVX2(SB), NOSPLIT, $0-152
-	CMPB   ·active+0(SB), $const_avx2
-	JB     unsupported
-	MOVQ   w_len+8(FP), AX
-	MOVQ   w_base+0(FP), CX
-	CMPQ   x1_len+32(FP), AX
-	JLT    fallback
-	MOVQ   x1_base+24(FP), DX
-	CMPQ   x2_len+56(FP), AX
-	JLT    fallback
-	MOVQ   x2_base+48(FP), BX
-	CMPQ   x3_len+80(FP), AX
-	JLT    fallback
-	MOVQ   x3_base+72(FP), SI
-	CMPQ   x4_len+104(FP), AX
-	JLT    fallback
-	MOVQ   x4_base+96(FP), DI
+	CMPB ·active+0(SB), $const_avx2
+	JB   unsupported
+	MOVQ w_len+8(FP), AX
+	MOVQ w_base+0(FP), CX
+	CMPQ x1_len+32(FP), AX
+	JLT  fallback
+	MOVQ x1_base+24(FP), DX
+	CMPQ x2_len+56(FP), AX
+	JLT  fallback
+	MOVQ x2_base+48(FP), BX
+	CMPQ x3_len+80(FP), AX
+	JLT  fallback
+	MOVQ x3_base+72(FP), SI
+	CMPQ x4_len+104(FP), AX
+	JLT  fallback
+	MOVQ x4_base+96(FP), DI
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x1_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, R8
+
+fetch3:
+	PREFETCHT1 4096(DX)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch3
+
+near2:
+	CMPQ x2_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, R8
+
+fetch5:
+	PREFETCHT1 4096(BX)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch5
+
+near4:
+	CMPQ x3_cap+88(FP), $+65536
+	JLT  near6
+	MOVQ $-2048, R8
+
+fetch7:
+	PREFETCHT1 4096(SI)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch7
+
+near6:
+	CMPQ x4_cap+112(FP), $+65536
+	JLT  near8
+	MOVQ $-2048, R8
+
+fetch9:
+	PREFETCHT1 4096(DI)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch9
+
+near8:
+fetched1:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -5030,12 +5847,12 @@ TEXT ·dot4AVX2(SB), NOSPLIT, $0-152
 	VXORPD Y7, Y7, Y7
 	XORL   R8, R8
 	CMPQ   AX, $+4
-	JLT    tail1
+	JLT    tail10
 	MOVQ   AX, R9
 	ANDQ   $-8, R9
-	JEQ    rest2
+	JEQ    rest11
 
-loop3:
+loop12:
 	VMOVUPD     (CX)(R8*8), Y8
 	VFMADD231PD (DX)(R8*8), Y8, Y0
 	VFMADD231PD (BX)(R8*8), Y8, Y1
@@ -5048,15 +5865,15 @@ loop3:
 	VFMADD231PD 32(DI)(R8*8), Y8, Y7
 	ADDQ        $+8, R8
 	CMPQ        R8, R9
-	JLT         loop3
+	JLT         loop12
 	VADDPD      Y4, Y0, Y0
 	VADDPD      Y5, Y1, Y1
 	VADDPD      Y6, Y2, Y2
 	VADDPD      Y7, Y3, Y3
 
-rest2:
+rest11:
 	TESTQ       $+4, AX
-	JEQ         skip4
+	JEQ         skip13
 	VMOVUPD     (CX)(R8*8), Y4
 	VFMADD231PD (DX)(R8*8), Y4, Y0
 	VFMADD231PD (BX)(R8*8), Y4, Y1
@@ -5064,8 +5881,8 @@ rest2:
 	VFMADD231PD (DI)(R8*8), Y4, Y3
 	ADDQ        $+4, R8
 
-skip4:
-tail1:
+skip13:
+tail10:
 	VEXTRACTF128 $0x01, Y0, X4
 	VEXTRACTF128 $0x01, Y1, X5
 	VEXTRACTF128 $0x01, Y2, X6
@@ -5075,7 +5892,7 @@ tail1:
 	VADDPD       X6, X2, X2
 	VADDPD       X7, X3, X3
 	TESTQ        $+2, AX
-	JEQ          skip5
+	JEQ          skip14
 	VMOVUPD      (CX)(R8*8), X4
 	VFMADD231PD  (DX)(R8*8), X4, X0
 	VFMADD231PD  (BX)(R8*8), X4, X1
@@ -5083,7 +5900,7 @@ tail1:
 	VFMADD231PD  (DI)(R8*8), X4, X3
 	ADDQ         $+2, R8
 
-skip5:
+skip14:
 	VUNPCKHPD   X0, X0, X4
 	VUNPCKHPD   X1, X1, X5
 	VUNPCKHPD   X2, X2, X6
@@ -5093,7 +5910,7 @@ skip5:
 	VADDPD      X6, X2, X2
 	VADDPD      X7, X3, X3
 	TESTQ       $+1, AX
-	JEQ         skip6
+	JEQ         skip15
 	VMOVDDUP    (CX)(R8*8), X4
 	VMOVDDUP    (DX)(R8*8), X5
 	VFMADD231PD X5, X4, X0
@@ -5104,7 +5921,7 @@ skip5:
 	VMOVDDUP    (DI)(R8*8), X5
 	VFMADD231PD X5, X4, X3
 
-skip6:
+skip15:
 	VMOVSD X0, wx1+120(FP)
 	VMOVSD X1, wx2+128(FP)
 	VMOVSD X2, wx3+136(FP)
@@ -5248,7 +6065,7 @@ unsupported:
 	JMP ·maxOfGo+0(SB)
 
 // func maxRelativeErrorAVX2(e []float64, x []float64, y []float64, floor float64, rate float64) float64
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·maxRelativeErrorAVX2(SB), NOSPLIT, $0-96
 	CMPB         ·active+0(SB), $const_avx2
 	JB           unsupported
@@ -5262,16 +6079,39 @@ TEXT ·maxRelativeErrorAVX2(SB), NOSPLIT, $0-96
 	MOVQ         y_base+48(FP), BX
 	VBROADCASTSD floor+72(FP), Y0
 	VBROADCASTSD rate+80(FP), Y1
-	VXORPD       Y2, Y2, Y2
-	VXORPD       Y3, Y3, Y3
-	XORL         SI, SI
-	CMPQ         AX, $+4
-	JLT          tail1
-	MOVQ         AX, DI
-	ANDQ         $-8, DI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, SI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	XORL   SI, SI
+	CMPQ   AX, $+4
+	JLT    tail6
+	MOVQ   AX, DI
+	ANDQ   $-8, DI
+	JEQ    rest7
+
+loop8:
 	VMOVUPD     (DX)(SI*8), Y4
 	VMOVUPD     (BX)(SI*8), Y5
 	VANDPD      constants<>+32(SB), Y4, Y6
@@ -5306,15 +6146,15 @@ loop3:
 	VMOVAPD     Y3, Y3
 	ADDQ        $+8, SI
 	CMPQ        SI, DI
-	JLT         loop3
+	JLT         loop8
 	VMINPD      Y3, Y2, Y4
 	VMINPD      Y2, Y3, Y2
 	VORPD       Y2, Y4, Y2
 	VMOVAPD     Y2, Y2
 
-rest2:
+rest7:
 	TESTQ       $+4, AX
-	JEQ         skip4
+	JEQ         skip9
 	VMOVUPD     (DX)(SI*8), Y3
 	VMOVUPD     (BX)(SI*8), Y4
 	VANDPD      constants<>+32(SB), Y3, Y5
@@ -5333,15 +6173,15 @@ rest2:
 	VMOVAPD     Y2, Y2
 	ADDQ        $+4, SI
 
-skip4:
-tail1:
+skip9:
+tail6:
 	VEXTRACTF128 $0x01, Y2, X3
 	VMINPD       X3, X2, X4
 	VMINPD       X2, X3, X2
 	VORPD        X2, X4, X2
 	VMOVAPD      X2, X2
 	TESTQ        $+2, AX
-	JEQ          skip5
+	JEQ          skip10
 	VMOVUPD      (DX)(SI*8), X3
 	VMOVUPD      (BX)(SI*8), X4
 	VANDPD       constants<>+32(SB), X3, X5
@@ -5360,14 +6200,14 @@ tail1:
 	VMOVAPD      X2, X2
 	ADDQ         $+2, SI
 
-skip5:
+skip10:
 	VUNPCKHPD   X2, X2, X3
 	VMINPD      X3, X2, X4
 	VMINPD      X2, X3, X2
 	VORPD       X2, X4, X2
 	VMOVAPD     X2, X2
 	TESTQ       $+1, AX
-	JEQ         skip6
+	JEQ         skip11
 	VMOVDDUP    (DX)(SI*8), X3
 	VMOVDDUP    (BX)(SI*8), X4
 	VANDPD      constants<>+32(SB), X3, X5
@@ -5385,7 +6225,7 @@ skip5:
 	VORPD       X0, X1, X0
 	VMOVAPD     X0, X2
 
-skip6:
+skip11:
 	VANDPD constants<>+32(SB), X2, X0
 	VMOVSD X0, ret+88(FP)
 	VZEROUPPER
@@ -5570,15 +6410,28 @@ unsupported:
 	JMP ·sumLogGo+0(SB)
 
 // func sumSoftplusAVX2(logistic []float64, x []float64) float64
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·sumSoftplusAVX2(SB), NOSPLIT, $0-56
-	CMPB   ·active+0(SB), $const_avx2
-	JB     unsupported
-	MOVQ   logistic_len+8(FP), AX
-	MOVQ   logistic_base+0(FP), CX
-	CMPQ   x_len+32(FP), AX
-	JLT    fallback
-	MOVQ   x_base+24(FP), DX
+	CMPB ·active+0(SB), $const_avx2
+	JB   unsupported
+	MOVQ logistic_len+8(FP), AX
+	MOVQ logistic_base+0(FP), CX
+	CMPQ x_len+32(FP), AX
+	JLT  fallback
+	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	CMPQ   AX, $const_maxFactors
 	JGT    fallback
 	VXORPD Y0, Y0, Y0
@@ -5587,12 +6440,12 @@ TEXT ·sumSoftplusAVX2(SB), NOSPLIT, $0-56
 	VXORPD Y3, Y3, Y3
 	XORL   BX, BX
 	CMPQ   AX, $+4
-	JLT    tail1
+	JLT    tail4
 	MOVQ   AX, SI
 	ANDQ   $-8, SI
-	JEQ    rest2
+	JEQ    rest5
 
-loop3:
+loop6:
 	VMOVUPD      (DX)(BX*8), Y4
 	VMOVUPD      32(DX)(BX*8), Y6
 	VMAXPD       constants<>+0(SB), Y4, Y5
@@ -5665,14 +6518,14 @@ loop3:
 	VMOVUPD      Y5, 32(CX)(BX*8)
 	ADDQ         $+8, BX
 	CMPQ         BX, SI
-	JLT          loop3
+	JLT          loop6
 	VADDPD       constants<>+96(SB), Y2, Y4
 	VFMADD213PD  Y2, Y4, Y0
 	VADDPD       Y3, Y1, Y1
 
-rest2:
+rest5:
 	TESTQ        $+4, AX
-	JEQ          skip4
+	JEQ          skip7
 	VMOVUPD      (DX)(BX*8), Y2
 	VMAXPD       constants<>+0(SB), Y2, Y3
 	VADDPD       Y3, Y1, Y1
@@ -5710,10 +6563,10 @@ rest2:
 	VMOVUPD      Y2, (CX)(BX*8)
 	ADDQ         $+4, BX
 
-skip4:
-tail1:
+skip7:
+tail4:
 	ANDQ         $+3, AX
-	JEQ          done5
+	JEQ          done8
 	MOVQ         AX, SI
 	LEAQ         constants<>+768(SB), AX
 	NEGQ         SI
@@ -5756,7 +6609,7 @@ tail1:
 	VDIVPD       Y4, Y3, Y3
 	VMASKMOVPD   Y3, Y2, (CX)(BX*8)
 
-done5:
+done8:
 	VADDPD       constants<>+96(SB), Y0, Y2
 	VSUBPD       constants<>+96(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y3
@@ -5897,25 +6750,38 @@ unsupported:
 	JMP ·bitsUnlikeOneGo+0(SB)
 
 // func dotLogAVX2(w []float64, x []float64) float64
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·dotLogAVX2(SB), NOSPLIT, $0-56
-	CMPB   ·active+0(SB), $const_avx2
-	JB     unsupported
-	MOVQ   w_len+8(FP), AX
-	MOVQ   w_base+0(FP), CX
-	CMPQ   x_len+32(FP), AX
-	JLT    fallback
-	MOVQ   x_base+24(FP), DX
+	CMPB ·active+0(SB), $const_avx2
+	JB   unsupported
+	MOVQ w_len+8(FP), AX
+	MOVQ w_base+0(FP), CX
+	CMPQ x_len+32(FP), AX
+	JLT  fallback
+	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	XORL   BX, BX
 	CMPQ   AX, $+4
-	JLT    tail1
+	JLT    tail4
 	MOVQ   AX, SI
 	ANDQ   $-8, SI
-	JEQ    rest2
+	JEQ    rest5
 
-loop3:
+loop6:
 	VMOVUPD      (DX)(BX*8), Y2
 	VMOVUPD      32(DX)(BX*8), Y5
 	VCMPPD       $0x11, constants<>+928(SB), Y2, Y3
@@ -5996,12 +6862,12 @@ loop3:
 	VFMADD231PD  Y5, Y4, Y1
 	ADDQ         $+8, BX
 	CMPQ         BX, SI
-	JLT          loop3
+	JLT          loop6
 	VADDPD       Y1, Y0, Y0
 
-rest2:
+rest5:
 	TESTQ        $+4, AX
-	JEQ          skip4
+	JEQ          skip7
 	VMOVUPD      (DX)(BX*8), Y1
 	VCMPPD       $0x11, constants<>+928(SB), Y1, Y2
 	VMULPD       constants<>+960(SB), Y1, Y3
@@ -6043,10 +6909,10 @@ rest2:
 	VFMADD231PD  Y2, Y1, Y0
 	ADDQ         $+4, BX
 
-skip4:
-tail1:
+skip7:
+tail4:
 	ANDQ         $+3, AX
-	JEQ          done5
+	JEQ          done8
 	MOVQ         AX, SI
 	LEAQ         constants<>+768(SB), AX
 	NEGQ         SI
@@ -6091,7 +6957,7 @@ tail1:
 	VANDPD       Y6, Y2, Y2
 	VFMADD231PD  Y2, Y1, Y0
 
-done5:
+done8:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -6107,28 +6973,51 @@ unsupported:
 	JMP ·dotLogGo+0(SB)
 
 // func dotSoftplusAVX2(logistic []float64, w []float64, x []float64) float64
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·dotSoftplusAVX2(SB), NOSPLIT, $0-80
-	CMPB   ·active+0(SB), $const_avx2
-	JB     unsupported
-	MOVQ   logistic_len+8(FP), AX
-	MOVQ   logistic_base+0(FP), CX
-	CMPQ   w_len+32(FP), AX
-	JLT    fallback
-	MOVQ   w_base+24(FP), DX
-	CMPQ   x_len+56(FP), AX
-	JLT    fallback
-	MOVQ   x_base+48(FP), BX
+	CMPB ·active+0(SB), $const_avx2
+	JB   unsupported
+	MOVQ logistic_len+8(FP), AX
+	MOVQ logistic_base+0(FP), CX
+	CMPQ w_len+32(FP), AX
+	JLT  fallback
+	MOVQ w_base+24(FP), DX
+	CMPQ x_len+56(FP), AX
+	JLT  fallback
+	MOVQ x_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ w_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ x_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	XORL   SI, SI
 	CMPQ   AX, $+4
-	JLT    tail1
+	JLT    tail6
 	MOVQ   AX, DI
 	ANDQ   $-8, DI
-	JEQ    rest2
+	JEQ    rest7
 
-loop3:
+loop8:
 	VMOVUPD      (BX)(SI*8), Y2
 	VMOVUPD      32(BX)(SI*8), Y3
 	VORPD        constants<>+64(SB), Y2, Y2
@@ -6239,12 +7128,12 @@ loop3:
 	VFMADD231PD  Y3, Y6, Y1
 	ADDQ         $+8, SI
 	CMPQ         SI, DI
-	JLT          loop3
+	JLT          loop8
 	VADDPD       Y1, Y0, Y0
 
-rest2:
+rest7:
 	TESTQ        $+4, AX
-	JEQ          skip4
+	JEQ          skip9
 	VMOVUPD      (BX)(SI*8), Y1
 	VORPD        constants<>+64(SB), Y1, Y1
 	VBROADCASTSD constants<>+160(SB), Y2
@@ -6301,10 +7190,10 @@ rest2:
 	VFMADD231PD  Y1, Y3, Y0
 	ADDQ         $+4, SI
 
-skip4:
-tail1:
+skip9:
+tail6:
 	ANDQ         $+3, AX
-	JEQ          done5
+	JEQ          done10
 	MOVQ         AX, DI
 	LEAQ         constants<>+768(SB), AX
 	NEGQ         DI
@@ -6364,7 +7253,7 @@ tail1:
 	VANDPD       Y3, Y1, Y1
 	VFMADD231PD  Y1, Y4, Y0
 
-done5:
+done10:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1

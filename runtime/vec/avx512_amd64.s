@@ -69,7 +69,7 @@ unsupported:
 	JMP ·fillAVX2+0(SB)
 
 // func add(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·add(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx512
 	JB   unsupported
@@ -81,14 +81,37 @@ TEXT ·add(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+8
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-32, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VADDPD  Z1, Z0, Z0
@@ -107,11 +130,11 @@ loop3:
 	VMOVUPD Z0, 192(CX)(SI*8)
 	ADDQ    $+32, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+16, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VADDPD  Z1, Z0, Z0
@@ -122,43 +145,43 @@ rest2:
 	VMOVUPD Z0, 64(CX)(SI*8)
 	ADDQ    $+16, SI
 
-skip4:
+skip9:
 	TESTQ   $+8, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VADDPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+4, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VADDPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip6:
+skip11:
 	TESTQ   $+2, AX
-	JEQ     skip7
+	JEQ     skip12
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VADDPD  X1, X0, X0
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip7:
+skip12:
 	TESTQ    $+1, AX
-	JEQ      skip8
+	JEQ      skip13
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VADDPD   X1, X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip8:
+skip13:
 	VZEROUPPER
 	RET
 
@@ -169,7 +192,7 @@ unsupported:
 	JMP ·addAVX2+0(SB)
 
 // func sub(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·sub(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx512
 	JB   unsupported
@@ -181,14 +204,37 @@ TEXT ·sub(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+8
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-32, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VSUBPD  Z1, Z0, Z0
@@ -207,11 +253,11 @@ loop3:
 	VMOVUPD Z0, 192(CX)(SI*8)
 	ADDQ    $+32, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+16, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VSUBPD  Z1, Z0, Z0
@@ -222,43 +268,43 @@ rest2:
 	VMOVUPD Z0, 64(CX)(SI*8)
 	ADDQ    $+16, SI
 
-skip4:
+skip9:
 	TESTQ   $+8, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VSUBPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+4, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VSUBPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip6:
+skip11:
 	TESTQ   $+2, AX
-	JEQ     skip7
+	JEQ     skip12
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VSUBPD  X1, X0, X0
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip7:
+skip12:
 	TESTQ    $+1, AX
-	JEQ      skip8
+	JEQ      skip13
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VSUBPD   X1, X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip8:
+skip13:
 	VZEROUPPER
 	RET
 
@@ -269,7 +315,7 @@ unsupported:
 	JMP ·subAVX2+0(SB)
 
 // func mul(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·mul(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx512
 	JB   unsupported
@@ -281,14 +327,37 @@ TEXT ·mul(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+8
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-32, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VMULPD  Z1, Z0, Z0
@@ -307,11 +376,11 @@ loop3:
 	VMOVUPD Z0, 192(CX)(SI*8)
 	ADDQ    $+32, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+16, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VMULPD  Z1, Z0, Z0
@@ -322,43 +391,43 @@ rest2:
 	VMOVUPD Z0, 64(CX)(SI*8)
 	ADDQ    $+16, SI
 
-skip4:
+skip9:
 	TESTQ   $+8, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VMULPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+4, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VMULPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip6:
+skip11:
 	TESTQ   $+2, AX
-	JEQ     skip7
+	JEQ     skip12
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VMULPD  X1, X0, X0
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip7:
+skip12:
 	TESTQ    $+1, AX
-	JEQ      skip8
+	JEQ      skip13
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VMULPD   X1, X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip8:
+skip13:
 	VZEROUPPER
 	RET
 
@@ -369,7 +438,7 @@ unsupported:
 	JMP ·mulAVX2+0(SB)
 
 // func div(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·div(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx512
 	JB   unsupported
@@ -381,14 +450,37 @@ TEXT ·div(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+8
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-32, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VDIVPD  Z1, Z0, Z0
@@ -407,11 +499,11 @@ loop3:
 	VMOVUPD Z0, 192(CX)(SI*8)
 	ADDQ    $+32, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+16, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VDIVPD  Z1, Z0, Z0
@@ -422,43 +514,43 @@ rest2:
 	VMOVUPD Z0, 64(CX)(SI*8)
 	ADDQ    $+16, SI
 
-skip4:
+skip9:
 	TESTQ   $+8, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VDIVPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+4, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VDIVPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip6:
+skip11:
 	TESTQ   $+2, AX
-	JEQ     skip7
+	JEQ     skip12
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VDIVPD  X1, X0, X0
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip7:
+skip12:
 	TESTQ    $+1, AX
-	JEQ      skip8
+	JEQ      skip13
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VDIVPD   X1, X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip8:
+skip13:
 	VZEROUPPER
 	RET
 
@@ -469,7 +561,7 @@ unsupported:
 	JMP ·divAVX2+0(SB)
 
 // func scale(dst []float64, a float64, x []float64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·scale(SB), NOSPLIT, $0-56
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -479,14 +571,27 @@ TEXT ·scale(SB), NOSPLIT, $0-56
 	CMPQ         x_len+40(FP), AX
 	JLT          fallback
 	MOVQ         x_base+32(FP), DX
-	XORL         BX, BX
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, SI
-	ANDQ         $-32, SI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+48(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-32, SI
+	JEQ  rest5
+
+loop6:
 	VMOVUPD (DX)(BX*8), Z1
 	VMULPD  Z1, Z0, Z1
 	VMOVUPD Z1, (CX)(BX*8)
@@ -501,11 +606,11 @@ loop3:
 	VMOVUPD Z1, 192(CX)(BX*8)
 	ADDQ    $+32, BX
 	CMPQ    BX, SI
-	JLT     loop3
+	JLT     loop6
 
-rest2:
+rest5:
 	TESTQ   $+16, AX
-	JEQ     skip4
+	JEQ     skip7
 	VMOVUPD (DX)(BX*8), Z1
 	VMULPD  Z1, Z0, Z1
 	VMOVUPD Z1, (CX)(BX*8)
@@ -514,39 +619,39 @@ rest2:
 	VMOVUPD Z1, 64(CX)(BX*8)
 	ADDQ    $+16, BX
 
-skip4:
+skip7:
 	TESTQ   $+8, AX
-	JEQ     skip5
+	JEQ     skip8
 	VMOVUPD (DX)(BX*8), Z1
 	VMULPD  Z1, Z0, Z1
 	VMOVUPD Z1, (CX)(BX*8)
 	ADDQ    $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	TESTQ   $+4, AX
-	JEQ     skip6
+	JEQ     skip9
 	VMOVUPD (DX)(BX*8), Y1
 	VMULPD  Y1, Y0, Y1
 	VMOVUPD Y1, (CX)(BX*8)
 	ADDQ    $+4, BX
 
-skip6:
+skip9:
 	TESTQ   $+2, AX
-	JEQ     skip7
+	JEQ     skip10
 	VMOVUPD (DX)(BX*8), X1
 	VMULPD  X1, X0, X1
 	VMOVUPD X1, (CX)(BX*8)
 	ADDQ    $+2, BX
 
-skip7:
+skip10:
 	TESTQ    $+1, AX
-	JEQ      skip8
+	JEQ      skip11
 	VMOVDDUP (DX)(BX*8), X1
 	VMULPD   X1, X0, X0
 	VMOVSD   X0, (CX)(BX*8)
 
-skip8:
+skip11:
 	VZEROUPPER
 	RET
 
@@ -557,7 +662,7 @@ unsupported:
 	JMP ·scaleAVX2+0(SB)
 
 // func linear1(dst []float64, k float64, a float64, x []float64)
-// Requires: AVX, AVX512F, FMA3
+// Requires: AVX, AVX512F, FMA3, MMX+
 TEXT ·linear1(SB), NOSPLIT, $0-64
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -568,14 +673,27 @@ TEXT ·linear1(SB), NOSPLIT, $0-64
 	CMPQ         x_len+48(FP), AX
 	JLT          fallback
 	MOVQ         x_base+40(FP), DX
-	XORL         BX, BX
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, SI
-	ANDQ         $-32, SI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+56(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-32, SI
+	JEQ  rest5
+
+loop6:
 	VMOVUPD     (DX)(BX*8), Z2
 	VFMADD213PD Z0, Z1, Z2
 	VMOVUPD     Z2, (CX)(BX*8)
@@ -590,11 +708,11 @@ loop3:
 	VMOVUPD     Z2, 192(CX)(BX*8)
 	ADDQ        $+32, BX
 	CMPQ        BX, SI
-	JLT         loop3
+	JLT         loop6
 
-rest2:
+rest5:
 	TESTQ       $+16, AX
-	JEQ         skip4
+	JEQ         skip7
 	VMOVUPD     (DX)(BX*8), Z2
 	VFMADD213PD Z0, Z1, Z2
 	VMOVUPD     Z2, (CX)(BX*8)
@@ -603,39 +721,39 @@ rest2:
 	VMOVUPD     Z2, 64(CX)(BX*8)
 	ADDQ        $+16, BX
 
-skip4:
+skip7:
 	TESTQ       $+8, AX
-	JEQ         skip5
+	JEQ         skip8
 	VMOVUPD     (DX)(BX*8), Z2
 	VFMADD213PD Z0, Z1, Z2
 	VMOVUPD     Z2, (CX)(BX*8)
 	ADDQ        $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	TESTQ       $+4, AX
-	JEQ         skip6
+	JEQ         skip9
 	VMOVUPD     (DX)(BX*8), Y2
 	VFMADD213PD Y0, Y1, Y2
 	VMOVUPD     Y2, (CX)(BX*8)
 	ADDQ        $+4, BX
 
-skip6:
+skip9:
 	TESTQ       $+2, AX
-	JEQ         skip7
+	JEQ         skip10
 	VMOVUPD     (DX)(BX*8), X2
 	VFMADD213PD X0, X1, X2
 	VMOVUPD     X2, (CX)(BX*8)
 	ADDQ        $+2, BX
 
-skip7:
+skip10:
 	TESTQ       $+1, AX
-	JEQ         skip8
+	JEQ         skip11
 	VMOVDDUP    (DX)(BX*8), X2
 	VFMADD213PD X0, X1, X2
 	VMOVSD      X2, (CX)(BX*8)
 
-skip8:
+skip11:
 	VZEROUPPER
 	RET
 
@@ -646,7 +764,7 @@ unsupported:
 	JMP ·linear1AVX2+0(SB)
 
 // func linear2(dst []float64, k float64, a float64, x []float64, b float64, y []float64)
-// Requires: AVX, AVX512F, FMA3
+// Requires: AVX, AVX512F, FMA3, MMX+
 TEXT ·linear2(SB), NOSPLIT, $0-96
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -661,14 +779,37 @@ TEXT ·linear2(SB), NOSPLIT, $0-96
 	CMPQ         y_len+80(FP), AX
 	JLT          fallback
 	MOVQ         y_base+72(FP), BX
-	XORL         SI, SI
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, DI
-	ANDQ         $-32, DI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+56(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, SI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+88(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
+	XORL SI, SI
+	CMPQ AX, $+8
+	JLT  tail6
+	MOVQ AX, DI
+	ANDQ $-32, DI
+	JEQ  rest7
+
+loop8:
 	VMOVUPD     (DX)(SI*8), Z3
 	VMOVUPD     (BX)(SI*8), Z4
 	VFMADD213PD Z0, Z1, Z3
@@ -691,11 +832,11 @@ loop3:
 	VMOVUPD     Z3, 192(CX)(SI*8)
 	ADDQ        $+32, SI
 	CMPQ        SI, DI
-	JLT         loop3
+	JLT         loop8
 
-rest2:
+rest7:
 	TESTQ       $+16, AX
-	JEQ         skip4
+	JEQ         skip9
 	VMOVUPD     (DX)(SI*8), Z3
 	VMOVUPD     (BX)(SI*8), Z4
 	VFMADD213PD Z0, Z1, Z3
@@ -708,9 +849,9 @@ rest2:
 	VMOVUPD     Z3, 64(CX)(SI*8)
 	ADDQ        $+16, SI
 
-skip4:
+skip9:
 	TESTQ       $+8, AX
-	JEQ         skip5
+	JEQ         skip10
 	VMOVUPD     (DX)(SI*8), Z3
 	VMOVUPD     (BX)(SI*8), Z4
 	VFMADD213PD Z0, Z1, Z3
@@ -718,10 +859,10 @@ skip4:
 	VMOVUPD     Z3, (CX)(SI*8)
 	ADDQ        $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ       $+4, AX
-	JEQ         skip6
+	JEQ         skip11
 	VMOVUPD     (DX)(SI*8), Y3
 	VMOVUPD     (BX)(SI*8), Y4
 	VFMADD213PD Y0, Y1, Y3
@@ -729,9 +870,9 @@ tail1:
 	VMOVUPD     Y3, (CX)(SI*8)
 	ADDQ        $+4, SI
 
-skip6:
+skip11:
 	TESTQ       $+2, AX
-	JEQ         skip7
+	JEQ         skip12
 	VMOVUPD     (DX)(SI*8), X3
 	VMOVUPD     (BX)(SI*8), X4
 	VFMADD213PD X0, X1, X3
@@ -739,16 +880,16 @@ skip6:
 	VMOVUPD     X3, (CX)(SI*8)
 	ADDQ        $+2, SI
 
-skip7:
+skip12:
 	TESTQ       $+1, AX
-	JEQ         skip8
+	JEQ         skip13
 	VMOVDDUP    (DX)(SI*8), X3
 	VMOVDDUP    (BX)(SI*8), X4
 	VFMADD213PD X0, X1, X3
 	VFMADD231PD X4, X2, X3
 	VMOVSD      X3, (CX)(SI*8)
 
-skip8:
+skip13:
 	VZEROUPPER
 	RET
 
@@ -759,7 +900,7 @@ unsupported:
 	JMP ·linear2AVX2+0(SB)
 
 // func linear3(dst []float64, k float64, a float64, x []float64, b float64, y []float64, c float64, z []float64)
-// Requires: AVX, AVX512F, FMA3
+// Requires: AVX, AVX512F, FMA3, MMX+
 TEXT ·linear3(SB), NOSPLIT, $0-128
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -778,14 +919,47 @@ TEXT ·linear3(SB), NOSPLIT, $0-128
 	CMPQ         z_len+112(FP), AX
 	JLT          fallback
 	MOVQ         z_base+104(FP), SI
-	XORL         DI, DI
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, R8
-	ANDQ         $-32, R8
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+56(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, DI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+88(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, DI
+
+fetch5:
+	PREFETCHT1 4096(BX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch5
+
+near4:
+	CMPQ z_cap+120(FP), $+65536
+	JLT  near6
+	MOVQ $-2048, DI
+
+fetch7:
+	PREFETCHT1 4096(SI)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch7
+
+near6:
+fetched1:
+	XORL DI, DI
+	CMPQ AX, $+8
+	JLT  tail8
+	MOVQ AX, R8
+	ANDQ $-32, R8
+	JEQ  rest9
+
+loop10:
 	VMOVUPD     (DX)(DI*8), Z4
 	VMOVUPD     (BX)(DI*8), Z5
 	VMOVUPD     (SI)(DI*8), Z6
@@ -816,11 +990,11 @@ loop3:
 	VMOVUPD     Z4, 192(CX)(DI*8)
 	ADDQ        $+32, DI
 	CMPQ        DI, R8
-	JLT         loop3
+	JLT         loop10
 
-rest2:
+rest9:
 	TESTQ       $+16, AX
-	JEQ         skip4
+	JEQ         skip11
 	VMOVUPD     (DX)(DI*8), Z4
 	VMOVUPD     (BX)(DI*8), Z5
 	VMOVUPD     (SI)(DI*8), Z6
@@ -837,9 +1011,9 @@ rest2:
 	VMOVUPD     Z4, 64(CX)(DI*8)
 	ADDQ        $+16, DI
 
-skip4:
+skip11:
 	TESTQ       $+8, AX
-	JEQ         skip5
+	JEQ         skip12
 	VMOVUPD     (DX)(DI*8), Z4
 	VMOVUPD     (BX)(DI*8), Z5
 	VMOVUPD     (SI)(DI*8), Z6
@@ -849,10 +1023,10 @@ skip4:
 	VMOVUPD     Z4, (CX)(DI*8)
 	ADDQ        $+8, DI
 
-skip5:
-tail1:
+skip12:
+tail8:
 	TESTQ       $+4, AX
-	JEQ         skip6
+	JEQ         skip13
 	VMOVUPD     (DX)(DI*8), Y4
 	VMOVUPD     (BX)(DI*8), Y5
 	VMOVUPD     (SI)(DI*8), Y6
@@ -862,9 +1036,9 @@ tail1:
 	VMOVUPD     Y4, (CX)(DI*8)
 	ADDQ        $+4, DI
 
-skip6:
+skip13:
 	TESTQ       $+2, AX
-	JEQ         skip7
+	JEQ         skip14
 	VMOVUPD     (DX)(DI*8), X4
 	VMOVUPD     (BX)(DI*8), X5
 	VMOVUPD     (SI)(DI*8), X6
@@ -874,9 +1048,9 @@ skip6:
 	VMOVUPD     X4, (CX)(DI*8)
 	ADDQ        $+2, DI
 
-skip7:
+skip14:
 	TESTQ       $+1, AX
-	JEQ         skip8
+	JEQ         skip15
 	VMOVDDUP    (DX)(DI*8), X4
 	VMOVDDUP    (BX)(DI*8), X5
 	VMOVDDUP    (SI)(DI*8), X6
@@ -885,7 +1059,7 @@ skip7:
 	VFMADD231PD X6, X3, X4
 	VMOVSD      X4, (CX)(DI*8)
 
-skip8:
+skip15:
 	VZEROUPPER
 	RET
 
@@ -896,7 +1070,7 @@ unsupported:
 	JMP ·linear3AVX2+0(SB)
 
 // func linear4(dst []float64, k float64, a float64, x []float64, b float64, y []float64, c float64, z []float64, d float64, w []float64)
-// Requires: AVX, AVX512F, FMA3
+// Requires: AVX, AVX512F, FMA3, MMX+
 TEXT ·linear4(SB), NOSPLIT, $0-160
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -919,14 +1093,57 @@ TEXT ·linear4(SB), NOSPLIT, $0-160
 	CMPQ         w_len+144(FP), AX
 	JLT          fallback
 	MOVQ         w_base+136(FP), DI
-	XORL         R8, R8
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, R9
-	ANDQ         $-32, R9
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+56(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, R8
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+88(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, R8
+
+fetch5:
+	PREFETCHT1 4096(BX)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch5
+
+near4:
+	CMPQ z_cap+120(FP), $+65536
+	JLT  near6
+	MOVQ $-2048, R8
+
+fetch7:
+	PREFETCHT1 4096(SI)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch7
+
+near6:
+	CMPQ w_cap+152(FP), $+65536
+	JLT  near8
+	MOVQ $-2048, R8
+
+fetch9:
+	PREFETCHT1 4096(DI)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch9
+
+near8:
+fetched1:
+	XORL R8, R8
+	CMPQ AX, $+8
+	JLT  tail10
+	MOVQ AX, R9
+	ANDQ $-32, R9
+	JEQ  rest11
+
+loop12:
 	VMOVUPD     (DX)(R8*8), Z5
 	VMOVUPD     (BX)(R8*8), Z6
 	VMOVUPD     (SI)(R8*8), Z7
@@ -965,11 +1182,11 @@ loop3:
 	VMOVUPD     Z5, 192(CX)(R8*8)
 	ADDQ        $+32, R8
 	CMPQ        R8, R9
-	JLT         loop3
+	JLT         loop12
 
-rest2:
+rest11:
 	TESTQ       $+16, AX
-	JEQ         skip4
+	JEQ         skip13
 	VMOVUPD     (DX)(R8*8), Z5
 	VMOVUPD     (BX)(R8*8), Z6
 	VMOVUPD     (SI)(R8*8), Z7
@@ -990,9 +1207,9 @@ rest2:
 	VMOVUPD     Z5, 64(CX)(R8*8)
 	ADDQ        $+16, R8
 
-skip4:
+skip13:
 	TESTQ       $+8, AX
-	JEQ         skip5
+	JEQ         skip14
 	VMOVUPD     (DX)(R8*8), Z5
 	VMOVUPD     (BX)(R8*8), Z6
 	VMOVUPD     (SI)(R8*8), Z7
@@ -1004,10 +1221,10 @@ skip4:
 	VMOVUPD     Z5, (CX)(R8*8)
 	ADDQ        $+8, R8
 
-skip5:
-tail1:
+skip14:
+tail10:
 	TESTQ       $+4, AX
-	JEQ         skip6
+	JEQ         skip15
 	VMOVUPD     (DX)(R8*8), Y5
 	VMOVUPD     (BX)(R8*8), Y6
 	VMOVUPD     (SI)(R8*8), Y7
@@ -1019,9 +1236,9 @@ tail1:
 	VMOVUPD     Y5, (CX)(R8*8)
 	ADDQ        $+4, R8
 
-skip6:
+skip15:
 	TESTQ       $+2, AX
-	JEQ         skip7
+	JEQ         skip16
 	VMOVUPD     (DX)(R8*8), X5
 	VMOVUPD     (BX)(R8*8), X6
 	VMOVUPD     (SI)(R8*8), X7
@@ -1033,9 +1250,9 @@ skip6:
 	VMOVUPD     X5, (CX)(R8*8)
 	ADDQ        $+2, R8
 
-skip7:
+skip16:
 	TESTQ       $+1, AX
-	JEQ         skip8
+	JEQ         skip17
 	VMOVDDUP    (DX)(R8*8), X5
 	VMOVDDUP    (BX)(R8*8), X6
 	VMOVDDUP    (SI)(R8*8), X7
@@ -1046,7 +1263,7 @@ skip7:
 	VFMADD231PD X8, X4, X5
 	VMOVSD      X5, (CX)(R8*8)
 
-skip8:
+skip17:
 	VZEROUPPER
 	RET
 
@@ -1057,7 +1274,7 @@ unsupported:
 	JMP ·linear4AVX2+0(SB)
 
 // func addScaled(dst []float64, x []float64, a float64, y []float64)
-// Requires: AVX, AVX512F, FMA3
+// Requires: AVX, AVX512F, FMA3, MMX+
 TEXT ·addScaled(SB), NOSPLIT, $0-80
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -1070,14 +1287,37 @@ TEXT ·addScaled(SB), NOSPLIT, $0-80
 	CMPQ         y_len+64(FP), AX
 	JLT          fallback
 	MOVQ         y_base+56(FP), BX
-	XORL         SI, SI
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, DI
-	ANDQ         $-32, DI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, SI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+72(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
+	XORL SI, SI
+	CMPQ AX, $+8
+	JLT  tail6
+	MOVQ AX, DI
+	ANDQ $-32, DI
+	JEQ  rest7
+
+loop8:
 	VMOVUPD     (DX)(SI*8), Z1
 	VMOVUPD     (BX)(SI*8), Z2
 	VFMADD231PD Z2, Z0, Z1
@@ -1096,11 +1336,11 @@ loop3:
 	VMOVUPD     Z1, 192(CX)(SI*8)
 	ADDQ        $+32, SI
 	CMPQ        SI, DI
-	JLT         loop3
+	JLT         loop8
 
-rest2:
+rest7:
 	TESTQ       $+16, AX
-	JEQ         skip4
+	JEQ         skip9
 	VMOVUPD     (DX)(SI*8), Z1
 	VMOVUPD     (BX)(SI*8), Z2
 	VFMADD231PD Z2, Z0, Z1
@@ -1111,43 +1351,43 @@ rest2:
 	VMOVUPD     Z1, 64(CX)(SI*8)
 	ADDQ        $+16, SI
 
-skip4:
+skip9:
 	TESTQ       $+8, AX
-	JEQ         skip5
+	JEQ         skip10
 	VMOVUPD     (DX)(SI*8), Z1
 	VMOVUPD     (BX)(SI*8), Z2
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, (CX)(SI*8)
 	ADDQ        $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ       $+4, AX
-	JEQ         skip6
+	JEQ         skip11
 	VMOVUPD     (DX)(SI*8), Y1
 	VMOVUPD     (BX)(SI*8), Y2
 	VFMADD231PD Y2, Y0, Y1
 	VMOVUPD     Y1, (CX)(SI*8)
 	ADDQ        $+4, SI
 
-skip6:
+skip11:
 	TESTQ       $+2, AX
-	JEQ         skip7
+	JEQ         skip12
 	VMOVUPD     (DX)(SI*8), X1
 	VMOVUPD     (BX)(SI*8), X2
 	VFMADD231PD X2, X0, X1
 	VMOVUPD     X1, (CX)(SI*8)
 	ADDQ        $+2, SI
 
-skip7:
+skip12:
 	TESTQ       $+1, AX
-	JEQ         skip8
+	JEQ         skip13
 	VMOVDDUP    (DX)(SI*8), X1
 	VMOVDDUP    (BX)(SI*8), X2
 	VFMADD231PD X2, X0, X1
 	VMOVSD      X1, (CX)(SI*8)
 
-skip8:
+skip13:
 	VZEROUPPER
 	RET
 
@@ -1158,7 +1398,7 @@ unsupported:
 	JMP ·addScaledAVX2+0(SB)
 
 // func mulScaled(dst []float64, a float64, x []float64, y []float64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·mulScaled(SB), NOSPLIT, $0-80
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -1171,14 +1411,37 @@ TEXT ·mulScaled(SB), NOSPLIT, $0-80
 	CMPQ         y_len+64(FP), AX
 	JLT          fallback
 	MOVQ         y_base+56(FP), BX
-	XORL         SI, SI
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, DI
-	ANDQ         $-32, DI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+48(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, SI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+72(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
+	XORL SI, SI
+	CMPQ AX, $+8
+	JLT  tail6
+	MOVQ AX, DI
+	ANDQ $-32, DI
+	JEQ  rest7
+
+loop8:
 	VMOVUPD (DX)(SI*8), Z1
 	VMOVUPD (BX)(SI*8), Z2
 	VMULPD  Z1, Z0, Z1
@@ -1201,11 +1464,11 @@ loop3:
 	VMOVUPD Z1, 192(CX)(SI*8)
 	ADDQ    $+32, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+16, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Z1
 	VMOVUPD (BX)(SI*8), Z2
 	VMULPD  Z1, Z0, Z1
@@ -1218,9 +1481,9 @@ rest2:
 	VMOVUPD Z1, 64(CX)(SI*8)
 	ADDQ    $+16, SI
 
-skip4:
+skip9:
 	TESTQ   $+8, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Z1
 	VMOVUPD (BX)(SI*8), Z2
 	VMULPD  Z1, Z0, Z1
@@ -1228,10 +1491,10 @@ skip4:
 	VMOVUPD Z1, (CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+4, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), Y1
 	VMOVUPD (BX)(SI*8), Y2
 	VMULPD  Y1, Y0, Y1
@@ -1239,9 +1502,9 @@ tail1:
 	VMOVUPD Y1, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip6:
+skip11:
 	TESTQ   $+2, AX
-	JEQ     skip7
+	JEQ     skip12
 	VMOVUPD (DX)(SI*8), X1
 	VMOVUPD (BX)(SI*8), X2
 	VMULPD  X1, X0, X1
@@ -1249,16 +1512,16 @@ skip6:
 	VMOVUPD X1, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip7:
+skip12:
 	TESTQ    $+1, AX
-	JEQ      skip8
+	JEQ      skip13
 	VMOVDDUP (DX)(SI*8), X1
 	VMOVDDUP (BX)(SI*8), X2
 	VMULPD   X1, X0, X0
 	VMULPD   X2, X0, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip8:
+skip13:
 	VZEROUPPER
 	RET
 
@@ -1269,7 +1532,7 @@ unsupported:
 	JMP ·mulScaledAVX2+0(SB)
 
 // func mulAdd(dst []float64, x []float64, a float64, y []float64, z []float64)
-// Requires: AVX, AVX512F, FMA3
+// Requires: AVX, AVX512F, FMA3, MMX+
 TEXT ·mulAdd(SB), NOSPLIT, $0-104
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -1285,14 +1548,47 @@ TEXT ·mulAdd(SB), NOSPLIT, $0-104
 	CMPQ         z_len+88(FP), AX
 	JLT          fallback
 	MOVQ         z_base+80(FP), SI
-	XORL         DI, DI
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, R8
-	ANDQ         $-32, R8
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, DI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+72(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, DI
+
+fetch5:
+	PREFETCHT1 4096(BX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch5
+
+near4:
+	CMPQ z_cap+96(FP), $+65536
+	JLT  near6
+	MOVQ $-2048, DI
+
+fetch7:
+	PREFETCHT1 4096(SI)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch7
+
+near6:
+fetched1:
+	XORL DI, DI
+	CMPQ AX, $+8
+	JLT  tail8
+	MOVQ AX, R8
+	ANDQ $-32, R8
+	JEQ  rest9
+
+loop10:
 	VMOVUPD     (DX)(DI*8), Z1
 	VMOVUPD     (BX)(DI*8), Z2
 	VMOVUPD     (SI)(DI*8), Z3
@@ -1319,11 +1615,11 @@ loop3:
 	VMOVUPD     Z1, 192(CX)(DI*8)
 	ADDQ        $+32, DI
 	CMPQ        DI, R8
-	JLT         loop3
+	JLT         loop10
 
-rest2:
+rest9:
 	TESTQ       $+16, AX
-	JEQ         skip4
+	JEQ         skip11
 	VMOVUPD     (DX)(DI*8), Z1
 	VMOVUPD     (BX)(DI*8), Z2
 	VMOVUPD     (SI)(DI*8), Z3
@@ -1338,9 +1634,9 @@ rest2:
 	VMOVUPD     Z1, 64(CX)(DI*8)
 	ADDQ        $+16, DI
 
-skip4:
+skip11:
 	TESTQ       $+8, AX
-	JEQ         skip5
+	JEQ         skip12
 	VMOVUPD     (DX)(DI*8), Z1
 	VMOVUPD     (BX)(DI*8), Z2
 	VMOVUPD     (SI)(DI*8), Z3
@@ -1349,10 +1645,10 @@ skip4:
 	VMOVUPD     Z1, (CX)(DI*8)
 	ADDQ        $+8, DI
 
-skip5:
-tail1:
+skip12:
+tail8:
 	TESTQ       $+4, AX
-	JEQ         skip6
+	JEQ         skip13
 	VMOVUPD     (DX)(DI*8), Y1
 	VMOVUPD     (BX)(DI*8), Y2
 	VMOVUPD     (SI)(DI*8), Y3
@@ -1361,9 +1657,9 @@ tail1:
 	VMOVUPD     Y1, (CX)(DI*8)
 	ADDQ        $+4, DI
 
-skip6:
+skip13:
 	TESTQ       $+2, AX
-	JEQ         skip7
+	JEQ         skip14
 	VMOVUPD     (DX)(DI*8), X1
 	VMOVUPD     (BX)(DI*8), X2
 	VMOVUPD     (SI)(DI*8), X3
@@ -1372,9 +1668,9 @@ skip6:
 	VMOVUPD     X1, (CX)(DI*8)
 	ADDQ        $+2, DI
 
-skip7:
+skip14:
 	TESTQ       $+1, AX
-	JEQ         skip8
+	JEQ         skip15
 	VMOVDDUP    (DX)(DI*8), X1
 	VMOVDDUP    (BX)(DI*8), X2
 	VMOVDDUP    (SI)(DI*8), X3
@@ -1382,7 +1678,7 @@ skip7:
 	VFMADD231PD X3, X0, X1
 	VMOVSD      X1, (CX)(DI*8)
 
-skip8:
+skip15:
 	VZEROUPPER
 	RET
 
@@ -1393,7 +1689,7 @@ unsupported:
 	JMP ·mulAddAVX2+0(SB)
 
 // func reciprocal(dst []float64, a float64, x []float64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·reciprocal(SB), NOSPLIT, $0-56
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -1403,14 +1699,27 @@ TEXT ·reciprocal(SB), NOSPLIT, $0-56
 	CMPQ         x_len+40(FP), AX
 	JLT          fallback
 	MOVQ         x_base+32(FP), DX
-	XORL         BX, BX
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, SI
-	ANDQ         $-32, SI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+48(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-32, SI
+	JEQ  rest5
+
+loop6:
 	VMOVUPD (DX)(BX*8), Z1
 	VDIVPD  Z1, Z0, Z1
 	VMOVUPD Z1, (CX)(BX*8)
@@ -1425,11 +1734,11 @@ loop3:
 	VMOVUPD Z1, 192(CX)(BX*8)
 	ADDQ    $+32, BX
 	CMPQ    BX, SI
-	JLT     loop3
+	JLT     loop6
 
-rest2:
+rest5:
 	TESTQ   $+16, AX
-	JEQ     skip4
+	JEQ     skip7
 	VMOVUPD (DX)(BX*8), Z1
 	VDIVPD  Z1, Z0, Z1
 	VMOVUPD Z1, (CX)(BX*8)
@@ -1438,39 +1747,39 @@ rest2:
 	VMOVUPD Z1, 64(CX)(BX*8)
 	ADDQ    $+16, BX
 
-skip4:
+skip7:
 	TESTQ   $+8, AX
-	JEQ     skip5
+	JEQ     skip8
 	VMOVUPD (DX)(BX*8), Z1
 	VDIVPD  Z1, Z0, Z1
 	VMOVUPD Z1, (CX)(BX*8)
 	ADDQ    $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	TESTQ   $+4, AX
-	JEQ     skip6
+	JEQ     skip9
 	VMOVUPD (DX)(BX*8), Y1
 	VDIVPD  Y1, Y0, Y1
 	VMOVUPD Y1, (CX)(BX*8)
 	ADDQ    $+4, BX
 
-skip6:
+skip9:
 	TESTQ   $+2, AX
-	JEQ     skip7
+	JEQ     skip10
 	VMOVUPD (DX)(BX*8), X1
 	VDIVPD  X1, X0, X1
 	VMOVUPD X1, (CX)(BX*8)
 	ADDQ    $+2, BX
 
-skip7:
+skip10:
 	TESTQ    $+1, AX
-	JEQ      skip8
+	JEQ      skip11
 	VMOVDDUP (DX)(BX*8), X1
 	VDIVPD   X1, X0, X0
 	VMOVSD   X0, (CX)(BX*8)
 
-skip8:
+skip11:
 	VZEROUPPER
 	RET
 
@@ -1481,7 +1790,7 @@ unsupported:
 	JMP ·reciprocalAVX2+0(SB)
 
 // func weigh(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX512F, AVX512VL
+// Requires: AVX, AVX512F, AVX512VL, MMX+
 TEXT ·weigh(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx512
 	JB   unsupported
@@ -1493,14 +1802,37 @@ TEXT ·weigh(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+8
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-32, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD     (DX)(SI*8), Z0
 	VMOVUPD     (BX)(SI*8), Z1
 	VMULPD      Z1, Z0, Z2
@@ -1535,11 +1867,11 @@ loop3:
 	VMOVUPD     Z0, 192(CX)(SI*8)
 	ADDQ        $+32, SI
 	CMPQ        SI, DI
-	JLT         loop3
+	JLT         loop8
 
-rest2:
+rest7:
 	TESTQ       $+16, AX
-	JEQ         skip4
+	JEQ         skip9
 	VMOVUPD     (DX)(SI*8), Z0
 	VMOVUPD     (BX)(SI*8), Z1
 	VMULPD      Z1, Z0, Z2
@@ -1558,9 +1890,9 @@ rest2:
 	VMOVUPD     Z0, 64(CX)(SI*8)
 	ADDQ        $+16, SI
 
-skip4:
+skip9:
 	TESTQ       $+8, AX
-	JEQ         skip5
+	JEQ         skip10
 	VMOVUPD     (DX)(SI*8), Z0
 	VMOVUPD     (BX)(SI*8), Z1
 	VMULPD      Z1, Z0, Z2
@@ -1571,10 +1903,10 @@ skip4:
 	VMOVUPD     Z0, (CX)(SI*8)
 	ADDQ        $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ       $+4, AX
-	JEQ         skip6
+	JEQ         skip11
 	VMOVUPD     (DX)(SI*8), Y0
 	VMOVUPD     (BX)(SI*8), Y1
 	VMULPD      Y1, Y0, Y2
@@ -1585,9 +1917,9 @@ tail1:
 	VMOVUPD     Y0, (CX)(SI*8)
 	ADDQ        $+4, SI
 
-skip6:
+skip11:
 	TESTQ       $+2, AX
-	JEQ         skip7
+	JEQ         skip12
 	VMOVUPD     (DX)(SI*8), X0
 	VMOVUPD     (BX)(SI*8), X1
 	VMULPD      X1, X0, X2
@@ -1598,9 +1930,9 @@ skip6:
 	VMOVUPD     X0, (CX)(SI*8)
 	ADDQ        $+2, SI
 
-skip7:
+skip12:
 	TESTQ       $+1, AX
-	JEQ         skip8
+	JEQ         skip13
 	VMOVDDUP    (DX)(SI*8), X0
 	VMOVDDUP    (BX)(SI*8), X1
 	VMULPD      X1, X0, X2
@@ -1610,7 +1942,7 @@ skip7:
 	VMOVAPD.Z   X1, K1, X0
 	VMOVSD      X0, (CX)(SI*8)
 
-skip8:
+skip13:
 	VZEROUPPER
 	RET
 
@@ -1621,7 +1953,7 @@ unsupported:
 	JMP ·weighAVX2+0(SB)
 
 // func weighDiv(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX512F, AVX512VL
+// Requires: AVX, AVX512F, AVX512VL, MMX+
 TEXT ·weighDiv(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx512
 	JB   unsupported
@@ -1633,14 +1965,37 @@ TEXT ·weighDiv(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+8
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-32, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD     (DX)(SI*8), Z0
 	VMOVUPD     (BX)(SI*8), Z1
 	VDIVPD      Z1, Z0, Z1
@@ -1667,11 +2022,11 @@ loop3:
 	VMOVUPD     Z0, 192(CX)(SI*8)
 	ADDQ        $+32, SI
 	CMPQ        SI, DI
-	JLT         loop3
+	JLT         loop8
 
-rest2:
+rest7:
 	TESTQ       $+16, AX
-	JEQ         skip4
+	JEQ         skip9
 	VMOVUPD     (DX)(SI*8), Z0
 	VMOVUPD     (BX)(SI*8), Z1
 	VDIVPD      Z1, Z0, Z1
@@ -1686,9 +2041,9 @@ rest2:
 	VMOVUPD     Z0, 64(CX)(SI*8)
 	ADDQ        $+16, SI
 
-skip4:
+skip9:
 	TESTQ       $+8, AX
-	JEQ         skip5
+	JEQ         skip10
 	VMOVUPD     (DX)(SI*8), Z0
 	VMOVUPD     (BX)(SI*8), Z1
 	VDIVPD      Z1, Z0, Z1
@@ -1697,10 +2052,10 @@ skip4:
 	VMOVUPD     Z0, (CX)(SI*8)
 	ADDQ        $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ       $+4, AX
-	JEQ         skip6
+	JEQ         skip11
 	VMOVUPD     (DX)(SI*8), Y0
 	VMOVUPD     (BX)(SI*8), Y1
 	VDIVPD      Y1, Y0, Y1
@@ -1709,9 +2064,9 @@ tail1:
 	VMOVUPD     Y0, (CX)(SI*8)
 	ADDQ        $+4, SI
 
-skip6:
+skip11:
 	TESTQ       $+2, AX
-	JEQ         skip7
+	JEQ         skip12
 	VMOVUPD     (DX)(SI*8), X0
 	VMOVUPD     (BX)(SI*8), X1
 	VDIVPD      X1, X0, X1
@@ -1720,9 +2075,9 @@ skip6:
 	VMOVUPD     X0, (CX)(SI*8)
 	ADDQ        $+2, SI
 
-skip7:
+skip12:
 	TESTQ       $+1, AX
-	JEQ         skip8
+	JEQ         skip13
 	VMOVDDUP    (DX)(SI*8), X0
 	VMOVDDUP    (BX)(SI*8), X1
 	VDIVPD      X1, X0, X1
@@ -1730,7 +2085,7 @@ skip7:
 	VMOVAPD.Z   X1, K1, X0
 	VMOVSD      X0, (CX)(SI*8)
 
-skip8:
+skip13:
 	VZEROUPPER
 	RET
 
@@ -1741,7 +2096,7 @@ unsupported:
 	JMP ·weighDivAVX2+0(SB)
 
 // func sqrt(dst []float64, x []float64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·sqrt(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx512
 	JB   unsupported
@@ -1750,14 +2105,27 @@ TEXT ·sqrt(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+8
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-32, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD (DX)(BX*8), Z0
 	VSQRTPD Z0, Z0
 	VMOVUPD Z0, (CX)(BX*8)
@@ -1772,11 +2140,11 @@ loop3:
 	VMOVUPD Z0, 192(CX)(BX*8)
 	ADDQ    $+32, BX
 	CMPQ    BX, SI
-	JLT     loop3
+	JLT     loop6
 
-rest2:
+rest5:
 	TESTQ   $+16, AX
-	JEQ     skip4
+	JEQ     skip7
 	VMOVUPD (DX)(BX*8), Z0
 	VSQRTPD Z0, Z0
 	VMOVUPD Z0, (CX)(BX*8)
@@ -1785,39 +2153,39 @@ rest2:
 	VMOVUPD Z0, 64(CX)(BX*8)
 	ADDQ    $+16, BX
 
-skip4:
+skip7:
 	TESTQ   $+8, AX
-	JEQ     skip5
+	JEQ     skip8
 	VMOVUPD (DX)(BX*8), Z0
 	VSQRTPD Z0, Z0
 	VMOVUPD Z0, (CX)(BX*8)
 	ADDQ    $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	TESTQ   $+4, AX
-	JEQ     skip6
+	JEQ     skip9
 	VMOVUPD (DX)(BX*8), Y0
 	VSQRTPD Y0, Y0
 	VMOVUPD Y0, (CX)(BX*8)
 	ADDQ    $+4, BX
 
-skip6:
+skip9:
 	TESTQ   $+2, AX
-	JEQ     skip7
+	JEQ     skip10
 	VMOVUPD (DX)(BX*8), X0
 	VSQRTPD X0, X0
 	VMOVUPD X0, (CX)(BX*8)
 	ADDQ    $+2, BX
 
-skip7:
+skip10:
 	TESTQ    $+1, AX
-	JEQ      skip8
+	JEQ      skip11
 	VMOVDDUP (DX)(BX*8), X0
 	VSQRTPD  X0, X0
 	VMOVSD   X0, (CX)(BX*8)
 
-skip8:
+skip11:
 	VZEROUPPER
 	RET
 
@@ -1828,7 +2196,7 @@ unsupported:
 	JMP ·sqrtAVX2+0(SB)
 
 // func abs(dst []float64, x []float64)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·abs(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx512
 	JB   unsupported
@@ -1837,14 +2205,27 @@ TEXT ·abs(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+8
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-32, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD     (DX)(BX*8), Z0
 	VANDPD.BCST constants<>+8(SB), Z0, Z0
 	VMOVUPD     Z0, (CX)(BX*8)
@@ -1859,11 +2240,11 @@ loop3:
 	VMOVUPD     Z0, 192(CX)(BX*8)
 	ADDQ        $+32, BX
 	CMPQ        BX, SI
-	JLT         loop3
+	JLT         loop6
 
-rest2:
+rest5:
 	TESTQ       $+16, AX
-	JEQ         skip4
+	JEQ         skip7
 	VMOVUPD     (DX)(BX*8), Z0
 	VANDPD.BCST constants<>+8(SB), Z0, Z0
 	VMOVUPD     Z0, (CX)(BX*8)
@@ -1872,39 +2253,39 @@ rest2:
 	VMOVUPD     Z0, 64(CX)(BX*8)
 	ADDQ        $+16, BX
 
-skip4:
+skip7:
 	TESTQ       $+8, AX
-	JEQ         skip5
+	JEQ         skip8
 	VMOVUPD     (DX)(BX*8), Z0
 	VANDPD.BCST constants<>+8(SB), Z0, Z0
 	VMOVUPD     Z0, (CX)(BX*8)
 	ADDQ        $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	TESTQ       $+4, AX
-	JEQ         skip6
+	JEQ         skip9
 	VMOVUPD     (DX)(BX*8), Y0
 	VANDPD.BCST constants<>+8(SB), Y0, Y0
 	VMOVUPD     Y0, (CX)(BX*8)
 	ADDQ        $+4, BX
 
-skip6:
+skip9:
 	TESTQ       $+2, AX
-	JEQ         skip7
+	JEQ         skip10
 	VMOVUPD     (DX)(BX*8), X0
 	VANDPD.BCST constants<>+8(SB), X0, X0
 	VMOVUPD     X0, (CX)(BX*8)
 	ADDQ        $+2, BX
 
-skip7:
+skip10:
 	TESTQ       $+1, AX
-	JEQ         skip8
+	JEQ         skip11
 	VMOVDDUP    (DX)(BX*8), X0
 	VANDPD.BCST constants<>+8(SB), X0, X0
 	VMOVSD      X0, (CX)(BX*8)
 
-skip8:
+skip11:
 	VZEROUPPER
 	RET
 
@@ -1915,7 +2296,7 @@ unsupported:
 	JMP ·absAVX2+0(SB)
 
 // func floor(dst []float64, x []float64)
-// Requires: AVX, AVX512F, AVX512VL
+// Requires: AVX, AVX512F, AVX512VL, MMX+
 TEXT ·floor(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx512
 	JB   unsupported
@@ -1924,14 +2305,27 @@ TEXT ·floor(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+8
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-32, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD     (DX)(BX*8), Z0
 	VRNDSCALEPD $0x09, Z0, Z0
 	VMOVUPD     Z0, (CX)(BX*8)
@@ -1946,11 +2340,11 @@ loop3:
 	VMOVUPD     Z0, 192(CX)(BX*8)
 	ADDQ        $+32, BX
 	CMPQ        BX, SI
-	JLT         loop3
+	JLT         loop6
 
-rest2:
+rest5:
 	TESTQ       $+16, AX
-	JEQ         skip4
+	JEQ         skip7
 	VMOVUPD     (DX)(BX*8), Z0
 	VRNDSCALEPD $0x09, Z0, Z0
 	VMOVUPD     Z0, (CX)(BX*8)
@@ -1959,39 +2353,39 @@ rest2:
 	VMOVUPD     Z0, 64(CX)(BX*8)
 	ADDQ        $+16, BX
 
-skip4:
+skip7:
 	TESTQ       $+8, AX
-	JEQ         skip5
+	JEQ         skip8
 	VMOVUPD     (DX)(BX*8), Z0
 	VRNDSCALEPD $0x09, Z0, Z0
 	VMOVUPD     Z0, (CX)(BX*8)
 	ADDQ        $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	TESTQ       $+4, AX
-	JEQ         skip6
+	JEQ         skip9
 	VMOVUPD     (DX)(BX*8), Y0
 	VRNDSCALEPD $0x09, Y0, Y0
 	VMOVUPD     Y0, (CX)(BX*8)
 	ADDQ        $+4, BX
 
-skip6:
+skip9:
 	TESTQ       $+2, AX
-	JEQ         skip7
+	JEQ         skip10
 	VMOVUPD     (DX)(BX*8), X0
 	VRNDSCALEPD $0x09, X0, X0
 	VMOVUPD     X0, (CX)(BX*8)
 	ADDQ        $+2, BX
 
-skip7:
+skip10:
 	TESTQ       $+1, AX
-	JEQ         skip8
+	JEQ         skip11
 	VMOVDDUP    (DX)(BX*8), X0
 	VRNDSCALEPD $0x09, X0, X0
 	VMOVSD      X0, (CX)(BX*8)
 
-skip8:
+skip11:
 	VZEROUPPER
 	RET
 
@@ -2002,7 +2396,7 @@ unsupported:
 	JMP ·floorAVX2+0(SB)
 
 // func lesser(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·lesser(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx512
 	JB   unsupported
@@ -2014,14 +2408,37 @@ TEXT ·lesser(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+8
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-32, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD (DX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VMINPD  Z1, Z0, Z2
@@ -2048,11 +2465,11 @@ loop3:
 	VMOVUPD Z0, 192(CX)(SI*8)
 	ADDQ    $+32, SI
 	CMPQ    SI, DI
-	JLT     loop3
+	JLT     loop8
 
-rest2:
+rest7:
 	TESTQ   $+16, AX
-	JEQ     skip4
+	JEQ     skip9
 	VMOVUPD (DX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VMINPD  Z1, Z0, Z2
@@ -2067,9 +2484,9 @@ rest2:
 	VMOVUPD Z0, 64(CX)(SI*8)
 	ADDQ    $+16, SI
 
-skip4:
+skip9:
 	TESTQ   $+8, AX
-	JEQ     skip5
+	JEQ     skip10
 	VMOVUPD (DX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VMINPD  Z1, Z0, Z2
@@ -2078,10 +2495,10 @@ skip4:
 	VMOVUPD Z0, (CX)(SI*8)
 	ADDQ    $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ   $+4, AX
-	JEQ     skip6
+	JEQ     skip11
 	VMOVUPD (DX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VMINPD  Y1, Y0, Y2
@@ -2090,9 +2507,9 @@ tail1:
 	VMOVUPD Y0, (CX)(SI*8)
 	ADDQ    $+4, SI
 
-skip6:
+skip11:
 	TESTQ   $+2, AX
-	JEQ     skip7
+	JEQ     skip12
 	VMOVUPD (DX)(SI*8), X0
 	VMOVUPD (BX)(SI*8), X1
 	VMINPD  X1, X0, X2
@@ -2101,9 +2518,9 @@ skip6:
 	VMOVUPD X0, (CX)(SI*8)
 	ADDQ    $+2, SI
 
-skip7:
+skip12:
 	TESTQ    $+1, AX
-	JEQ      skip8
+	JEQ      skip13
 	VMOVDDUP (DX)(SI*8), X0
 	VMOVDDUP (BX)(SI*8), X1
 	VMINPD   X1, X0, X2
@@ -2111,7 +2528,7 @@ skip7:
 	VORPD    X0, X2, X0
 	VMOVSD   X0, (CX)(SI*8)
 
-skip8:
+skip13:
 	VZEROUPPER
 	RET
 
@@ -2122,7 +2539,7 @@ unsupported:
 	JMP ·lesserAVX2+0(SB)
 
 // func greater(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·greater(SB), NOSPLIT, $0-72
 	CMPB ·active+0(SB), $const_avx512
 	JB   unsupported
@@ -2134,14 +2551,37 @@ TEXT ·greater(SB), NOSPLIT, $0-72
 	CMPQ y_len+56(FP), AX
 	JLT  fallback
 	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	XORL SI, SI
 	CMPQ AX, $+8
-	JLT  tail1
+	JLT  tail6
 	MOVQ AX, DI
 	ANDQ $-32, DI
-	JEQ  rest2
+	JEQ  rest7
 
-loop3:
+loop8:
 	VMOVUPD     (DX)(SI*8), Z0
 	VMOVUPD     (BX)(SI*8), Z1
 	VXORPD.BCST constants<>+16(SB), Z0, Z0
@@ -2180,11 +2620,11 @@ loop3:
 	VMOVUPD     Z0, 192(CX)(SI*8)
 	ADDQ        $+32, SI
 	CMPQ        SI, DI
-	JLT         loop3
+	JLT         loop8
 
-rest2:
+rest7:
 	TESTQ       $+16, AX
-	JEQ         skip4
+	JEQ         skip9
 	VMOVUPD     (DX)(SI*8), Z0
 	VMOVUPD     (BX)(SI*8), Z1
 	VXORPD.BCST constants<>+16(SB), Z0, Z0
@@ -2205,9 +2645,9 @@ rest2:
 	VMOVUPD     Z0, 64(CX)(SI*8)
 	ADDQ        $+16, SI
 
-skip4:
+skip9:
 	TESTQ       $+8, AX
-	JEQ         skip5
+	JEQ         skip10
 	VMOVUPD     (DX)(SI*8), Z0
 	VMOVUPD     (BX)(SI*8), Z1
 	VXORPD.BCST constants<>+16(SB), Z0, Z0
@@ -2219,10 +2659,10 @@ skip4:
 	VMOVUPD     Z0, (CX)(SI*8)
 	ADDQ        $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ       $+4, AX
-	JEQ         skip6
+	JEQ         skip11
 	VMOVUPD     (DX)(SI*8), Y0
 	VMOVUPD     (BX)(SI*8), Y1
 	VXORPD.BCST constants<>+16(SB), Y0, Y0
@@ -2234,9 +2674,9 @@ tail1:
 	VMOVUPD     Y0, (CX)(SI*8)
 	ADDQ        $+4, SI
 
-skip6:
+skip11:
 	TESTQ       $+2, AX
-	JEQ         skip7
+	JEQ         skip12
 	VMOVUPD     (DX)(SI*8), X0
 	VMOVUPD     (BX)(SI*8), X1
 	VXORPD.BCST constants<>+16(SB), X0, X0
@@ -2248,9 +2688,9 @@ skip6:
 	VMOVUPD     X0, (CX)(SI*8)
 	ADDQ        $+2, SI
 
-skip7:
+skip12:
 	TESTQ       $+1, AX
-	JEQ         skip8
+	JEQ         skip13
 	VMOVDDUP    (DX)(SI*8), X0
 	VMOVDDUP    (BX)(SI*8), X1
 	VXORPD.BCST constants<>+16(SB), X0, X0
@@ -2261,7 +2701,7 @@ skip7:
 	VXORPD.BCST constants<>+16(SB), X0, X0
 	VMOVSD      X0, (CX)(SI*8)
 
-skip8:
+skip13:
 	VZEROUPPER
 	RET
 
@@ -2272,7 +2712,7 @@ unsupported:
 	JMP ·greaterAVX2+0(SB)
 
 // func less(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX512F, AVX512VL
+// Requires: AVX, AVX512F, AVX512VL, MMX+
 TEXT ·less(SB), NOSPLIT, $0-72
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -2285,14 +2725,37 @@ TEXT ·less(SB), NOSPLIT, $0-72
 	CMPQ         y_len+56(FP), AX
 	JLT          fallback
 	MOVQ         y_base+48(FP), BX
-	XORL         SI, SI
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, DI
-	ANDQ         $-32, DI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, SI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
+	XORL SI, SI
+	CMPQ AX, $+8
+	JLT  tail6
+	MOVQ AX, DI
+	ANDQ $-32, DI
+	JEQ  rest7
+
+loop8:
 	VMOVUPD   (DX)(SI*8), Z0
 	VMOVUPD   (BX)(SI*8), Z1
 	VCMPPD    $0x11, Z1, Z0, K1
@@ -2315,11 +2778,11 @@ loop3:
 	VMOVUPD   Z0, 192(CX)(SI*8)
 	ADDQ      $+32, SI
 	CMPQ      SI, DI
-	JLT       loop3
+	JLT       loop8
 
-rest2:
+rest7:
 	TESTQ     $+16, AX
-	JEQ       skip4
+	JEQ       skip9
 	VMOVUPD   (DX)(SI*8), Z0
 	VMOVUPD   (BX)(SI*8), Z1
 	VCMPPD    $0x11, Z1, Z0, K1
@@ -2332,9 +2795,9 @@ rest2:
 	VMOVUPD   Z0, 64(CX)(SI*8)
 	ADDQ      $+16, SI
 
-skip4:
+skip9:
 	TESTQ     $+8, AX
-	JEQ       skip5
+	JEQ       skip10
 	VMOVUPD   (DX)(SI*8), Z0
 	VMOVUPD   (BX)(SI*8), Z1
 	VCMPPD    $0x11, Z1, Z0, K1
@@ -2342,10 +2805,10 @@ skip4:
 	VMOVUPD   Z0, (CX)(SI*8)
 	ADDQ      $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ     $+4, AX
-	JEQ       skip6
+	JEQ       skip11
 	VMOVUPD   (DX)(SI*8), Y0
 	VMOVUPD   (BX)(SI*8), Y1
 	VCMPPD    $0x11, Y1, Y0, K1
@@ -2353,9 +2816,9 @@ tail1:
 	VMOVUPD   Y0, (CX)(SI*8)
 	ADDQ      $+4, SI
 
-skip6:
+skip11:
 	TESTQ     $+2, AX
-	JEQ       skip7
+	JEQ       skip12
 	VMOVUPD   (DX)(SI*8), X0
 	VMOVUPD   (BX)(SI*8), X1
 	VCMPPD    $0x11, X1, X0, K1
@@ -2363,16 +2826,16 @@ skip6:
 	VMOVUPD   X0, (CX)(SI*8)
 	ADDQ      $+2, SI
 
-skip7:
+skip12:
 	TESTQ     $+1, AX
-	JEQ       skip8
+	JEQ       skip13
 	VMOVDDUP  (DX)(SI*8), X0
 	VMOVDDUP  (BX)(SI*8), X1
 	VCMPPD    $0x11, X1, X0, K1
 	VMOVAPD.Z X2, K1, X0
 	VMOVSD    X0, (CX)(SI*8)
 
-skip8:
+skip13:
 	VZEROUPPER
 	RET
 
@@ -2383,7 +2846,7 @@ unsupported:
 	JMP ·lessAVX2+0(SB)
 
 // func lessEq(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX512F, AVX512VL
+// Requires: AVX, AVX512F, AVX512VL, MMX+
 TEXT ·lessEq(SB), NOSPLIT, $0-72
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -2396,14 +2859,37 @@ TEXT ·lessEq(SB), NOSPLIT, $0-72
 	CMPQ         y_len+56(FP), AX
 	JLT          fallback
 	MOVQ         y_base+48(FP), BX
-	XORL         SI, SI
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, DI
-	ANDQ         $-32, DI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, SI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
+	XORL SI, SI
+	CMPQ AX, $+8
+	JLT  tail6
+	MOVQ AX, DI
+	ANDQ $-32, DI
+	JEQ  rest7
+
+loop8:
 	VMOVUPD   (DX)(SI*8), Z0
 	VMOVUPD   (BX)(SI*8), Z1
 	VCMPPD    $0x12, Z1, Z0, K1
@@ -2426,11 +2912,11 @@ loop3:
 	VMOVUPD   Z0, 192(CX)(SI*8)
 	ADDQ      $+32, SI
 	CMPQ      SI, DI
-	JLT       loop3
+	JLT       loop8
 
-rest2:
+rest7:
 	TESTQ     $+16, AX
-	JEQ       skip4
+	JEQ       skip9
 	VMOVUPD   (DX)(SI*8), Z0
 	VMOVUPD   (BX)(SI*8), Z1
 	VCMPPD    $0x12, Z1, Z0, K1
@@ -2443,9 +2929,9 @@ rest2:
 	VMOVUPD   Z0, 64(CX)(SI*8)
 	ADDQ      $+16, SI
 
-skip4:
+skip9:
 	TESTQ     $+8, AX
-	JEQ       skip5
+	JEQ       skip10
 	VMOVUPD   (DX)(SI*8), Z0
 	VMOVUPD   (BX)(SI*8), Z1
 	VCMPPD    $0x12, Z1, Z0, K1
@@ -2453,10 +2939,10 @@ skip4:
 	VMOVUPD   Z0, (CX)(SI*8)
 	ADDQ      $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ     $+4, AX
-	JEQ       skip6
+	JEQ       skip11
 	VMOVUPD   (DX)(SI*8), Y0
 	VMOVUPD   (BX)(SI*8), Y1
 	VCMPPD    $0x12, Y1, Y0, K1
@@ -2464,9 +2950,9 @@ tail1:
 	VMOVUPD   Y0, (CX)(SI*8)
 	ADDQ      $+4, SI
 
-skip6:
+skip11:
 	TESTQ     $+2, AX
-	JEQ       skip7
+	JEQ       skip12
 	VMOVUPD   (DX)(SI*8), X0
 	VMOVUPD   (BX)(SI*8), X1
 	VCMPPD    $0x12, X1, X0, K1
@@ -2474,16 +2960,16 @@ skip6:
 	VMOVUPD   X0, (CX)(SI*8)
 	ADDQ      $+2, SI
 
-skip7:
+skip12:
 	TESTQ     $+1, AX
-	JEQ       skip8
+	JEQ       skip13
 	VMOVDDUP  (DX)(SI*8), X0
 	VMOVDDUP  (BX)(SI*8), X1
 	VCMPPD    $0x12, X1, X0, K1
 	VMOVAPD.Z X2, K1, X0
 	VMOVSD    X0, (CX)(SI*8)
 
-skip8:
+skip13:
 	VZEROUPPER
 	RET
 
@@ -2494,7 +2980,7 @@ unsupported:
 	JMP ·lessEqAVX2+0(SB)
 
 // func equal(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX512F, AVX512VL
+// Requires: AVX, AVX512F, AVX512VL, MMX+
 TEXT ·equal(SB), NOSPLIT, $0-72
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -2507,14 +2993,37 @@ TEXT ·equal(SB), NOSPLIT, $0-72
 	CMPQ         y_len+56(FP), AX
 	JLT          fallback
 	MOVQ         y_base+48(FP), BX
-	XORL         SI, SI
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, DI
-	ANDQ         $-32, DI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, SI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
+	XORL SI, SI
+	CMPQ AX, $+8
+	JLT  tail6
+	MOVQ AX, DI
+	ANDQ $-32, DI
+	JEQ  rest7
+
+loop8:
 	VMOVUPD   (DX)(SI*8), Z0
 	VMOVUPD   (BX)(SI*8), Z1
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -2537,11 +3046,11 @@ loop3:
 	VMOVUPD   Z0, 192(CX)(SI*8)
 	ADDQ      $+32, SI
 	CMPQ      SI, DI
-	JLT       loop3
+	JLT       loop8
 
-rest2:
+rest7:
 	TESTQ     $+16, AX
-	JEQ       skip4
+	JEQ       skip9
 	VMOVUPD   (DX)(SI*8), Z0
 	VMOVUPD   (BX)(SI*8), Z1
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -2554,9 +3063,9 @@ rest2:
 	VMOVUPD   Z0, 64(CX)(SI*8)
 	ADDQ      $+16, SI
 
-skip4:
+skip9:
 	TESTQ     $+8, AX
-	JEQ       skip5
+	JEQ       skip10
 	VMOVUPD   (DX)(SI*8), Z0
 	VMOVUPD   (BX)(SI*8), Z1
 	VCMPPD    $0x00, Z1, Z0, K1
@@ -2564,10 +3073,10 @@ skip4:
 	VMOVUPD   Z0, (CX)(SI*8)
 	ADDQ      $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ     $+4, AX
-	JEQ       skip6
+	JEQ       skip11
 	VMOVUPD   (DX)(SI*8), Y0
 	VMOVUPD   (BX)(SI*8), Y1
 	VCMPPD    $0x00, Y1, Y0, K1
@@ -2575,9 +3084,9 @@ tail1:
 	VMOVUPD   Y0, (CX)(SI*8)
 	ADDQ      $+4, SI
 
-skip6:
+skip11:
 	TESTQ     $+2, AX
-	JEQ       skip7
+	JEQ       skip12
 	VMOVUPD   (DX)(SI*8), X0
 	VMOVUPD   (BX)(SI*8), X1
 	VCMPPD    $0x00, X1, X0, K1
@@ -2585,16 +3094,16 @@ skip6:
 	VMOVUPD   X0, (CX)(SI*8)
 	ADDQ      $+2, SI
 
-skip7:
+skip12:
 	TESTQ     $+1, AX
-	JEQ       skip8
+	JEQ       skip13
 	VMOVDDUP  (DX)(SI*8), X0
 	VMOVDDUP  (BX)(SI*8), X1
 	VCMPPD    $0x00, X1, X0, K1
 	VMOVAPD.Z X2, K1, X0
 	VMOVSD    X0, (CX)(SI*8)
 
-skip8:
+skip13:
 	VZEROUPPER
 	RET
 
@@ -2605,7 +3114,7 @@ unsupported:
 	JMP ·equalAVX2+0(SB)
 
 // func notEqual(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX512F, AVX512VL
+// Requires: AVX, AVX512F, AVX512VL, MMX+
 TEXT ·notEqual(SB), NOSPLIT, $0-72
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -2618,14 +3127,37 @@ TEXT ·notEqual(SB), NOSPLIT, $0-72
 	CMPQ         y_len+56(FP), AX
 	JLT          fallback
 	MOVQ         y_base+48(FP), BX
-	XORL         SI, SI
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, DI
-	ANDQ         $-32, DI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, SI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
+	XORL SI, SI
+	CMPQ AX, $+8
+	JLT  tail6
+	MOVQ AX, DI
+	ANDQ $-32, DI
+	JEQ  rest7
+
+loop8:
 	VMOVUPD   (DX)(SI*8), Z0
 	VMOVUPD   (BX)(SI*8), Z1
 	VCMPPD    $0x04, Z1, Z0, K1
@@ -2648,11 +3180,11 @@ loop3:
 	VMOVUPD   Z0, 192(CX)(SI*8)
 	ADDQ      $+32, SI
 	CMPQ      SI, DI
-	JLT       loop3
+	JLT       loop8
 
-rest2:
+rest7:
 	TESTQ     $+16, AX
-	JEQ       skip4
+	JEQ       skip9
 	VMOVUPD   (DX)(SI*8), Z0
 	VMOVUPD   (BX)(SI*8), Z1
 	VCMPPD    $0x04, Z1, Z0, K1
@@ -2665,9 +3197,9 @@ rest2:
 	VMOVUPD   Z0, 64(CX)(SI*8)
 	ADDQ      $+16, SI
 
-skip4:
+skip9:
 	TESTQ     $+8, AX
-	JEQ       skip5
+	JEQ       skip10
 	VMOVUPD   (DX)(SI*8), Z0
 	VMOVUPD   (BX)(SI*8), Z1
 	VCMPPD    $0x04, Z1, Z0, K1
@@ -2675,10 +3207,10 @@ skip4:
 	VMOVUPD   Z0, (CX)(SI*8)
 	ADDQ      $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	TESTQ     $+4, AX
-	JEQ       skip6
+	JEQ       skip11
 	VMOVUPD   (DX)(SI*8), Y0
 	VMOVUPD   (BX)(SI*8), Y1
 	VCMPPD    $0x04, Y1, Y0, K1
@@ -2686,9 +3218,9 @@ tail1:
 	VMOVUPD   Y0, (CX)(SI*8)
 	ADDQ      $+4, SI
 
-skip6:
+skip11:
 	TESTQ     $+2, AX
-	JEQ       skip7
+	JEQ       skip12
 	VMOVUPD   (DX)(SI*8), X0
 	VMOVUPD   (BX)(SI*8), X1
 	VCMPPD    $0x04, X1, X0, K1
@@ -2696,16 +3228,16 @@ skip6:
 	VMOVUPD   X0, (CX)(SI*8)
 	ADDQ      $+2, SI
 
-skip7:
+skip12:
 	TESTQ     $+1, AX
-	JEQ       skip8
+	JEQ       skip13
 	VMOVDDUP  (DX)(SI*8), X0
 	VMOVDDUP  (BX)(SI*8), X1
 	VCMPPD    $0x04, X1, X0, K1
 	VMOVAPD.Z X2, K1, X0
 	VMOVSD    X0, (CX)(SI*8)
 
-skip8:
+skip13:
 	VZEROUPPER
 	RET
 
@@ -2716,7 +3248,7 @@ unsupported:
 	JMP ·notEqualAVX2+0(SB)
 
 // func where(dst []float64, cond []float64, x []float64, y []float64)
-// Requires: AVX, AVX512F, AVX512VL
+// Requires: AVX, AVX512F, AVX512VL, MMX+
 TEXT ·where(SB), NOSPLIT, $0-96
 	CMPB ·active+0(SB), $const_avx512
 	JB   unsupported
@@ -2731,14 +3263,47 @@ TEXT ·where(SB), NOSPLIT, $0-96
 	CMPQ y_len+80(FP), AX
 	JLT  fallback
 	MOVQ y_base+72(FP), SI
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ cond_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, DI
+
+fetch3:
+	PREFETCHT1 4096(DX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch3
+
+near2:
+	CMPQ x_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, DI
+
+fetch5:
+	PREFETCHT1 4096(BX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch5
+
+near4:
+	CMPQ y_cap+88(FP), $+65536
+	JLT  near6
+	MOVQ $-2048, DI
+
+fetch7:
+	PREFETCHT1 4096(SI)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch7
+
+near6:
+fetched1:
 	XORL DI, DI
 	CMPQ AX, $+8
-	JLT  tail1
+	JLT  tail8
 	MOVQ AX, R8
 	ANDQ $-32, R8
-	JEQ  rest2
+	JEQ  rest9
 
-loop3:
+loop10:
 	VMOVUPD     (DX)(DI*8), Z0
 	VMOVUPD     (BX)(DI*8), Z1
 	VMOVUPD     (SI)(DI*8), Z2
@@ -2765,11 +3330,11 @@ loop3:
 	VMOVUPD     Z0, 192(CX)(DI*8)
 	ADDQ        $+32, DI
 	CMPQ        DI, R8
-	JLT         loop3
+	JLT         loop10
 
-rest2:
+rest9:
 	TESTQ       $+16, AX
-	JEQ         skip4
+	JEQ         skip11
 	VMOVUPD     (DX)(DI*8), Z0
 	VMOVUPD     (BX)(DI*8), Z1
 	VMOVUPD     (SI)(DI*8), Z2
@@ -2784,9 +3349,9 @@ rest2:
 	VMOVUPD     Z0, 64(CX)(DI*8)
 	ADDQ        $+16, DI
 
-skip4:
+skip11:
 	TESTQ       $+8, AX
-	JEQ         skip5
+	JEQ         skip12
 	VMOVUPD     (DX)(DI*8), Z0
 	VMOVUPD     (BX)(DI*8), Z1
 	VMOVUPD     (SI)(DI*8), Z2
@@ -2795,10 +3360,10 @@ skip4:
 	VMOVUPD     Z0, (CX)(DI*8)
 	ADDQ        $+8, DI
 
-skip5:
-tail1:
+skip12:
+tail8:
 	TESTQ       $+4, AX
-	JEQ         skip6
+	JEQ         skip13
 	VMOVUPD     (DX)(DI*8), Y0
 	VMOVUPD     (BX)(DI*8), Y1
 	VMOVUPD     (SI)(DI*8), Y2
@@ -2807,9 +3372,9 @@ tail1:
 	VMOVUPD     Y0, (CX)(DI*8)
 	ADDQ        $+4, DI
 
-skip6:
+skip13:
 	TESTQ       $+2, AX
-	JEQ         skip7
+	JEQ         skip14
 	VMOVUPD     (DX)(DI*8), X0
 	VMOVUPD     (BX)(DI*8), X1
 	VMOVUPD     (SI)(DI*8), X2
@@ -2818,9 +3383,9 @@ skip6:
 	VMOVUPD     X0, (CX)(DI*8)
 	ADDQ        $+2, DI
 
-skip7:
+skip14:
 	TESTQ       $+1, AX
-	JEQ         skip8
+	JEQ         skip15
 	VMOVDDUP    (DX)(DI*8), X0
 	VMOVDDUP    (BX)(DI*8), X1
 	VMOVDDUP    (SI)(DI*8), X2
@@ -2828,7 +3393,7 @@ skip7:
 	VBLENDMPD   X1, X2, K1, X0
 	VMOVSD      X0, (CX)(DI*8)
 
-skip8:
+skip15:
 	VZEROUPPER
 	RET
 
@@ -2839,7 +3404,7 @@ unsupported:
 	JMP ·whereAVX2+0(SB)
 
 // func exp(dst []float64, x []float64)
-// Requires: AVX, AVX512BW, AVX512F, BMI2
+// Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·exp(SB), NOSPLIT, $0-48
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -2852,14 +3417,27 @@ TEXT ·exp(SB), NOSPLIT, $0-48
 	CMPQ         x_len+32(FP), AX
 	JLT          fallback
 	MOVQ         x_base+24(FP), DX
-	XORL         BX, BX
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, SI
-	ANDQ         $-32, SI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-32, SI
+	JEQ  rest5
+
+loop6:
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z5
 	VMOVUPD          128(DX)(BX*8), Z6
@@ -2938,11 +3516,11 @@ loop3:
 	VMOVUPD          Z7, 192(CX)(BX*8)
 	ADDQ             $+32, BX
 	CMPQ             BX, SI
-	JLT              loop3
+	JLT              loop6
 
-rest2:
+rest5:
 	TESTQ            $+16, AX
-	JEQ              skip4
+	JEQ              skip7
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z5
 	VMINPD           Z0, Z1, Z0
@@ -2983,9 +3561,9 @@ rest2:
 	VMOVUPD          Z5, 64(CX)(BX*8)
 	ADDQ             $+16, BX
 
-skip4:
+skip7:
 	TESTQ            $+8, AX
-	JEQ              skip5
+	JEQ              skip8
 	VMOVUPD          (DX)(BX*8), Z0
 	VMINPD           Z0, Z1, Z0
 	VMAXPD           Z0, Z2, Z0
@@ -3007,10 +3585,10 @@ skip4:
 	VMOVUPD          Z0, (CX)(BX*8)
 	ADDQ             $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	ANDQ             $+7, AX
-	JEQ              done6
+	JEQ              done9
 	MOVQ             $0x000000ff, SI
 	BZHIQ            AX, SI, SI
 	KMOVQ            SI, K1
@@ -3034,7 +3612,7 @@ tail1:
 	VSCALEFPD        Z2, Z0, Z0
 	VMOVUPD          Z0, K1, (CX)(BX*8)
 
-done6:
+done9:
 	VZEROUPPER
 	RET
 
@@ -3045,7 +3623,7 @@ unsupported:
 	JMP ·expAVX2+0(SB)
 
 // func expm1(dst []float64, x []float64)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·expm1(SB), NOSPLIT, $0-48
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -3058,14 +3636,27 @@ TEXT ·expm1(SB), NOSPLIT, $0-48
 	CMPQ         x_len+32(FP), AX
 	JLT          fallback
 	MOVQ         x_base+24(FP), DX
-	XORL         BX, BX
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, SI
-	ANDQ         $-32, SI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-32, SI
+	JEQ  rest5
+
+loop6:
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z6
 	VMOVUPD          128(DX)(BX*8), Z8
@@ -3184,11 +3775,11 @@ loop3:
 	VMOVUPD          Z7, 192(CX)(BX*8)
 	ADDQ             $+32, BX
 	CMPQ             BX, SI
-	JLT              loop3
+	JLT              loop6
 
-rest2:
+rest5:
 	TESTQ            $+16, AX
-	JEQ              skip4
+	JEQ              skip7
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z6
 	VMINPD           Z0, Z2, Z1
@@ -3249,9 +3840,9 @@ rest2:
 	VMOVUPD          Z1, 64(CX)(BX*8)
 	ADDQ             $+16, BX
 
-skip4:
+skip7:
 	TESTQ            $+8, AX
-	JEQ              skip5
+	JEQ              skip8
 	VMOVUPD          (DX)(BX*8), Z0
 	VMINPD           Z0, Z2, Z1
 	VMAXPD           Z1, Z3, Z1
@@ -3283,10 +3874,10 @@ skip4:
 	VMOVUPD          Z0, (CX)(BX*8)
 	ADDQ             $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	ANDQ             $+7, AX
-	JEQ              done6
+	JEQ              done9
 	MOVQ             $0x000000ff, SI
 	BZHIQ            AX, SI, SI
 	KMOVQ            SI, K1
@@ -3320,7 +3911,7 @@ tail1:
 	VORPD            Z0, Z1, Z0
 	VMOVUPD          Z0, K1, (CX)(BX*8)
 
-done6:
+done9:
 	VZEROUPPER
 	RET
 
@@ -3331,7 +3922,7 @@ unsupported:
 	JMP ·expm1AVX2+0(SB)
 
 // func log(dst []float64, x []float64)
-// Requires: AVX, AVX512BW, AVX512F, BMI2
+// Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·log(SB), NOSPLIT, $0-48
 	CMPB ·active+0(SB), $const_avx512
 	JB   unsupported
@@ -3340,14 +3931,27 @@ TEXT ·log(SB), NOSPLIT, $0-48
 	CMPQ x_len+32(FP), AX
 	JLT  fallback
 	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	XORL BX, BX
 	CMPQ AX, $+8
-	JLT  tail1
+	JLT  tail4
 	MOVQ AX, SI
 	ANDQ $-32, SI
-	JEQ  rest2
+	JEQ  rest5
 
-loop3:
+loop6:
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z2
 	VMOVUPD          128(DX)(BX*8), Z4
@@ -3434,11 +4038,11 @@ loop3:
 	VMOVUPD          Z19, 192(CX)(BX*8)
 	ADDQ             $+32, BX
 	CMPQ             BX, SI
-	JLT              loop3
+	JLT              loop6
 
-rest2:
+rest5:
 	TESTQ            $+16, AX
-	JEQ              skip4
+	JEQ              skip7
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z2
 	VGETMANTPD       $0x0f, Z0, Z1
@@ -3483,9 +4087,9 @@ rest2:
 	VMOVUPD          Z9, 64(CX)(BX*8)
 	ADDQ             $+16, BX
 
-skip4:
+skip7:
 	TESTQ            $+8, AX
-	JEQ              skip5
+	JEQ              skip8
 	VMOVUPD          (DX)(BX*8), Z0
 	VGETMANTPD       $0x0f, Z0, Z1
 	VGETEXPPD        Z0, Z0
@@ -3509,10 +4113,10 @@ skip4:
 	VMOVUPD          Z4, (CX)(BX*8)
 	ADDQ             $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	ANDQ             $+7, AX
-	JEQ              done6
+	JEQ              done9
 	MOVQ             $0x000000ff, SI
 	BZHIQ            AX, SI, SI
 	KMOVQ            SI, K1
@@ -3538,7 +4142,7 @@ tail1:
 	VFMADD231PD.BCST constants<>+416(SB), Z0, Z4
 	VMOVUPD          Z4, K1, (CX)(BX*8)
 
-done6:
+done9:
 	VZEROUPPER
 	RET
 
@@ -3549,7 +4153,7 @@ unsupported:
 	JMP ·logAVX2+0(SB)
 
 // func log1p(dst []float64, x []float64)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·log1p(SB), NOSPLIT, $0-48
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -3559,14 +4163,27 @@ TEXT ·log1p(SB), NOSPLIT, $0-48
 	CMPQ         x_len+32(FP), AX
 	JLT          fallback
 	MOVQ         x_base+24(FP), DX
-	XORL         BX, BX
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, SI
-	ANDQ         $-32, SI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-32, SI
+	JEQ  rest5
+
+loop6:
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z4
 	VMOVUPD          128(DX)(BX*8), Z7
@@ -3693,11 +4310,11 @@ loop3:
 	VMOVUPD          Z4, 192(CX)(BX*8)
 	ADDQ             $+32, BX
 	CMPQ             BX, SI
-	JLT              loop3
+	JLT              loop6
 
-rest2:
+rest5:
 	TESTQ            $+16, AX
-	JEQ              skip4
+	JEQ              skip7
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z4
 	VADDPD.BCST      constants<>+24(SB), Z0, Z1
@@ -3762,9 +4379,9 @@ rest2:
 	VMOVUPD          Z1, 64(CX)(BX*8)
 	ADDQ             $+16, BX
 
-skip4:
+skip7:
 	TESTQ            $+8, AX
-	JEQ              skip5
+	JEQ              skip8
 	VMOVUPD          (DX)(BX*8), Z0
 	VADDPD.BCST      constants<>+24(SB), Z0, Z1
 	VSUBPD.BCST      constants<>+24(SB), Z1, Z2
@@ -3798,10 +4415,10 @@ skip4:
 	VMOVUPD          Z0, (CX)(BX*8)
 	ADDQ             $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	ANDQ             $+7, AX
-	JEQ              done6
+	JEQ              done9
 	MOVQ             $0x000000ff, SI
 	BZHIQ            AX, SI, SI
 	KMOVQ            SI, K1
@@ -3837,7 +4454,7 @@ tail1:
 	VORPD            Z0, Z1, Z0
 	VMOVUPD          Z0, K1, (CX)(BX*8)
 
-done6:
+done9:
 	VZEROUPPER
 	RET
 
@@ -3848,7 +4465,7 @@ unsupported:
 	JMP ·log1pAVX2+0(SB)
 
 // func logistic(dst []float64, x []float64)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·logistic(SB), NOSPLIT, $0-48
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -3861,14 +4478,27 @@ TEXT ·logistic(SB), NOSPLIT, $0-48
 	CMPQ         x_len+32(FP), AX
 	JLT          fallback
 	MOVQ         x_base+24(FP), DX
-	XORL         BX, BX
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, SI
-	ANDQ         $-32, SI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-32, SI
+	JEQ  rest5
+
+loop6:
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z6
 	VMOVUPD          128(DX)(BX*8), Z8
@@ -3963,11 +4593,11 @@ loop3:
 	VMOVUPD          Z7, 192(CX)(BX*8)
 	ADDQ             $+32, BX
 	CMPQ             BX, SI
-	JLT              loop3
+	JLT              loop6
 
-rest2:
+rest5:
 	TESTQ            $+16, AX
-	JEQ              skip4
+	JEQ              skip7
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z6
 	VORPD.BCST       constants<>+16(SB), Z0, Z1
@@ -4016,9 +4646,9 @@ rest2:
 	VMOVUPD          Z1, 64(CX)(BX*8)
 	ADDQ             $+16, BX
 
-skip4:
+skip7:
 	TESTQ            $+8, AX
-	JEQ              skip5
+	JEQ              skip8
 	VMOVUPD          (DX)(BX*8), Z0
 	VORPD.BCST       constants<>+16(SB), Z0, Z1
 	VMAXPD           Z1, Z2, Z1
@@ -4044,10 +4674,10 @@ skip4:
 	VMOVUPD          Z0, (CX)(BX*8)
 	ADDQ             $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	ANDQ             $+7, AX
-	JEQ              done6
+	JEQ              done9
 	MOVQ             $0x000000ff, SI
 	BZHIQ            AX, SI, SI
 	KMOVQ            SI, K1
@@ -4075,7 +4705,7 @@ tail1:
 	VDIVPD           Z2, Z0, Z0
 	VMOVUPD          Z0, K1, (CX)(BX*8)
 
-done6:
+done9:
 	VZEROUPPER
 	RET
 
@@ -4086,7 +4716,7 @@ unsupported:
 	JMP ·logisticAVX2+0(SB)
 
 // func softplus(dst []float64, x []float64)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·softplus(SB), NOSPLIT, $0-48
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -4098,14 +4728,27 @@ TEXT ·softplus(SB), NOSPLIT, $0-48
 	CMPQ         x_len+32(FP), AX
 	JLT          fallback
 	MOVQ         x_base+24(FP), DX
-	XORL         BX, BX
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, SI
-	ANDQ         $-32, SI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-32, SI
+	JEQ  rest5
+
+loop6:
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z5
 	VMOVUPD          128(DX)(BX*8), Z7
@@ -4252,11 +4895,11 @@ loop3:
 	VMOVUPD          Z6, 192(CX)(BX*8)
 	ADDQ             $+32, BX
 	CMPQ             BX, SI
-	JLT              loop3
+	JLT              loop6
 
-rest2:
+rest5:
 	TESTQ            $+16, AX
-	JEQ              skip4
+	JEQ              skip7
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z5
 	VORPD.BCST       constants<>+16(SB), Z0, Z1
@@ -4331,9 +4974,9 @@ rest2:
 	VMOVUPD          Z1, 64(CX)(BX*8)
 	ADDQ             $+16, BX
 
-skip4:
+skip7:
 	TESTQ            $+8, AX
-	JEQ              skip5
+	JEQ              skip8
 	VMOVUPD          (DX)(BX*8), Z0
 	VORPD.BCST       constants<>+16(SB), Z0, Z1
 	VMAXPD           Z1, Z2, Z1
@@ -4372,10 +5015,10 @@ skip4:
 	VMOVUPD          Z0, (CX)(BX*8)
 	ADDQ             $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	ANDQ             $+7, AX
-	JEQ              done6
+	JEQ              done9
 	MOVQ             $0x000000ff, SI
 	BZHIQ            AX, SI, SI
 	KMOVQ            SI, K1
@@ -4416,7 +5059,7 @@ tail1:
 	VADDPD           Z0, Z4, Z0
 	VMOVUPD          Z0, K1, (CX)(BX*8)
 
-done6:
+done9:
 	VZEROUPPER
 	RET
 
@@ -4427,7 +5070,7 @@ unsupported:
 	JMP ·softplusAVX2+0(SB)
 
 // func tanh(dst []float64, x []float64)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·tanh(SB), NOSPLIT, $0-48
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -4438,14 +5081,27 @@ TEXT ·tanh(SB), NOSPLIT, $0-48
 	CMPQ         x_len+32(FP), AX
 	JLT          fallback
 	MOVQ         x_base+24(FP), DX
-	XORL         BX, BX
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, SI
-	ANDQ         $-32, SI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-32, SI
+	JEQ  rest5
+
+loop6:
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z4
 	VMOVUPD          128(DX)(BX*8), Z6
@@ -4568,11 +5224,11 @@ loop3:
 	VMOVUPD          Z5, 192(CX)(BX*8)
 	ADDQ             $+32, BX
 	CMPQ             BX, SI
-	JLT              loop3
+	JLT              loop6
 
-rest2:
+rest5:
 	TESTQ            $+16, AX
-	JEQ              skip4
+	JEQ              skip7
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z4
 	VANDPD.BCST      constants<>+8(SB), Z0, Z1
@@ -4635,9 +5291,9 @@ rest2:
 	VMOVUPD          Z1, 64(CX)(BX*8)
 	ADDQ             $+16, BX
 
-skip4:
+skip7:
 	TESTQ            $+8, AX
-	JEQ              skip5
+	JEQ              skip8
 	VMOVUPD          (DX)(BX*8), Z0
 	VANDPD.BCST      constants<>+8(SB), Z0, Z1
 	VMULPD.BCST      constants<>+504(SB), Z1, Z1
@@ -4670,10 +5326,10 @@ skip4:
 	VMOVUPD          Z0, (CX)(BX*8)
 	ADDQ             $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	ANDQ             $+7, AX
-	JEQ              done6
+	JEQ              done9
 	MOVQ             $0x000000ff, SI
 	BZHIQ            AX, SI, SI
 	KMOVQ            SI, K1
@@ -4708,7 +5364,7 @@ tail1:
 	VORPD            Z0, Z1, Z0
 	VMOVUPD          Z0, K1, (CX)(BX*8)
 
-done6:
+done9:
 	VZEROUPPER
 	RET
 
@@ -4719,7 +5375,7 @@ unsupported:
 	JMP ·tanhAVX2+0(SB)
 
 // func softplusLogistic(softplus []float64, logistic []float64, x []float64)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·softplusLogistic(SB), NOSPLIT, $0-72
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -4735,14 +5391,37 @@ TEXT ·softplusLogistic(SB), NOSPLIT, $0-72
 	CMPQ         x_len+56(FP), AX
 	JLT          fallback
 	MOVQ         x_base+48(FP), BX
-	XORL         SI, SI
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, DI
-	ANDQ         $-32, DI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         logistic_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, SI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ x_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
+	XORL SI, SI
+	CMPQ AX, $+8
+	JLT  tail6
+	MOVQ AX, DI
+	ANDQ $-32, DI
+	JEQ  rest7
+
+loop8:
 	VMOVUPD          (BX)(SI*8), Z0
 	VMOVUPD          64(BX)(SI*8), Z6
 	VMOVUPD          128(BX)(SI*8), Z8
@@ -4909,11 +5588,11 @@ loop3:
 	VMOVUPD          Z7, 192(CX)(SI*8)
 	ADDQ             $+32, SI
 	CMPQ             SI, DI
-	JLT              loop3
+	JLT              loop8
 
-rest2:
+rest7:
 	TESTQ            $+16, AX
-	JEQ              skip4
+	JEQ              skip9
 	VMOVUPD          (BX)(SI*8), Z0
 	VMOVUPD          64(BX)(SI*8), Z6
 	VORPD.BCST       constants<>+16(SB), Z0, Z1
@@ -4998,9 +5677,9 @@ rest2:
 	VMOVUPD          Z1, 64(CX)(SI*8)
 	ADDQ             $+16, SI
 
-skip4:
+skip9:
 	TESTQ            $+8, AX
-	JEQ              skip5
+	JEQ              skip10
 	VMOVUPD          (BX)(SI*8), Z0
 	VORPD.BCST       constants<>+16(SB), Z0, Z1
 	VMAXPD           Z1, Z2, Z1
@@ -5044,10 +5723,10 @@ skip4:
 	VMOVUPD          Z0, (CX)(SI*8)
 	ADDQ             $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	ANDQ             $+7, AX
-	JEQ              done6
+	JEQ              done11
 	MOVQ             $0x000000ff, DI
 	BZHIQ            AX, DI, DI
 	KMOVQ            DI, K1
@@ -5093,7 +5772,7 @@ tail1:
 	VADDPD           Z0, Z4, Z0
 	VMOVUPD          Z0, K1, (CX)(SI*8)
 
-done6:
+done11:
 	VZEROUPPER
 	RET
 
@@ -5104,7 +5783,7 @@ unsupported:
 	JMP ·softplusLogisticAVX2+0(SB)
 
 // func logGamma(dst []float64, x []float64)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·logGamma(SB), NOSPLIT, $0-48
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -5115,14 +5794,27 @@ TEXT ·logGamma(SB), NOSPLIT, $0-48
 	CMPQ         x_len+32(FP), AX
 	JLT          fallback
 	MOVQ         x_base+24(FP), DX
-	XORL         BX, BX
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, SI
-	ANDQ         $-8, SI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-8, SI
+	JEQ  rest5
+
+loop6:
 	VMOVUPD     (DX)(BX*8), Z0
 	VCMPPD.BCST $0x11, constants<>+512(SB), Z0, K1
 	KORTESTB    K1, K1
@@ -5132,13 +5824,13 @@ loop3:
 	JNE         fallback
 	ADDQ        $+8, BX
 	CMPQ        BX, SI
-	JLT         loop3
+	JLT         loop6
 
-rest2:
-tail1:
+rest5:
+tail4:
 	MOVQ        AX, SI
 	ANDQ        $+7, SI
-	JEQ         done4
+	JEQ         done7
 	MOVQ        $0x000000ff, DI
 	BZHIQ       SI, DI, DI
 	KMOVQ       DI, K1
@@ -5151,15 +5843,15 @@ tail1:
 	KORTESTB    K1, K1
 	JNE         fallback
 
-done4:
+done7:
 	XORL BX, BX
 	CMPQ AX, $+8
-	JLT  tail5
+	JLT  tail8
 	MOVQ AX, SI
 	ANDQ $-16, SI
-	JEQ  rest6
+	JEQ  rest9
 
-loop7:
+loop10:
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z6
 	VCMPPD.BCST      $0x11, constants<>+528(SB), Z0, K1
@@ -5304,11 +5996,11 @@ loop7:
 	VMOVUPD          Z3, 64(CX)(BX*8)
 	ADDQ             $+16, BX
 	CMPQ             BX, SI
-	JLT              loop7
+	JLT              loop10
 
-rest6:
+rest9:
 	TESTQ            $+8, AX
-	JEQ              skip8
+	JEQ              skip11
 	VMOVUPD          (DX)(BX*8), Z0
 	VCMPPD.BCST      $0x11, constants<>+528(SB), Z0, K1
 	VMOVAPD.Z        Z2, K1, Z3
@@ -5382,10 +6074,10 @@ rest6:
 	VMOVUPD          Z0, (CX)(BX*8)
 	ADDQ             $+8, BX
 
-skip8:
-tail5:
+skip11:
+tail8:
 	ANDQ             $+7, AX
-	JEQ              done9
+	JEQ              done12
 	MOVQ             $0x000000ff, SI
 	BZHIQ            AX, SI, SI
 	KMOVQ            SI, K1
@@ -5462,7 +6154,7 @@ tail5:
 	VADDPD           Z1, Z8, Z0
 	VMOVUPD          Z0, K1, (CX)(BX*8)
 
-done9:
+done12:
 	VZEROUPPER
 	RET
 
@@ -5473,7 +6165,7 @@ unsupported:
 	JMP ·logGammaAVX2+0(SB)
 
 // func digamma(dst []float64, x []float64)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·digamma(SB), NOSPLIT, $0-48
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -5484,14 +6176,27 @@ TEXT ·digamma(SB), NOSPLIT, $0-48
 	CMPQ         x_len+32(FP), AX
 	JLT          fallback
 	MOVQ         x_base+24(FP), DX
-	XORL         BX, BX
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, SI
-	ANDQ         $-8, SI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-8, SI
+	JEQ  rest5
+
+loop6:
 	VMOVUPD     (DX)(BX*8), Z0
 	VCMPPD.BCST $0x11, constants<>+512(SB), Z0, K1
 	KORTESTB    K1, K1
@@ -5501,13 +6206,13 @@ loop3:
 	JNE         fallback
 	ADDQ        $+8, BX
 	CMPQ        BX, SI
-	JLT         loop3
+	JLT         loop6
 
-rest2:
-tail1:
+rest5:
+tail4:
 	MOVQ        AX, SI
 	ANDQ        $+7, SI
-	JEQ         done4
+	JEQ         done7
 	MOVQ        $0x000000ff, DI
 	BZHIQ       SI, DI, DI
 	KMOVQ       DI, K1
@@ -5520,15 +6225,15 @@ tail1:
 	KORTESTB    K1, K1
 	JNE         fallback
 
-done4:
+done7:
 	XORL BX, BX
 	CMPQ AX, $+8
-	JLT  tail5
+	JLT  tail8
 	MOVQ AX, SI
 	ANDQ $-16, SI
-	JEQ  rest6
+	JEQ  rest9
 
-loop7:
+loop10:
 	VMOVUPD          (DX)(BX*8), Z0
 	VMOVUPD          64(DX)(BX*8), Z4
 	VCMPPD.BCST      $0x11, constants<>+528(SB), Z0, K1
@@ -5635,11 +6340,11 @@ loop7:
 	VMOVUPD          Z3, 64(CX)(BX*8)
 	ADDQ             $+16, BX
 	CMPQ             BX, SI
-	JLT              loop7
+	JLT              loop10
 
-rest6:
+rest9:
 	TESTQ            $+8, AX
-	JEQ              skip8
+	JEQ              skip11
 	VMOVUPD          (DX)(BX*8), Z0
 	VCMPPD.BCST      $0x11, constants<>+528(SB), Z0, K1
 	VMOVAPD.Z        Z2, K1, Z3
@@ -5694,10 +6399,10 @@ rest6:
 	VMOVUPD          Z0, (CX)(BX*8)
 	ADDQ             $+8, BX
 
-skip8:
-tail5:
+skip11:
+tail8:
 	ANDQ             $+7, AX
-	JEQ              done9
+	JEQ              done12
 	MOVQ             $0x000000ff, SI
 	BZHIQ            AX, SI, SI
 	KMOVQ            SI, K1
@@ -5755,7 +6460,7 @@ tail5:
 	VSUBPD           Z4, Z5, Z0
 	VMOVUPD          Z0, K1, (CX)(BX*8)
 
-done9:
+done12:
 	VZEROUPPER
 	RET
 
@@ -5843,27 +6548,40 @@ unsupported:
 	JMP ·sumAVX2+0(SB)
 
 // func dot(x []float64, y []float64) float64
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, FMA3
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, FMA3, MMX+
 TEXT ·dot(SB), NOSPLIT, $0-56
-	CMPB   ·active+0(SB), $const_avx512
-	JB     unsupported
-	MOVQ   x_len+8(FP), AX
-	MOVQ   x_base+0(FP), CX
-	CMPQ   y_len+32(FP), AX
-	JLT    fallback
-	MOVQ   y_base+24(FP), DX
+	CMPB ·active+0(SB), $const_avx512
+	JB   unsupported
+	MOVQ x_len+8(FP), AX
+	MOVQ x_base+0(FP), CX
+	CMPQ y_len+32(FP), AX
+	JLT  fallback
+	MOVQ y_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ y_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	XORL   BX, BX
 	CMPQ   AX, $+8
-	JLT    tail1
+	JLT    tail4
 	MOVQ   AX, SI
 	ANDQ   $-32, SI
-	JEQ    rest2
+	JEQ    rest5
 
-loop3:
+loop6:
 	VMOVUPD     (CX)(BX*8), Z4
 	VFMADD231PD (DX)(BX*8), Z4, Z0
 	VMOVUPD     64(CX)(BX*8), Z4
@@ -5874,56 +6592,56 @@ loop3:
 	VFMADD231PD 192(DX)(BX*8), Z4, Z3
 	ADDQ        $+32, BX
 	CMPQ        BX, SI
-	JLT         loop3
+	JLT         loop6
 	VADDPD      Z2, Z0, Z0
 	VADDPD      Z3, Z1, Z1
 	VADDPD      Z1, Z0, Z0
 
-rest2:
+rest5:
 	TESTQ       $+16, AX
-	JEQ         skip4
+	JEQ         skip7
 	VMOVUPD     (CX)(BX*8), Z1
 	VFMADD231PD (DX)(BX*8), Z1, Z0
 	VMOVUPD     64(CX)(BX*8), Z1
 	VFMADD231PD 64(DX)(BX*8), Z1, Z0
 	ADDQ        $+16, BX
 
-skip4:
+skip7:
 	TESTQ       $+8, AX
-	JEQ         skip5
+	JEQ         skip8
 	VMOVUPD     (CX)(BX*8), Z1
 	VFMADD231PD (DX)(BX*8), Z1, Z0
 	ADDQ        $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	TESTQ         $+4, AX
-	JEQ           skip6
+	JEQ           skip9
 	VMOVUPD       (CX)(BX*8), Y1
 	VFMADD231PD   (DX)(BX*8), Y1, Y0
 	ADDQ          $+4, BX
 
-skip6:
+skip9:
 	VEXTRACTF64X2 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	TESTQ         $+2, AX
-	JEQ           skip7
+	JEQ           skip10
 	VMOVUPD       (CX)(BX*8), X1
 	VFMADD231PD   (DX)(BX*8), X1, X0
 	ADDQ          $+2, BX
 
-skip7:
+skip10:
 	VUNPCKHPD   X0, X0, X1
 	VADDPD      X1, X0, X0
 	TESTQ       $+1, AX
-	JEQ         skip8
+	JEQ         skip11
 	VMOVDDUP    (CX)(BX*8), X1
 	VMOVDDUP    (DX)(BX*8), X2
 	VFMADD231PD X2, X1, X0
 
-skip8:
+skip11:
 	VMOVSD X0, ret+48(FP)
 	VZEROUPPER
 	RET
@@ -5935,18 +6653,41 @@ unsupported:
 	JMP ·dotAVX2+0(SB)
 
 // func dot2(w []float64, x []float64, y []float64) (wx float64, wy float64)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, FMA3
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, FMA3, MMX+
 TEXT ·dot2(SB), NOSPLIT, $0-88
-	CMPB   ·active+0(SB), $const_avx512
-	JB     unsupported
-	MOVQ   w_len+8(FP), AX
-	MOVQ   w_base+0(FP), CX
-	CMPQ   x_len+32(FP), AX
-	JLT    fallback
-	MOVQ   x_base+24(FP), DX
-	CMPQ   y_len+56(FP), AX
-	JLT    fallback
-	MOVQ   y_base+48(FP), BX
+	CMPB ·active+0(SB), $const_avx512
+	JB   unsupported
+	MOVQ w_len+8(FP), AX
+	MOVQ w_base+0(FP), CX
+	CMPQ x_len+32(FP), AX
+	JLT  fallback
+	MOVQ x_base+24(FP), DX
+	CMPQ y_len+56(FP), AX
+	JLT  fallback
+	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, SI
+
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -5957,12 +6698,12 @@ TEXT ·dot2(SB), NOSPLIT, $0-88
 	VXORPD Z7, Z7, Z7
 	XORL   SI, SI
 	CMPQ   AX, $+8
-	JLT    tail1
+	JLT    tail6
 	MOVQ   AX, DI
 	ANDQ   $-32, DI
-	JEQ    rest2
+	JEQ    rest7
 
-loop3:
+loop8:
 	VMOVUPD     (CX)(SI*8), Z8
 	VFMADD231PD (DX)(SI*8), Z8, Z0
 	VFMADD231PD (BX)(SI*8), Z8, Z1
@@ -5977,7 +6718,7 @@ loop3:
 	VFMADD231PD 192(BX)(SI*8), Z8, Z7
 	ADDQ        $+32, SI
 	CMPQ        SI, DI
-	JLT         loop3
+	JLT         loop8
 	VADDPD      Z4, Z0, Z0
 	VADDPD      Z5, Z1, Z1
 	VADDPD      Z6, Z2, Z2
@@ -5985,9 +6726,9 @@ loop3:
 	VADDPD      Z2, Z0, Z0
 	VADDPD      Z3, Z1, Z1
 
-rest2:
+rest7:
 	TESTQ       $+16, AX
-	JEQ         skip4
+	JEQ         skip9
 	VMOVUPD     (CX)(SI*8), Z2
 	VFMADD231PD (DX)(SI*8), Z2, Z0
 	VFMADD231PD (BX)(SI*8), Z2, Z1
@@ -5996,53 +6737,53 @@ rest2:
 	VFMADD231PD 64(BX)(SI*8), Z2, Z1
 	ADDQ        $+16, SI
 
-skip4:
+skip9:
 	TESTQ       $+8, AX
-	JEQ         skip5
+	JEQ         skip10
 	VMOVUPD     (CX)(SI*8), Z2
 	VFMADD231PD (DX)(SI*8), Z2, Z0
 	VFMADD231PD (BX)(SI*8), Z2, Z1
 	ADDQ        $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VEXTRACTF64X4 $0x01, Z1, Y3
 	VADDPD        Y2, Y0, Y0
 	VADDPD        Y3, Y1, Y1
 	TESTQ         $+4, AX
-	JEQ           skip6
+	JEQ           skip11
 	VMOVUPD       (CX)(SI*8), Y2
 	VFMADD231PD   (DX)(SI*8), Y2, Y0
 	VFMADD231PD   (BX)(SI*8), Y2, Y1
 	ADDQ          $+4, SI
 
-skip6:
+skip11:
 	VEXTRACTF64X2 $0x01, Y0, X2
 	VEXTRACTF64X2 $0x01, Y1, X3
 	VADDPD        X2, X0, X0
 	VADDPD        X3, X1, X1
 	TESTQ         $+2, AX
-	JEQ           skip7
+	JEQ           skip12
 	VMOVUPD       (CX)(SI*8), X2
 	VFMADD231PD   (DX)(SI*8), X2, X0
 	VFMADD231PD   (BX)(SI*8), X2, X1
 	ADDQ          $+2, SI
 
-skip7:
+skip12:
 	VUNPCKHPD   X0, X0, X2
 	VUNPCKHPD   X1, X1, X3
 	VADDPD      X2, X0, X0
 	VADDPD      X3, X1, X1
 	TESTQ       $+1, AX
-	JEQ         skip8
+	JEQ         skip13
 	VMOVDDUP    (CX)(SI*8), X2
 	VMOVDDUP    (DX)(SI*8), X3
 	VFMADD231PD X3, X2, X0
 	VMOVDDUP    (BX)(SI*8), X3
 	VFMADD231PD X3, X2, X1
 
-skip8:
+skip13:
 	VMOVSD X0, wx+72(FP)
 	VMOVSD X1, wy+80(FP)
 	VZEROUPPER
@@ -6055,21 +6796,54 @@ unsupported:
 	JMP ·dot2AVX2+0(SB)
 
 // func dot3(w []float64, x []float64, y []float64, z []float64) (wx float64, wy float64, wz float64)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, FMA3
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, FMA3, MMX+
 TEXT ·dot3(SB), NOSPLIT, $0-120
-	CMPB   ·active+0(SB), $const_avx512
-	JB     unsupported
-	MOVQ   w_len+8(FP), AX
-	MOVQ   w_base+0(FP), CX
-	CMPQ   x_len+32(FP), AX
-	JLT    fallback
-	MOVQ   x_base+24(FP), DX
-	CMPQ   y_len+56(FP), AX
-	JLT    fallback
-	MOVQ   y_base+48(FP), BX
-	CMPQ   z_len+80(FP), AX
-	JLT    fallback
-	MOVQ   z_base+72(FP), SI
+	CMPB ·active+0(SB), $const_avx512
+	JB   unsupported
+	MOVQ w_len+8(FP), AX
+	MOVQ w_base+0(FP), CX
+	CMPQ x_len+32(FP), AX
+	JLT  fallback
+	MOVQ x_base+24(FP), DX
+	CMPQ y_len+56(FP), AX
+	JLT  fallback
+	MOVQ y_base+48(FP), BX
+	CMPQ z_len+80(FP), AX
+	JLT  fallback
+	MOVQ z_base+72(FP), SI
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, DI
+
+fetch3:
+	PREFETCHT1 4096(DX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, DI
+
+fetch5:
+	PREFETCHT1 4096(BX)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch5
+
+near4:
+	CMPQ z_cap+88(FP), $+65536
+	JLT  near6
+	MOVQ $-2048, DI
+
+fetch7:
+	PREFETCHT1 4096(SI)(DI*1)
+	ADDQ       $+64, DI
+	JNE        fetch7
+
+near6:
+fetched1:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -6078,12 +6852,12 @@ TEXT ·dot3(SB), NOSPLIT, $0-120
 	VXORPD Z5, Z5, Z5
 	XORL   DI, DI
 	CMPQ   AX, $+8
-	JLT    tail1
+	JLT    tail8
 	MOVQ   AX, R8
 	ANDQ   $-16, R8
-	JEQ    rest2
+	JEQ    rest9
 
-loop3:
+loop10:
 	VMOVUPD     (CX)(DI*8), Z6
 	VFMADD231PD (DX)(DI*8), Z6, Z0
 	VFMADD231PD (BX)(DI*8), Z6, Z1
@@ -6094,22 +6868,22 @@ loop3:
 	VFMADD231PD 64(SI)(DI*8), Z6, Z5
 	ADDQ        $+16, DI
 	CMPQ        DI, R8
-	JLT         loop3
+	JLT         loop10
 	VADDPD      Z3, Z0, Z0
 	VADDPD      Z4, Z1, Z1
 	VADDPD      Z5, Z2, Z2
 
-rest2:
+rest9:
 	TESTQ       $+8, AX
-	JEQ         skip4
+	JEQ         skip11
 	VMOVUPD     (CX)(DI*8), Z3
 	VFMADD231PD (DX)(DI*8), Z3, Z0
 	VFMADD231PD (BX)(DI*8), Z3, Z1
 	VFMADD231PD (SI)(DI*8), Z3, Z2
 	ADDQ        $+8, DI
 
-skip4:
-tail1:
+skip11:
+tail8:
 	VEXTRACTF64X4 $0x01, Z0, Y3
 	VEXTRACTF64X4 $0x01, Z1, Y4
 	VEXTRACTF64X4 $0x01, Z2, Y5
@@ -6117,14 +6891,14 @@ tail1:
 	VADDPD        Y4, Y1, Y1
 	VADDPD        Y5, Y2, Y2
 	TESTQ         $+4, AX
-	JEQ           skip5
+	JEQ           skip12
 	VMOVUPD       (CX)(DI*8), Y3
 	VFMADD231PD   (DX)(DI*8), Y3, Y0
 	VFMADD231PD   (BX)(DI*8), Y3, Y1
 	VFMADD231PD   (SI)(DI*8), Y3, Y2
 	ADDQ          $+4, DI
 
-skip5:
+skip12:
 	VEXTRACTF64X2 $0x01, Y0, X3
 	VEXTRACTF64X2 $0x01, Y1, X4
 	VEXTRACTF64X2 $0x01, Y2, X5
@@ -6132,14 +6906,14 @@ skip5:
 	VADDPD        X4, X1, X1
 	VADDPD        X5, X2, X2
 	TESTQ         $+2, AX
-	JEQ           skip6
+	JEQ           skip13
 	VMOVUPD       (CX)(DI*8), X3
 	VFMADD231PD   (DX)(DI*8), X3, X0
 	VFMADD231PD   (BX)(DI*8), X3, X1
 	VFMADD231PD   (SI)(DI*8), X3, X2
 	ADDQ          $+2, DI
 
-skip6:
+skip13:
 	VUNPCKHPD   X0, X0, X3
 	VUNPCKHPD   X1, X1, X4
 	VUNPCKHPD   X2, X2, X5
@@ -6147,7 +6921,7 @@ skip6:
 	VADDPD      X4, X1, X1
 	VADDPD      X5, X2, X2
 	TESTQ       $+1, AX
-	JEQ         skip7
+	JEQ         skip14
 	VMOVDDUP    (CX)(DI*8), X3
 	VMOVDDUP    (DX)(DI*8), X4
 	VFMADD231PD X4, X3, X0
@@ -6156,7 +6930,7 @@ skip6:
 	VMOVDDUP    (SI)(DI*8), X4
 	VFMADD231PD X4, X3, X2
 
-skip7:
+skip14:
 	VMOVSD X0, wx+96(FP)
 	VMOVSD X1, wy+104(FP)
 	VMOVSD X2, wz+112(FP)
@@ -6170,24 +6944,67 @@ unsupported:
 	JMP ·dot3AVX2+0(SB)
 
 // func dot4(w []float64, x1 []float64, x2 []float64, x3 []float64, x4 []float64) (wx1 float64, wx2 float64, wx3 float64, wx4 float64)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, FMA3
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, FMA3, MMX+
 TEXT ·dot4(SB), NOSPLIT, $0-152
-	CMPB   ·active+0(SB), $const_avx512
-	JB     unsupported
-	MOVQ   w_len+8(FP), AX
-	MOVQ   w_base+0(FP), CX
-	CMPQ   x1_len+32(FP), AX
-	JLT    fallback
-	MOVQ   x1_base+24(FP), DX
-	CMPQ   x2_len+56(FP), AX
-	JLT    fallback
-	MOVQ   x2_base+48(FP), BX
-	CMPQ   x3_len+80(FP), AX
-	JLT    fallback
-	MOVQ   x3_base+72(FP), SI
-	CMPQ   x4_len+104(FP), AX
-	JLT    fallback
-	MOVQ   x4_base+96(FP), DI
+	CMPB ·active+0(SB), $const_avx512
+	JB   unsupported
+	MOVQ w_len+8(FP), AX
+	MOVQ w_base+0(FP), CX
+	CMPQ x1_len+32(FP), AX
+	JLT  fallback
+	MOVQ x1_base+24(FP), DX
+	CMPQ x2_len+56(FP), AX
+	JLT  fallback
+	MOVQ x2_base+48(FP), BX
+	CMPQ x3_len+80(FP), AX
+	JLT  fallback
+	MOVQ x3_base+72(FP), SI
+	CMPQ x4_len+104(FP), AX
+	JLT  fallback
+	MOVQ x4_base+96(FP), DI
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x1_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, R8
+
+fetch3:
+	PREFETCHT1 4096(DX)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch3
+
+near2:
+	CMPQ x2_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, R8
+
+fetch5:
+	PREFETCHT1 4096(BX)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch5
+
+near4:
+	CMPQ x3_cap+88(FP), $+65536
+	JLT  near6
+	MOVQ $-2048, R8
+
+fetch7:
+	PREFETCHT1 4096(SI)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch7
+
+near6:
+	CMPQ x4_cap+112(FP), $+65536
+	JLT  near8
+	MOVQ $-2048, R8
+
+fetch9:
+	PREFETCHT1 4096(DI)(R8*1)
+	ADDQ       $+64, R8
+	JNE        fetch9
+
+near8:
+fetched1:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -6198,12 +7015,12 @@ TEXT ·dot4(SB), NOSPLIT, $0-152
 	VXORPD Z7, Z7, Z7
 	XORL   R8, R8
 	CMPQ   AX, $+8
-	JLT    tail1
+	JLT    tail10
 	MOVQ   AX, R9
 	ANDQ   $-16, R9
-	JEQ    rest2
+	JEQ    rest11
 
-loop3:
+loop12:
 	VMOVUPD     (CX)(R8*8), Z8
 	VFMADD231PD (DX)(R8*8), Z8, Z0
 	VFMADD231PD (BX)(R8*8), Z8, Z1
@@ -6216,15 +7033,15 @@ loop3:
 	VFMADD231PD 64(DI)(R8*8), Z8, Z7
 	ADDQ        $+16, R8
 	CMPQ        R8, R9
-	JLT         loop3
+	JLT         loop12
 	VADDPD      Z4, Z0, Z0
 	VADDPD      Z5, Z1, Z1
 	VADDPD      Z6, Z2, Z2
 	VADDPD      Z7, Z3, Z3
 
-rest2:
+rest11:
 	TESTQ       $+8, AX
-	JEQ         skip4
+	JEQ         skip13
 	VMOVUPD     (CX)(R8*8), Z4
 	VFMADD231PD (DX)(R8*8), Z4, Z0
 	VFMADD231PD (BX)(R8*8), Z4, Z1
@@ -6232,8 +7049,8 @@ rest2:
 	VFMADD231PD (DI)(R8*8), Z4, Z3
 	ADDQ        $+8, R8
 
-skip4:
-tail1:
+skip13:
+tail10:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VEXTRACTF64X4 $0x01, Z1, Y5
 	VEXTRACTF64X4 $0x01, Z2, Y6
@@ -6243,7 +7060,7 @@ tail1:
 	VADDPD        Y6, Y2, Y2
 	VADDPD        Y7, Y3, Y3
 	TESTQ         $+4, AX
-	JEQ           skip5
+	JEQ           skip14
 	VMOVUPD       (CX)(R8*8), Y4
 	VFMADD231PD   (DX)(R8*8), Y4, Y0
 	VFMADD231PD   (BX)(R8*8), Y4, Y1
@@ -6251,7 +7068,7 @@ tail1:
 	VFMADD231PD   (DI)(R8*8), Y4, Y3
 	ADDQ          $+4, R8
 
-skip5:
+skip14:
 	VEXTRACTF64X2 $0x01, Y0, X4
 	VEXTRACTF64X2 $0x01, Y1, X5
 	VEXTRACTF64X2 $0x01, Y2, X6
@@ -6261,7 +7078,7 @@ skip5:
 	VADDPD        X6, X2, X2
 	VADDPD        X7, X3, X3
 	TESTQ         $+2, AX
-	JEQ           skip6
+	JEQ           skip15
 	VMOVUPD       (CX)(R8*8), X4
 	VFMADD231PD   (DX)(R8*8), X4, X0
 	VFMADD231PD   (BX)(R8*8), X4, X1
@@ -6269,7 +7086,7 @@ skip5:
 	VFMADD231PD   (DI)(R8*8), X4, X3
 	ADDQ          $+2, R8
 
-skip6:
+skip15:
 	VUNPCKHPD   X0, X0, X4
 	VUNPCKHPD   X1, X1, X5
 	VUNPCKHPD   X2, X2, X6
@@ -6279,7 +7096,7 @@ skip6:
 	VADDPD      X6, X2, X2
 	VADDPD      X7, X3, X3
 	TESTQ       $+1, AX
-	JEQ         skip7
+	JEQ         skip16
 	VMOVDDUP    (CX)(R8*8), X4
 	VMOVDDUP    (DX)(R8*8), X5
 	VFMADD231PD X5, X4, X0
@@ -6290,7 +7107,7 @@ skip6:
 	VMOVDDUP    (DI)(R8*8), X5
 	VFMADD231PD X5, X4, X3
 
-skip7:
+skip16:
 	VMOVSD X0, wx1+120(FP)
 	VMOVSD X1, wx2+128(FP)
 	VMOVSD X2, wx3+136(FP)
@@ -6450,7 +7267,7 @@ unsupported:
 	JMP ·maxOfAVX2+0(SB)
 
 // func maxRelativeError(e []float64, x []float64, y []float64, floor float64, rate float64) float64
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, FMA3
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, FMA3, MMX+
 TEXT ·maxRelativeError(SB), NOSPLIT, $0-96
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -6464,16 +7281,39 @@ TEXT ·maxRelativeError(SB), NOSPLIT, $0-96
 	MOVQ         y_base+48(FP), BX
 	VBROADCASTSD floor+72(FP), Z0
 	VBROADCASTSD rate+80(FP), Z1
-	VXORPD       Z2, Z2, Z2
-	VXORPD       Z3, Z3, Z3
-	XORL         SI, SI
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, DI
-	ANDQ         $-16, DI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, SI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ y_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	XORL   SI, SI
+	CMPQ   AX, $+8
+	JLT    tail6
+	MOVQ   AX, DI
+	ANDQ   $-16, DI
+	JEQ    rest7
+
+loop8:
 	VMOVUPD     (DX)(SI*8), Z4
 	VMOVUPD     (BX)(SI*8), Z5
 	VANDPD.BCST constants<>+8(SB), Z4, Z6
@@ -6508,15 +7348,15 @@ loop3:
 	VMOVAPD     Z3, Z3
 	ADDQ        $+16, SI
 	CMPQ        SI, DI
-	JLT         loop3
+	JLT         loop8
 	VMINPD      Z3, Z2, Z4
 	VMINPD      Z2, Z3, Z2
 	VORPD       Z2, Z4, Z2
 	VMOVAPD     Z2, Z2
 
-rest2:
+rest7:
 	TESTQ       $+8, AX
-	JEQ         skip4
+	JEQ         skip9
 	VMOVUPD     (DX)(SI*8), Z3
 	VMOVUPD     (BX)(SI*8), Z4
 	VANDPD.BCST constants<>+8(SB), Z3, Z5
@@ -6535,15 +7375,15 @@ rest2:
 	VMOVAPD     Z2, Z2
 	ADDQ        $+8, SI
 
-skip4:
-tail1:
+skip9:
+tail6:
 	VEXTRACTF64X4 $0x01, Z2, Y3
 	VMINPD        Y3, Y2, Y4
 	VMINPD        Y2, Y3, Y2
 	VORPD         Y2, Y4, Y2
 	VMOVAPD       Y2, Y2
 	TESTQ         $+4, AX
-	JEQ           skip5
+	JEQ           skip10
 	VMOVUPD       (DX)(SI*8), Y3
 	VMOVUPD       (BX)(SI*8), Y4
 	VANDPD.BCST   constants<>+8(SB), Y3, Y5
@@ -6562,14 +7402,14 @@ tail1:
 	VMOVAPD       Y2, Y2
 	ADDQ          $+4, SI
 
-skip5:
+skip10:
 	VEXTRACTF64X2 $0x01, Y2, X3
 	VMINPD        X3, X2, X4
 	VMINPD        X2, X3, X2
 	VORPD         X2, X4, X2
 	VMOVAPD       X2, X2
 	TESTQ         $+2, AX
-	JEQ           skip6
+	JEQ           skip11
 	VMOVUPD       (DX)(SI*8), X3
 	VMOVUPD       (BX)(SI*8), X4
 	VANDPD.BCST   constants<>+8(SB), X3, X5
@@ -6588,14 +7428,14 @@ skip5:
 	VMOVAPD       X2, X2
 	ADDQ          $+2, SI
 
-skip6:
+skip11:
 	VUNPCKHPD   X2, X2, X3
 	VMINPD      X3, X2, X4
 	VMINPD      X2, X3, X2
 	VORPD       X2, X4, X2
 	VMOVAPD     X2, X2
 	TESTQ       $+1, AX
-	JEQ         skip7
+	JEQ         skip12
 	VMOVDDUP    (DX)(SI*8), X3
 	VMOVDDUP    (BX)(SI*8), X4
 	VANDPD.BCST constants<>+8(SB), X3, X5
@@ -6613,7 +7453,7 @@ skip6:
 	VORPD       X0, X1, X0
 	VMOVAPD     X0, X2
 
-skip7:
+skip12:
 	VANDPD.BCST constants<>+8(SB), X2, X0
 	VMOVSD      X0, ret+88(FP)
 	VZEROUPPER
@@ -6780,7 +7620,7 @@ unsupported:
 	JMP ·sumLogAVX2+0(SB)
 
 // func sumSoftplus(logistic []float64, x []float64) float64
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2, MMX+
 TEXT ·sumSoftplus(SB), NOSPLIT, $0-56
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -6794,24 +7634,37 @@ TEXT ·sumSoftplus(SB), NOSPLIT, $0-56
 	CMPQ         x_len+32(FP), AX
 	JLT          fallback
 	MOVQ         x_base+24(FP), DX
-	CMPQ         AX, $const_maxFactors
-	JGT          fallback
-	VXORPD       Z0, Z0, Z0
-	VXORPD       Z1, Z1, Z1
-	VXORPD       Z2, Z2, Z2
-	VXORPD       Z3, Z3, Z3
-	VXORPD       Z4, Z4, Z4
-	VXORPD       Z5, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	VXORPD       Z7, Z7, Z7
-	XORL         BX, BX
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, SI
-	ANDQ         $-32, SI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	CMPQ   AX, $const_maxFactors
+	JGT    fallback
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	XORL   BX, BX
+	CMPQ   AX, $+8
+	JLT    tail4
+	MOVQ   AX, SI
+	ANDQ   $-32, SI
+	JEQ    rest5
+
+loop6:
 	VMOVUPD          (DX)(BX*8), Z8
 	VMOVUPD          64(DX)(BX*8), Z14
 	VMOVUPD          128(DX)(BX*8), Z16
@@ -6922,7 +7775,7 @@ loop3:
 	VMOVUPD          Z15, 192(CX)(BX*8)
 	ADDQ             $+32, BX
 	CMPQ             BX, SI
-	JLT              loop3
+	JLT              loop6
 	VADDPD.BCST      constants<>+24(SB), Z4, Z8
 	VFMADD213PD      Z4, Z8, Z0
 	VADDPD           Z5, Z1, Z1
@@ -6933,9 +7786,9 @@ loop3:
 	VFMADD213PD      Z2, Z4, Z0
 	VADDPD           Z3, Z1, Z1
 
-rest2:
+rest5:
 	TESTQ            $+16, AX
-	JEQ              skip4
+	JEQ              skip7
 	VMOVUPD          (DX)(BX*8), Z2
 	VMAXPD.BCST      constants<>+0(SB), Z2, Z3
 	VADDPD           Z3, Z1, Z1
@@ -6992,9 +7845,9 @@ rest2:
 	VMOVUPD          Z2, 64(CX)(BX*8)
 	ADDQ             $+16, BX
 
-skip4:
+skip7:
 	TESTQ            $+8, AX
-	JEQ              skip5
+	JEQ              skip8
 	VMOVUPD          (DX)(BX*8), Z2
 	VMAXPD.BCST      constants<>+0(SB), Z2, Z3
 	VADDPD           Z3, Z1, Z1
@@ -7024,10 +7877,10 @@ skip4:
 	VMOVUPD          Z2, (CX)(BX*8)
 	ADDQ             $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	ANDQ             $+7, AX
-	JEQ              done6
+	JEQ              done9
 	MOVQ             $0x000000ff, SI
 	BZHIQ            AX, SI, SI
 	KMOVQ            SI, K1
@@ -7060,7 +7913,7 @@ tail1:
 	VDIVPD           Z3, Z2, Z2
 	VMOVUPD          Z2, K1, (CX)(BX*8)
 
-done6:
+done9:
 	VADDPD.BCST      constants<>+24(SB), Z0, Z2
 	VSUBPD.BCST      constants<>+24(SB), Z2, Z3
 	VSUBPD           Z3, Z0, Z3
@@ -7196,27 +8049,40 @@ unsupported:
 	JMP ·bitsUnlikeOneAVX2+0(SB)
 
 // func dotLog(w []float64, x []float64) float64
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2, MMX+
 TEXT ·dotLog(SB), NOSPLIT, $0-56
-	CMPB   ·active+0(SB), $const_avx512
-	JB     unsupported
-	MOVQ   w_len+8(FP), AX
-	MOVQ   w_base+0(FP), CX
-	CMPQ   x_len+32(FP), AX
-	JLT    fallback
-	MOVQ   x_base+24(FP), DX
+	CMPB ·active+0(SB), $const_avx512
+	JB   unsupported
+	MOVQ w_len+8(FP), AX
+	MOVQ w_base+0(FP), CX
+	CMPQ x_len+32(FP), AX
+	JLT  fallback
+	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	XORL   BX, BX
 	CMPQ   AX, $+8
-	JLT    tail1
+	JLT    tail4
 	MOVQ   AX, SI
 	ANDQ   $-32, SI
-	JEQ    rest2
+	JEQ    rest5
 
-loop3:
+loop6:
 	VMOVUPD          (DX)(BX*8), Z4
 	VMOVUPD          64(DX)(BX*8), Z6
 	VMOVUPD          128(DX)(BX*8), Z8
@@ -7315,14 +8181,14 @@ loop3:
 	VFMADD231PD      Z11, Z7, Z3
 	ADDQ             $+32, BX
 	CMPQ             BX, SI
-	JLT              loop3
+	JLT              loop6
 	VADDPD           Z2, Z0, Z0
 	VADDPD           Z3, Z1, Z1
 	VADDPD           Z1, Z0, Z0
 
-rest2:
+rest5:
 	TESTQ            $+16, AX
-	JEQ              skip4
+	JEQ              skip7
 	VMOVUPD          (DX)(BX*8), Z1
 	VGETMANTPD       $0x0f, Z1, Z2
 	VGETEXPPD        Z1, Z1
@@ -7373,9 +8239,9 @@ rest2:
 	VFMADD231PD      Z2, Z1, Z0
 	ADDQ             $+16, BX
 
-skip4:
+skip7:
 	TESTQ            $+8, AX
-	JEQ              skip5
+	JEQ              skip8
 	VMOVUPD          (DX)(BX*8), Z1
 	VGETMANTPD       $0x0f, Z1, Z2
 	VGETEXPPD        Z1, Z1
@@ -7402,10 +8268,10 @@ skip4:
 	VFMADD231PD      Z2, Z1, Z0
 	ADDQ             $+8, BX
 
-skip5:
-tail1:
+skip8:
+tail4:
 	ANDQ             $+7, AX
-	JEQ              done6
+	JEQ              done9
 	MOVQ             $0x000000ff, SI
 	BZHIQ            AX, SI, SI
 	KMOVQ            SI, K1
@@ -7434,7 +8300,7 @@ tail1:
 	VMOVAPD.Z        Z5, K1, Z2
 	VFMADD231PD      Z2, Z1, Z0
 
-done6:
+done9:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X1
@@ -7452,7 +8318,7 @@ unsupported:
 	JMP ·dotLogAVX2+0(SB)
 
 // func dotSoftplus(logistic []float64, w []float64, x []float64) float64
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2, MMX+
 TEXT ·dotSoftplus(SB), NOSPLIT, $0-80
 	CMPB         ·active+0(SB), $const_avx512
 	JB           unsupported
@@ -7468,18 +8334,41 @@ TEXT ·dotSoftplus(SB), NOSPLIT, $0-80
 	CMPQ         x_len+56(FP), AX
 	JLT          fallback
 	MOVQ         x_base+48(FP), BX
-	VXORPD       Z0, Z0, Z0
-	VXORPD       Z1, Z1, Z1
-	VXORPD       Z2, Z2, Z2
-	VXORPD       Z3, Z3, Z3
-	XORL         SI, SI
-	CMPQ         AX, $+8
-	JLT          tail1
-	MOVQ         AX, DI
-	ANDQ         $-32, DI
-	JEQ          rest2
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         w_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, SI
 
-loop3:
+fetch3:
+	PREFETCHT1 4096(DX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch3
+
+near2:
+	CMPQ x_cap+64(FP), $+65536
+	JLT  near4
+	MOVQ $-2048, SI
+
+fetch5:
+	PREFETCHT1 4096(BX)(SI*1)
+	ADDQ       $+64, SI
+	JNE        fetch5
+
+near4:
+fetched1:
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	XORL   SI, SI
+	CMPQ   AX, $+8
+	JLT    tail6
+	MOVQ   AX, DI
+	ANDQ   $-32, DI
+	JEQ    rest7
+
+loop8:
 	VMOVUPD          (BX)(SI*8), Z4
 	VMOVUPD          64(BX)(SI*8), Z9
 	VMOVUPD          128(BX)(SI*8), Z10
@@ -7666,14 +8555,14 @@ loop3:
 	VFMADD231PD      Z11, Z18, Z3
 	ADDQ             $+32, SI
 	CMPQ             SI, DI
-	JLT              loop3
+	JLT              loop8
 	VADDPD           Z2, Z0, Z0
 	VADDPD           Z3, Z1, Z1
 	VADDPD           Z1, Z0, Z0
 
-rest2:
+rest7:
 	TESTQ            $+16, AX
-	JEQ              skip4
+	JEQ              skip9
 	VMOVUPD          (BX)(SI*8), Z1
 	VORPD.BCST       constants<>+16(SB), Z1, Z1
 	VMAXPD           Z1, Z5, Z1
@@ -7768,9 +8657,9 @@ rest2:
 	VFMADD231PD      Z1, Z3, Z0
 	ADDQ             $+16, SI
 
-skip4:
+skip9:
 	TESTQ            $+8, AX
-	JEQ              skip5
+	JEQ              skip10
 	VMOVUPD          (BX)(SI*8), Z1
 	VORPD.BCST       constants<>+16(SB), Z1, Z1
 	VMAXPD           Z1, Z5, Z1
@@ -7819,10 +8708,10 @@ skip4:
 	VFMADD231PD      Z1, Z3, Z0
 	ADDQ             $+8, SI
 
-skip5:
-tail1:
+skip10:
+tail6:
 	ANDQ             $+7, AX
-	JEQ              done6
+	JEQ              done11
 	MOVQ             $0x000000ff, DI
 	BZHIQ            AX, DI, DI
 	KMOVQ            DI, K1
@@ -7873,7 +8762,7 @@ tail1:
 	VMOVAPD.Z        Z2, K1, Z1
 	VFMADD231PD      Z1, Z3, Z0
 
-done6:
+done11:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X1

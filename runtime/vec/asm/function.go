@@ -105,6 +105,7 @@ func (g *gen) base(slice string) reg.Register { return g.Load(g.Param(slice).Bas
 // arguments loads every parameter, in order: pointers to the slices and broadcasts of
 // the scalars. The first slice sets the length; if another is shorter, the kernel falls back.
 func (g *gen) arguments() (slices []reg.Register, scalars []value) {
+	var inputs []string
 	for p := range g.kernel.types().Params().Variables() {
 		if _, ok := p.Type().(*types.Slice); !ok {
 			scalars = append(scalars, g.broadcast(address(g.Param(p.Name()))))
@@ -115,10 +116,33 @@ func (g *gen) arguments() (slices []reg.Register, scalars []value) {
 		} else {
 			g.CMPQ(address(g.Param(p.Name()).Len()), g.n)
 			g.JLT(fallback)
+			inputs = append(inputs, p.Name())
 		}
 		slices = append(slices, g.base(p.Name()))
 	}
+	if len(inputs) > 0 {
+		g.fetchAhead(inputs, slices[1:])
+	}
 	return slices, scalars
+}
+
+// fetchAhead asks for the next block of each input that is a block of a column too long for the caches.
+func (g *gen) fetchAhead(inputs []string, bases []reg.Register) {
+	done := g.newLabel("fetched")
+	g.CMPQ(g.n, imm(blockBytes/8))
+	g.JNE(done)
+	for i, name := range inputs {
+		near, loop := g.newLabel("near"), g.newLabel("fetch")
+		g.CMPQ(address(g.Param(name).Cap()), imm(farStride/8))
+		g.JLT(near)
+		at := g.copyOf(imm(-blockBytes))
+		g.Label(string(loop))
+		g.PREFETCHT1(operand.Mem{Base: bases[i], Index: at, Scale: 1, Disp: 2 * blockBytes})
+		g.ADDQ(imm(cacheLine), at)
+		g.JNE(loop)
+		g.Label(string(near))
+	}
+	g.Label(string(done))
 }
 
 // returns sets the results to the first lanes of vs.

@@ -9,7 +9,9 @@ import (
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
-func (o Options) keeps(v target.Variable) bool { return len(o.Keep) == 0 || slices.Contains(o.Keep, v.Name) }
+func (o Options) keeps(v target.Variable) bool {
+	return len(o.Keep) == 0 || slices.Contains(o.Keep, v.Name)
+}
 
 // kept returns the variables that Keep names, with their places in a row of those alone.
 func (o Options) kept(model outlined) []target.Variable {

@@ -72,7 +72,7 @@ func TestNewRowsKeepTheFittedMeanAndDrawUnseenFarms(t *testing.T) {
 	check(dataset.Read(&data, "plots.csv"))
 	model := must(NewFarms(data))
 	fit := must(mcmc.Sample(t.Context(), model, mcmc.Options{Seed: 2}))
-	// These rows have another mean rainfall, and put Dale End at another position.
+	// These rows have another mean rainfall, and leave most of the farms out.
 	next := must(model.ForNewData(FarmsData{Farm: []string{"Dale End", "Acre", "Acre", "Zenith"}, Rain: []float64{20, 21, 22, 23}}))
 
 	var predicted [][]float64
@@ -99,9 +99,9 @@ func TestNewRowsKeepTheFittedMeanAndDrawUnseenFarms(t *testing.T) {
 			t.Errorf("%s: the residuals have mean %.3f and variance %.3f", name, mean, variance)
 		}
 	}
-	if rows := must(predict.Derived(next, fit.Trace, 1, next.Draw)).Summary().Rows; rows[3].Name != "level[Dale End]" ||
-		math.Abs(rows[3].Mean-predict.Fitted(fit.Trace).Summary().Rows[5].Mean) > 1e-12 {
-		t.Errorf("Dale End did not keep its level: %+v", rows[3])
+	if rows := must(predict.Derived(next, fit.Trace, 1, next.Draw)).Summary().Rows; rows[5].Name != "level[Dale End]" ||
+		math.Abs(rows[5].Mean-predict.Fitted(fit.Trace).Summary().Rows[5].Mean) > 1e-12 {
+		t.Errorf("Dale End did not keep its level: %+v", rows[5])
 	}
 }
 

@@ -13,6 +13,9 @@ import (
 // layOut is the last part of binding.
 func (m *model) layOut() []jen.Code {
 	var code []jen.Code
+	for _, pool := range m.plan.NewData.Pools {
+		code = append(code, orReturn(jen.Err().Op(":=").Add(binder("SameGroups", jen.Lit(pool.Groups.Root().Name), jen.Lit(pool.Term.Name), jen.Lit(pool.Term.Pos.String())))))
+	}
 	for _, index := range m.loops.Indexes {
 		code = append(code, jen.Id("m").Dot(m.indexes[index]).Op("=").
 			Qual(bindPath, "Index").Call(jen.Id("m").Dot(m.fields[index.Positions]), m.size(index.Into).code))

@@ -12,6 +12,14 @@ type NewData struct {
 	Kept map[*ir.Node]bool
 	// Optional lists the data that only responses read.
 	Optional []*ir.Input
+	// Pools lists where an observation reduces parameters over all the groups, which must then stay the same.
+	Pools []Pool
+}
+
+// A Pool is a dim of groups, and the first observation that reduces parameters over it.
+type Pool struct {
+	Groups *ir.Dim
+	Term   *ir.Term
 }
 
 func (p *Plan) planNewData() {
@@ -30,12 +38,16 @@ func (p *Plan) planNewData() {
 		if rows, responses = rows.With(t.Over...), append(responses, t.Observed); t.Draw != nil {
 			predictors = append(predictors, t.Draw)
 		}
+	}
+	for _, t := range m.Terms {
 		all = append(all, t.LogProb)
 	}
 	for _, d := range m.Deterministics {
 		all = append(all, d.Value)
 	}
-	p.NewData.Kept = p.summaries(slices.Concat(predictors, responses, all), sizes, rows)
+	groups := groupDims(m, responses).Without(rows...)
+	p.NewData.Kept = p.summaries(slices.Concat(predictors, responses, all), sizes, rows, groups)
+	p.NewData.Pools = pools(m, rows, groups)
 
 	needed := p.NewData.Reads(slices.Concat(predictors, sizes)...)
 	for _, in := range p.NewData.Reads(responses...) {
@@ -43,6 +55,39 @@ func (p *Plan) planNewData() {
 			p.NewData.Optional = append(p.NewData.Optional, in)
 		}
 	}
+}
+
+// groupDims lists the dims that data other than the responses points into.
+func groupDims(m *ir.Model, responses []*ir.Node) (groups ir.Dims) {
+	for _, in := range m.Data {
+		if in.Into != nil && !slices.Contains(responses, m.Graph.Read(in)) {
+			groups = groups.With(in.Into)
+		}
+	}
+	return groups
+}
+
+// pooled lists the groups that n reduces, if its result is the same for every row and group.
+func pooled(n *ir.Node, rows, groups ir.Dims) ir.Dims {
+	over := groups.Shared(n.Axes...)
+	if !n.Op.Reduces() || slices.ContainsFunc(n.Dims, func(d *ir.Dim) bool { return rows.Has(d) || over.Has(d.Root()) }) {
+		return nil
+	}
+	return over
+}
+
+func pools(m *ir.Model, rows, groups ir.Dims) (found []Pool) {
+	for _, t := range Observations(m) {
+		for _, n := range ir.Reach(t.LogProb) {
+			if n.Static() {
+				continue
+			}
+			for _, d := range pooled(n, rows, groups) {
+				found, groups = append(found, Pool{d, t}), groups.Without(d)
+			}
+		}
+	}
+	return found
 }
 
 // Reads lists the data that roots read from the new rows. The gaps of a field count as that field.
@@ -59,12 +104,12 @@ func (d NewData) Reads(roots ...*ir.Node) (inputs []*ir.Input) {
 	return inputs
 }
 
-// summaries finds the reductions of data over the observations' rows, under roots but
+// summaries finds the reductions of data over the observations' rows or their groups, under roots but
 // no part of a size, each with the arithmetic that finishes it, as a mean's division does.
-func (p *Plan) summaries(roots, sizes []*ir.Node, rows ir.Dims) map[*ir.Node]bool {
+func (p *Plan) summaries(roots, sizes []*ir.Node, rows, groups ir.Dims) map[*ir.Node]bool {
 	summary := map[*ir.Node]bool{}
 	for _, n := range ir.Reach(roots...) {
-		summary[n] = n.Static() && p.summarises(n, rows)
+		summary[n] = n.Static() && (p.summarises(n, rows) || len(pooled(n, rows, groups)) > 0)
 	}
 	for _, n := range ir.Reach(sizes...) {
 		summary[n] = false
@@ -75,6 +120,9 @@ func (p *Plan) summaries(roots, sizes []*ir.Node, rows ir.Dims) map[*ir.Node]boo
 		fixed := n.Op.Rule() != nil && !slices.ContainsFunc(n.Args, func(a *ir.Node) bool { return !summary[a] && !plain[a] })
 		if fixed && slices.ContainsFunc(n.Args, func(a *ir.Node) bool { return summary[a] }) {
 			summary[n] = true
+			for _, a := range n.Args { // an unseen group works n out afresh, from the fitted value of what all groups share
+				kept[a] = kept[a] || summary[a] && len(a.Dims) < len(n.Dims)
+			}
 			continue
 		}
 		plain[n] = fixed || n.Op == ir.Const || n.Op == ir.Length

@@ -37,6 +37,7 @@ type dim struct {
 	name    string
 	size    int
 	origin  string // what fixed the size, as a clause; empty while it is unknown
+	free    bool   // the data alone decides the size
 	derived bool   // the model computes the size
 
 	labels    []string
@@ -60,6 +61,7 @@ func (b *Binder) dim(name string) *dim { return b.dims[strings.TrimRight(name, "
 // Dim declares a dim that the data sizes. A size of 0 is inferred from the arrays.
 func (b *Binder) Dim(name string, size int) {
 	d := b.declare(name)
+	d.free = true
 	switch {
 	case size < 0 || size > MaxElements:
 		b.fail(fmt.Errorf("%s is %d, but a size must be from 0 to %d", name, size, MaxElements))

@@ -56,9 +56,13 @@ func (b *Binder) labelByFactors(d *dim) error {
 		return nil
 	}
 	origin := fmt.Sprintf("%s has %d different labels", first, len(distinct))
-	if d.origin != "" && d.size != len(distinct) {
+	labels := slices.Sorted(maps.Keys(distinct))
+	if all := b.withFittedGroups(d, labels); d.free || d.size == len(all) {
+		labels = all
+	}
+	if d.origin != "" && d.size != len(distinct) && d.size != len(labels) {
 		return fmt.Errorf("%s, but %s; to have groups without rows, list all the labels with Labels", origin, d.origin)
 	}
-	d.size, d.origin = len(distinct), origin
-	return d.label(first, slices.Sorted(maps.Keys(distinct)))
+	d.size, d.origin = len(labels), origin
+	return d.label(first, labels)
 }

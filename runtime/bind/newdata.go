@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/mcgen-dev/mcgen/runtime/target"
@@ -44,6 +45,39 @@ func (b *Binder) borrowSizes() {
 			d.size, d.origin, d.labels = old.size, "it is "+number(float64(old.size))+" in the fitted data", old.labels
 		}
 	}
+}
+
+// withFittedGroups puts all the fitted groups of d, at their fitted positions, before the unseen ones among labels.
+// What a model makes of a group's position, or of the other groups, then does not depend on which rows are predicted.
+// A dim that has data or observations over it is left with the groups that the new data names.
+func (b *Binder) withFittedGroups(d *dim, labels []string) []string {
+	if b.fitted == nil || slices.ContainsFunc(b.fields, func(in *input) bool { return slices.Contains(in.over, d) }) {
+		return labels
+	}
+	for _, o := range b.fitted.info.Observations {
+		if slices.ContainsFunc(o.Predicted.Axes, func(a target.Axis) bool { return b.dim(a.Name) == d }) {
+			return labels
+		}
+	}
+	old := b.fitted.dims[d.name]
+	return slices.Concat(old.labels, slices.DeleteFunc(slices.Clone(labels), func(label string) bool {
+		_, seen := old.positions[label]
+		return seen
+	}))
+}
+
+// SameGroups refuses new data that adds or drops groups of a dim, over all of which an observation reduces parameters.
+func (b *Binder) SameGroups(name, observation, source string) error {
+	if b.fitted == nil {
+		return nil
+	}
+	old := b.fitted.dims[name]
+	now := b.axes([]string{name})[0]
+	if now.Size == old.size && !slices.Contains(now.Match(target.Axis{Size: old.size, Labels: old.labels}), -1) {
+		return nil
+	}
+	return fmt.Errorf("%s: %q reduces parameters over all of %s, so other groups would change what the fitted ones mean; give the new data the %d fitted groups and no others",
+		source, observation, name, old.size)
 }
 
 // Keep records a summary of the rows, over the named dims. For new data it puts the fitted

@@ -43,3 +43,21 @@ func Changing(m *mc.Model) {
 	extra := m.ParamIf(m.Param("on", mc.Bernoulli(0.25)), "extra", mc.Normal(4, 1))
 	m.Observe("y", mc.Normal(mc.Sum(term).Add(extra), 1), m.Data("y"))
 }
+
+// Grouped has observations whose means read more of a group than its own effect.
+func Grouped(m *mc.Model) {
+	rows, groups := m.Dim("N"), m.Dim("J")
+	group, x, y := m.Factor("group", groups, rows), m.Data("x", rows), m.Data("y", rows)
+	level := mc.PerGroup(x, group)
+	noise := m.Param("noise", mc.Uniform(0.1, 0.2))
+	m.Observe("among_groups", mc.Normal(level.Sub(mc.Mean(level)).At(group), noise), y)
+	m.Observe("among_rows", mc.Normal(level.Sub(mc.Mean(x)).At(group), noise), y)
+	m.Observe("position", mc.Normal(group, noise), y)
+}
+
+// Swept takes the mean of its group effects from each.
+func Swept(m *mc.Model) {
+	rows, groups := m.Dim("N"), m.Dim("J")
+	effect := m.Param("effect", mc.Normal(0, 10), groups)
+	m.Observe("y", mc.Normal(effect.Sub(mc.Mean(effect)).At(m.Factor("group", groups, rows)), 0.01), m.Data("y", rows))
+}

@@ -2625,3 +2625,1153 @@ func (m *ChangingModel) layOut(b *bind.Binder) (err error) {
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }
+
+// GroupedData is the input of the model Grouped.
+type GroupedData struct {
+	N     int       `json:"N,omitempty" mcgen:"size"` // a size; 0 infers it
+	J     int       `json:"J,omitempty" mcgen:"size"` // a size; 0 infers it
+	Group []string  `json:"group"`                    // over N: labels of J
+	X     []float64 `json:"x"`                        // over N
+	Y     []float64 `json:"y"`                        // over N
+}
+
+// UnmarshalJSON matches keys exactly, ignores those that the model does not use, and refuses null.
+func (d *GroupedData) UnmarshalJSON(src []byte) error {
+	return datafile.UnmarshalJSON(src, d)
+}
+
+// GroupedParams holds the parameters of Grouped on their natural scale.
+type GroupedParams struct {
+	Noise float64 `json:"noise"`
+}
+
+// GroupedDraw is one draw of Grouped: its parameters and its deterministics.
+type GroupedDraw struct {
+	GroupedParams
+}
+
+// GroupedPrediction is one draw of every observation of Grouped.
+type GroupedPrediction struct {
+	AmongGroups []float64 `json:"among_groups"` // over N
+	AmongRows   []float64 `json:"among_rows"`   // over N
+	Position    []float64 `json:"position"`     // over N
+}
+
+// GroupedModel is the model Grouped with its data. It is immutable and safe to share.
+type GroupedModel struct {
+	base *bind.Model
+	at   struct {
+		noise                                      target.Variable
+		amongGroupsPredicted, amongGroupsPointwise target.Variable
+		amongRowsPredicted, amongRowsPointwise     target.Variable
+		positionPredicted, positionPointwise       target.Variable
+	}
+
+	sizeN int
+	sizeJ int
+
+	group                       []float64 // over N
+	x                           []float64 // over N
+	y                           []float64 // over N
+	byGroup                     []float64 // scatter(1, group), over J
+	test                        []float64 // 0 < scatter(1, group), over J
+	ratio                       []float64 // scatter(x, group)/scatter(1, group), over J
+	total                       []float64 // over J
+	ratio2                      float64
+	difference                  []float64 // over J
+	ratio3                      float64   // sum(x)/N
+	difference2                 []float64 // over J
+	amongGroupsConstant         float64   // sum(square(among_groups_residual))
+	sumAmongRowsResidualSquared float64   // sum(square(among_rows_residual))
+	sumPositionResidualSquared  float64   // sum(square(position_residual))
+	dNoiseConstant              float64
+	amongGroupsMu               []float64 // over N
+	amongRowsMu                 []float64 // over N
+	amongGroupsResidualSquared  []float64 // square(among_groups_residual), over N
+	amongRowsResidualSquared    []float64 // square(among_rows_residual), over N
+	positionResidualSquared     []float64 // square(position_residual), over N
+}
+
+// NewGrouped checks and copies the data, and returns the model bound to it.
+func NewGrouped(data GroupedData) (*GroupedModel, error) {
+	return new(GroupedModel).read(bind.New("Grouped"), data)
+}
+
+// Name is the name of the model's function.
+func (m *GroupedModel) Name() string {
+	return m.base.Name()
+}
+
+// Dim is the length of the unconstrained vector.
+func (m *GroupedModel) Dim() int {
+	return m.base.Dim()
+}
+
+// Variables lists the parameters and then the deterministics.
+func (m *GroupedModel) Variables() []target.Variable {
+	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *GroupedModel) Info() *target.Info {
+	return m.base.Info()
+}
+
+// Labels returns the labels of the named dim, or nil if it has none.
+func (m *GroupedModel) Labels(dim string) []string {
+	return m.base.Labels(dim)
+}
+
+// Evaluator returns a new evaluator of the unconstrained density, for use by one goroutine.
+func (m *GroupedModel) Evaluator() target.Evaluator {
+	return m.newEvaluator()
+}
+
+// Constrain returns the parameters at the unconstrained vector q, whose length must be Dim().
+func (m *GroupedModel) Constrain(q []float64) GroupedParams {
+	return m.params(m.base.Constrain(q))
+}
+
+// Unconstrain is the inverse of Constrain. It refuses a wrong shape, or a value outside its
+// support.
+func (m *GroupedModel) Unconstrain(p GroupedParams) ([]float64, error) {
+	return m.base.Unconstrain(p.Noise)
+}
+
+// LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+func (m *GroupedModel) LogDensity(p GroupedParams) (logp float64, grad GroupedParams, err error) {
+	logp, row, err := m.base.LogDensity(p.Noise)
+	return logp, m.params(row), err
+}
+
+// LogJoint is the value of LogDensity.
+func (m *GroupedModel) LogJoint(p GroupedParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *GroupedModel) Gradient(p GroupedParams) (grad GroupedParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *GroupedModel) Terms(p GroupedParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Noise)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *GroupedModel) Derive(p GroupedParams) (GroupedDraw, error) {
+	row, err := m.base.Derive(p.Noise)
+	return m.Draw(row), err
+}
+
+// Draw copies a row of a fit into a draw that the caller may keep.
+func (m *GroupedModel) Draw(row []float64) GroupedDraw {
+	return GroupedDraw{
+		GroupedParams: m.params(row),
+	}
+}
+
+func (m *GroupedModel) params(row []float64) GroupedParams {
+	return GroupedParams{
+		Noise: bind.Take[float64](&m.at.noise, row),
+	}
+}
+
+// Rewrites says, a line each, how binding has shortened the data without changing the density.
+func (m *GroupedModel) Rewrites() []string {
+	return m.base.Rewrites()
+}
+
+// GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
+func (m *GroupedModel) GradientCost() float64 {
+	return 67
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *GroupedModel) ForNewData(data GroupedData) (*GroupedModel, error) {
+	return new(GroupedModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *GroupedModel) Predict(fit *mcmc.Fit[GroupedDraw], seed uint64) (*predict.Draws[GroupedPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *GroupedModel) PredictPrior(draws int, seed uint64) (*predict.Draws[GroupedDraw], *predict.Draws[GroupedPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *GroupedModel) LogLik(fit *mcmc.Fit[GroupedDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *GroupedModel) Prediction(row []float64) GroupedPrediction {
+	return GroupedPrediction{
+		AmongGroups: bind.Take[[]float64](&m.at.amongGroupsPredicted, row),
+		AmongRows:   bind.Take[[]float64](&m.at.amongRowsPredicted, row),
+		Position:    bind.Take[[]float64](&m.at.positionPredicted, row),
+	}
+}
+
+// groupedEvaluator computes the density of Grouped. It owns all the memory that this needs.
+type groupedEvaluator struct {
+	m     *GroupedModel
+	terms [4]float64
+}
+
+func (m *GroupedModel) newEvaluator() bind.Evaluator {
+	return &groupedEvaluator{
+		m: m,
+	}
+}
+
+// Terms splits LogProb into the model's terms.
+func (e *groupedEvaluator) Terms(q []float64) []target.Term {
+	e.LogProb(q)
+	return e.m.base.Terms(e.terms[:])
+}
+
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *groupedEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
+// LogDensity is the model as it is written: the log density of the parameters on their natural
+// scale, and its gradient.
+func (e *groupedEvaluator) LogDensity(row, grad []float64) (logp float64) {
+	m := e.m
+	// model.go:52: noise ~ Uniform(0.1, 0.2)
+	noise := row[m.at.noise.Row.Start]
+	e.terms[0] = special.RejectNaN(2.3025850929940455)
+	if !(0.1 <= noise && noise <= 0.2) {
+		e.terms[0] = math.Inf(-1)
+	}
+
+	// model.go:53: y ~ Normal((scatter(x, group)/scatter(1, group) + scatter(x - (scatter(x,
+	// group)/scatter(1, group))[group], group)/scatter(1, group) - …)[group], noise)
+	invNoise := 1 / noise
+	invNoiseSquared := special.Square(invNoise)
+	amongGroupsProduct := float64(m.sizeN) * special.Log(noise)
+	e.terms[1] = special.RejectNaN(-0.5*(m.amongGroupsConstant*invNoiseSquared) - 0.9189385332046727*float64(m.sizeN) - amongGroupsProduct)
+
+	// model.go:54: y ~ Normal((scatter(x, group)/scatter(1, group) + scatter(x - (scatter(x,
+	// group)/scatter(1, group))[group], group)/scatter(1, group) - …)[group], noise)
+	e.terms[2] = special.RejectNaN(-0.5*(m.sumAmongRowsResidualSquared*invNoiseSquared) - 0.9189385332046727*float64(m.sizeN) - amongGroupsProduct)
+
+	// model.go:55: y ~ Normal(group, noise)
+	e.terms[3] = special.RejectNaN(-0.5*(m.sumPositionResidualSquared*invNoiseSquared) - 0.9189385332046727*float64(m.sizeN) - amongGroupsProduct)
+
+	// Gradient in noise.
+	grad[m.at.noise.Row.Start] = -2*(m.dNoiseConstant*invNoise*invNoiseSquared) - 3*float64(m.sizeN)*invNoise
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProb is the log density of the unconstrained vector q, with the Jacobian.
+func (e *groupedEvaluator) LogProb(q []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+
+	// model.go:52: noise ~ Uniform(0.1, 0.2)
+	noiseFree := q[m.at.noise.Free.Start]
+	softplusNoiseFree, logisticNoiseFree := special.SoftplusLogistic(noiseFree)
+	e.terms[0] = special.RejectNaN(noiseFree - 2*softplusNoiseFree)
+
+	// model.go:53: y ~ Normal((scatter(x, group)/scatter(1, group) + scatter(x - (scatter(x,
+	// group)/scatter(1, group))[group], group)/scatter(1, group) - …)[group], noise)
+	noise := 0.1 + 0.1*logisticNoiseFree
+	invNoiseSquared := special.Square(1 / noise)
+	amongGroupsProduct := float64(m.sizeN) * special.Log(noise)
+	e.terms[1] = special.RejectNaN(-0.5*(m.amongGroupsConstant*invNoiseSquared) - 0.9189385332046727*float64(m.sizeN) - amongGroupsProduct)
+
+	// model.go:54: y ~ Normal((scatter(x, group)/scatter(1, group) + scatter(x - (scatter(x,
+	// group)/scatter(1, group))[group], group)/scatter(1, group) - …)[group], noise)
+	e.terms[2] = special.RejectNaN(-0.5*(m.sumAmongRowsResidualSquared*invNoiseSquared) - 0.9189385332046727*float64(m.sizeN) - amongGroupsProduct)
+
+	// model.go:55: y ~ Normal(group, noise)
+	e.terms[3] = special.RejectNaN(-0.5*(m.sumPositionResidualSquared*invNoiseSquared) - 0.9189385332046727*float64(m.sizeN) - amongGroupsProduct)
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProbGrad is LogProb, and overwrites grad with its gradient.
+func (e *groupedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// model.go:52: noise ~ Uniform(0.1, 0.2)
+	noiseFree := q[m.at.noise.Free.Start]
+	softplusNoiseFree, logisticNoiseFree := special.SoftplusLogistic(noiseFree)
+	logp += noiseFree - 2*softplusNoiseFree
+
+	// model.go:53: y ~ Normal((scatter(x, group)/scatter(1, group) + scatter(x - (scatter(x,
+	// group)/scatter(1, group))[group], group)/scatter(1, group) - …)[group], noise)
+	noise := 0.1 + 0.1*logisticNoiseFree
+	invNoise := 1 / noise
+	invNoiseSquared := special.Square(invNoise)
+	amongGroupsProduct := float64(m.sizeN) * special.Log(noise)
+	logp += -0.5*(m.amongGroupsConstant*invNoiseSquared) - 0.9189385332046727*float64(m.sizeN) - amongGroupsProduct
+
+	// model.go:54: y ~ Normal((scatter(x, group)/scatter(1, group) + scatter(x - (scatter(x,
+	// group)/scatter(1, group))[group], group)/scatter(1, group) - …)[group], noise)
+	logp += -0.5*(m.sumAmongRowsResidualSquared*invNoiseSquared) - 0.9189385332046727*float64(m.sizeN) - amongGroupsProduct
+
+	// model.go:55: y ~ Normal(group, noise)
+	logp += -0.5*(m.sumPositionResidualSquared*invNoiseSquared) - 0.9189385332046727*float64(m.sizeN) - amongGroupsProduct
+
+	// Gradient in noise.
+	dNoise := -2*(m.dNoiseConstant*invNoise*invNoiseSquared) - 3*float64(m.sizeN)*invNoise
+	grad[m.at.noise.Free.Start] = -2*logisticNoiseFree + 1 + 0.1*(dNoise*(logisticNoiseFree*(1-logisticNoiseFree)))
+	return special.RejectNaN(logp)
+}
+
+// Grad is LogProbGrad without the work that only the value needs.
+func (e *groupedEvaluator) Grad(q, grad []float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// Gradient in noise.
+	noiseFree := q[m.at.noise.Free.Start]
+	logisticNoiseFree := special.Logistic(noiseFree)
+	noise := 0.1 + 0.1*logisticNoiseFree
+	invNoise := 1 / noise
+	dNoise := -2*(m.dNoiseConstant*invNoise*special.Square(invNoise)) - 3*float64(m.sizeN)*invNoise
+	grad[m.at.noise.Free.Start] = -2*logisticNoiseFree + 1 + 0.1*(dNoise*(logisticNoiseFree*(1-logisticNoiseFree)))
+}
+
+// ToRow writes the parameters and deterministics at q.
+func (e *groupedEvaluator) ToRow(q, row []float64) {
+	m := e.m
+	// model.go:52: noise
+	noiseFree := q[m.at.noise.Free.Start]
+	row[m.at.noise.Row.Start] = 0.1 + 0.1*special.Logistic(noiseFree)
+}
+
+// FromRow is the inverse of ToRow.
+func (e *groupedEvaluator) FromRow(row, q []float64) {
+	m := e.m
+	// model.go:52: noise
+	noise := row[m.at.noise.Row.Start]
+	q[m.at.noise.Free.Start] = special.Log((noise - 0.1) * (1 / (0.2 - noise)))
+}
+
+// Derive fills in the deterministics of a row from its parameters.
+func (e *groupedEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *groupedEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:52: noise ~ Uniform(0.1, 0.2)
+	noiseUniform := random.Uniform(r)
+	noiseGiven := row[m.at.noise.Row.Start]
+	out[m.at.noise.Row.Start] = special.Where(special.Bool(noiseGiven <= math.Inf(1)), noiseGiven, 0.1+0.1*noiseUniform)
+}
+
+// DrawObserved draws every observation.
+func (e *groupedEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:53: y ~ Normal((scatter(x, group)/scatter(1, group) + scatter(x - (scatter(x,
+	// group)/scatter(1, group))[group], group)/scatter(1, group) - …)[group], noise)
+	noise := row[m.at.noise.Row.Start]
+	outAmongGroupsPredicted := m.at.amongGroupsPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		amongGroupsPredictedNormal := random.Normal(r)
+		outAmongGroupsPredicted[n] = m.amongGroupsMu[n] + noise*amongGroupsPredictedNormal
+	}
+
+	// model.go:54: y ~ Normal((scatter(x, group)/scatter(1, group) + scatter(x - (scatter(x,
+	// group)/scatter(1, group))[group], group)/scatter(1, group) - …)[group], noise)
+	outAmongRowsPredicted := m.at.amongRowsPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		amongRowsPredictedNormal := random.Normal(r)
+		outAmongRowsPredicted[n] = m.amongRowsMu[n] + noise*amongRowsPredictedNormal
+	}
+
+	// model.go:55: y ~ Normal(group, noise)
+	outPositionPredicted := m.at.positionPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		positionPredictedNormal := random.Normal(r)
+		outPositionPredicted[n] = m.group[n] + noise*positionPredictedNormal
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *groupedEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:53: y ~ Normal((scatter(x, group)/scatter(1, group) + scatter(x - (scatter(x,
+	// group)/scatter(1, group))[group], group)/scatter(1, group) - …)[group], noise)
+	noise := row[m.at.noise.Row.Start]
+	amongGroupsPointwiseProduct := -0.5 * special.Square(1/noise)
+	amongGroupsPointwiseTotal := 0.9189385332046727 + special.Log(noise)
+	outAmongGroupsPointwise := m.at.amongGroupsPointwise.Row.Of(out)
+	for n := range m.sizeN {
+		outAmongGroupsPointwise[n] = special.RejectNaN(amongGroupsPointwiseProduct*m.amongGroupsResidualSquared[n] - amongGroupsPointwiseTotal)
+	}
+
+	// model.go:54: y ~ Normal((scatter(x, group)/scatter(1, group) + scatter(x - (scatter(x,
+	// group)/scatter(1, group))[group], group)/scatter(1, group) - …)[group], noise)
+	outAmongRowsPointwise := m.at.amongRowsPointwise.Row.Of(out)
+	for n := range m.sizeN {
+		outAmongRowsPointwise[n] = special.RejectNaN(amongGroupsPointwiseProduct*m.amongRowsResidualSquared[n] - amongGroupsPointwiseTotal)
+	}
+
+	// model.go:55: y ~ Normal(group, noise)
+	outPositionPointwise := m.at.positionPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		vec.Linear1(outPositionPointwise[lo:hi], -amongGroupsPointwiseTotal, amongGroupsPointwiseProduct, m.positionResidualSquared[lo:hi])
+	}
+}
+
+// Responses gives what was observed.
+func (e *groupedEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:53: y
+	outAmongGroupsPredicted := m.at.amongGroupsPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outAmongGroupsPredicted[n] = m.y[n]
+	}
+
+	// model.go:54: y
+	outAmongRowsPredicted := m.at.amongRowsPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outAmongRowsPredicted[n] = m.y[n]
+	}
+
+	// model.go:55: y
+	outPositionPredicted := m.at.positionPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outPositionPredicted[n] = m.y[n]
+	}
+}
+
+// read binds the data to m.
+func (m *GroupedModel) read(b *bind.Binder, data GroupedData) (*GroupedModel, error) {
+	b.Dim("N", data.N)
+	b.Dim("J", data.J)
+	b.Factor("group", data.Group, "J", "N")
+	b.Reals("x", data.X, "N")
+	b.Reals("y", data.Y, "N")
+	b.Response("y")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.sizeJ = b.Size("J")
+	m.group = b.Values("group")
+	m.x = b.Values("x")
+	m.y = b.Values("y")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// prepare checks the data, and does once the work that depends on nothing else.
+func (m *GroupedModel) prepare(b *bind.Binder) (err error) {
+	m.byGroup = vec.Make(m.sizeJ)
+	vec.Fill(m.byGroup, 0)
+	for n := range m.sizeN {
+		m.byGroup[int(m.group[n])] += 1
+	}
+	b.Keep(m.byGroup, "J")
+	m.test = vec.Make(m.sizeJ)
+	for j := range m.sizeJ {
+		m.test[j] = special.Bool(0 < m.byGroup[j])
+	}
+	b.Keep(m.test, "J")
+	for j := range m.sizeJ {
+		if !(m.test[j] != 0) {
+			return bind.Refuse("model.go:51", "the number of rows in group", []int{j}, m.byGroup[j], "PerGroup needs one to read x from")
+		}
+	}
+	m.ratio = vec.Make(m.sizeJ)
+	xByGroup := vec.Make(m.sizeJ)
+	vec.Fill(xByGroup, 0)
+	for n := range m.sizeN {
+		xByGroup[int(m.group[n])] += m.x[n]
+	}
+	for j := range m.sizeJ {
+		m.ratio[j] = xByGroup[j] / m.byGroup[j]
+	}
+	b.Keep(m.ratio, "J")
+	m.total = vec.Make(m.sizeJ)
+	byGroup := vec.Make(m.sizeJ)
+	vec.Fill(byGroup, 0)
+	for n := range m.sizeN {
+		byGroup[int(m.group[n])] += m.x[n] - m.ratio[int(m.group[n])]
+	}
+	for j := range m.sizeJ {
+		m.total[j] = m.ratio[j] + byGroup[j]/m.byGroup[j]
+	}
+	b.Keep(m.total, "J")
+	for n := range m.sizeN {
+		if !(m.x[n] == m.total[int(m.group[n])]) {
+			return bind.Refuse("model.go:51", "x", []int{n}, m.x[n], "PerGroup needs one value for all the rows with the same group, and those average {}", m.ratio[int(m.group[n])])
+		}
+	}
+	sum := 0.0
+	for j := range m.sizeJ {
+		sum += m.total[j]
+	}
+	m.ratio2 = sum / float64(m.sizeJ)
+	m.ratio2 = b.KeepNumber(m.ratio2)
+	m.difference = vec.Make(m.sizeJ)
+	for j := range m.sizeJ {
+		m.difference[j] = m.total[j] - m.ratio2
+	}
+	b.Keep(m.difference, "J")
+	for n := range m.sizeN {
+		amongGroupsMu := m.difference[int(m.group[n])]
+		if !(math.Abs(amongGroupsMu) < math.Inf(1)) {
+			return bind.Refuse("model.go:53", "(scatter(x, group)/scatter(1, group) + scatter(x - (scatter(x, group)/scatter(1, group))[group], group)/scatter(1, group) - …)[group]", []int{n}, amongGroupsMu, "the mu of Normal in \"among_groups\" must be finite")
+		}
+	}
+	sumX := 0.0
+	for n := range m.sizeN {
+		sumX += m.x[n]
+	}
+	m.ratio3 = sumX / float64(m.sizeN)
+	m.ratio3 = b.KeepNumber(m.ratio3)
+	m.difference2 = vec.Make(m.sizeJ)
+	for j := range m.sizeJ {
+		m.difference2[j] = m.total[j] - m.ratio3
+	}
+	b.Keep(m.difference2, "J")
+	for n := range m.sizeN {
+		amongRowsMu := m.difference2[int(m.group[n])]
+		if !(math.Abs(amongRowsMu) < math.Inf(1)) {
+			return bind.Refuse("model.go:54", "(scatter(x, group)/scatter(1, group) + scatter(x - (scatter(x, group)/scatter(1, group))[group], group)/scatter(1, group) - …)[group]", []int{n}, amongRowsMu, "the mu of Normal in \"among_rows\" must be finite")
+		}
+	}
+	m.amongGroupsMu = vec.Make(m.sizeN)
+	m.amongRowsMu = vec.Make(m.sizeN)
+	m.amongGroupsResidualSquared = vec.Make(m.sizeN)
+	m.amongRowsResidualSquared = vec.Make(m.sizeN)
+	m.positionResidualSquared = vec.Make(m.sizeN)
+	m.amongGroupsConstant = 0.0
+	m.sumAmongRowsResidualSquared = 0.0
+	m.sumPositionResidualSquared = 0.0
+	for n := range m.sizeN {
+		m.amongGroupsMu[n] = m.difference[int(m.group[n])]
+		amongGroupsResidual := m.y[n] - m.amongGroupsMu[n]
+		m.amongGroupsResidualSquared[n] = special.Square(amongGroupsResidual)
+		m.amongGroupsConstant += m.amongGroupsResidualSquared[n]
+		m.amongRowsMu[n] = m.difference2[int(m.group[n])]
+		amongRowsResidual := m.y[n] - m.amongRowsMu[n]
+		m.amongRowsResidualSquared[n] = special.Square(amongRowsResidual)
+		m.sumAmongRowsResidualSquared += m.amongRowsResidualSquared[n]
+		positionResidual := m.y[n] - m.group[n]
+		m.positionResidualSquared[n] = special.Square(positionResidual)
+		m.sumPositionResidualSquared += m.positionResidualSquared[n]
+	}
+	m.dNoiseConstant = -0.5*m.amongGroupsConstant - 0.5*m.sumAmongRowsResidualSquared - 0.5*m.sumPositionResidualSquared
+	return nil
+}
+
+// layOut gives each variable its place, and lets go of what only binding needed.
+func (m *GroupedModel) layOut(b *bind.Binder) (err error) {
+	m.x = nil
+	m.byGroup = nil
+	m.test = nil
+	m.ratio = nil
+	m.total = nil
+	m.difference = nil
+	m.difference2 = nil
+	m.at.noise = b.Param("noise", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:52", "Uniform(0.1, 0.2)", "from 0.1 to 0.2")
+	m.at.amongGroupsPredicted, m.at.amongGroupsPointwise = b.Observation(target.Observation{Name: "among_groups", Source: "model.go:53", Response: "y", Distribution: "Normal((scatter(x, group)/scatter(1, group) + scatter(x - (scatter(x, group)/scatter(1, group))[group], group)/scatter(1, group) - …)[group], noise)"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
+	m.at.amongRowsPredicted, m.at.amongRowsPointwise = b.Observation(target.Observation{Name: "among_rows", Source: "model.go:54", Response: "y", Distribution: "Normal((scatter(x, group)/scatter(1, group) + scatter(x - (scatter(x, group)/scatter(1, group))[group], group)/scatter(1, group) - …)[group], noise)"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
+	m.at.positionPredicted, m.at.positionPointwise = b.Observation(target.Observation{Name: "position", Source: "model.go:55", Response: "y", Distribution: "Normal(group, noise)"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
+	m.base = b.Done(m.newEvaluator)
+	return nil
+}
+
+// SweptData is the input of the model Swept.
+type SweptData struct {
+	N     int       `json:"N,omitempty" mcgen:"size"` // a size; 0 infers it
+	J     int       `json:"J,omitempty" mcgen:"size"` // a size; 0 infers it
+	Group []string  `json:"group"`                    // over N: labels of J
+	Y     []float64 `json:"y"`                        // over N
+}
+
+// UnmarshalJSON matches keys exactly, ignores those that the model does not use, and refuses null.
+func (d *SweptData) UnmarshalJSON(src []byte) error {
+	return datafile.UnmarshalJSON(src, d)
+}
+
+// SweptParams holds the parameters of Swept on their natural scale.
+type SweptParams struct {
+	Effect []float64 `json:"effect"` // over J
+}
+
+// SweptDraw is one draw of Swept: its parameters and its deterministics.
+type SweptDraw struct {
+	SweptParams
+}
+
+// SweptPrediction is one draw of every observation of Swept.
+type SweptPrediction struct {
+	Y []float64 `json:"y"` // over N
+}
+
+// SweptModel is the model Swept with its data. It is immutable and safe to share.
+type SweptModel struct {
+	base *bind.Model
+	at   struct {
+		effect                 target.Variable
+		yPredicted, yPointwise target.Variable
+	}
+
+	sizeN     int
+	sizeJ     int
+	sizeNKept int
+
+	group          []float64 // over N
+	y              []float64 // over N
+	yRows          *shrink.Rows
+	rows           float64
+	yKept          []float64 // over N kept
+	yOnes          []float64 // over N kept
+	groupKept      []float64 // over N kept
+	yConstant      float64   // 1/J
+	groupKeptIndex *vec.Index
+	groupIndex     *vec.Index
+}
+
+// NewSwept checks and copies the data, and returns the model bound to it.
+func NewSwept(data SweptData) (*SweptModel, error) {
+	return new(SweptModel).read(bind.New("Swept"), data)
+}
+
+// Name is the name of the model's function.
+func (m *SweptModel) Name() string {
+	return m.base.Name()
+}
+
+// Dim is the length of the unconstrained vector.
+func (m *SweptModel) Dim() int {
+	return m.base.Dim()
+}
+
+// Variables lists the parameters and then the deterministics.
+func (m *SweptModel) Variables() []target.Variable {
+	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *SweptModel) Info() *target.Info {
+	return m.base.Info()
+}
+
+// Labels returns the labels of the named dim, or nil if it has none.
+func (m *SweptModel) Labels(dim string) []string {
+	return m.base.Labels(dim)
+}
+
+// Evaluator returns a new evaluator of the unconstrained density, for use by one goroutine.
+func (m *SweptModel) Evaluator() target.Evaluator {
+	return m.newEvaluator()
+}
+
+// Constrain returns the parameters at the unconstrained vector q, whose length must be Dim().
+func (m *SweptModel) Constrain(q []float64) SweptParams {
+	return m.params(m.base.Constrain(q))
+}
+
+// Unconstrain is the inverse of Constrain. It refuses a wrong shape, or a value outside its
+// support.
+func (m *SweptModel) Unconstrain(p SweptParams) ([]float64, error) {
+	return m.base.Unconstrain(p.Effect)
+}
+
+// LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+func (m *SweptModel) LogDensity(p SweptParams) (logp float64, grad SweptParams, err error) {
+	logp, row, err := m.base.LogDensity(p.Effect)
+	return logp, m.params(row), err
+}
+
+// LogJoint is the value of LogDensity.
+func (m *SweptModel) LogJoint(p SweptParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *SweptModel) Gradient(p SweptParams) (grad SweptParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *SweptModel) Terms(p SweptParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Effect)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *SweptModel) Derive(p SweptParams) (SweptDraw, error) {
+	row, err := m.base.Derive(p.Effect)
+	return m.Draw(row), err
+}
+
+// Draw copies a row of a fit into a draw that the caller may keep.
+func (m *SweptModel) Draw(row []float64) SweptDraw {
+	return SweptDraw{
+		SweptParams: m.params(row),
+	}
+}
+
+func (m *SweptModel) params(row []float64) SweptParams {
+	return SweptParams{
+		Effect: bind.Take[[]float64](&m.at.effect, row),
+	}
+}
+
+// Rewrites says, a line each, how binding has shortened the data without changing the density.
+func (m *SweptModel) Rewrites() []string {
+	return m.base.Rewrites()
+}
+
+// GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
+func (m *SweptModel) GradientCost() float64 {
+	return 9*float64(m.sizeJ) + 7 + 7*float64(m.sizeNKept)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *SweptModel) ForNewData(data SweptData) (*SweptModel, error) {
+	return new(SweptModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *SweptModel) Predict(fit *mcmc.Fit[SweptDraw], seed uint64) (*predict.Draws[SweptPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *SweptModel) PredictPrior(draws int, seed uint64) (*predict.Draws[SweptDraw], *predict.Draws[SweptPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *SweptModel) LogLik(fit *mcmc.Fit[SweptDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *SweptModel) Prediction(row []float64) SweptPrediction {
+	return SweptPrediction{
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+	}
+}
+
+// sweptEvaluator computes the density of Swept. It owns all the memory that this needs.
+type sweptEvaluator struct {
+	m       *SweptModel
+	terms   [2]float64
+	block   [1][]float64
+	scratch [2][]float64
+	rows    target.Span // all of them, unless threads share them
+}
+
+func (m *SweptModel) newEvaluator() bind.Evaluator {
+	return &sweptEvaluator{
+		m: m,
+		block: [1][]float64{
+			vec.Make(vec.Block),
+		},
+		scratch: [2][]float64{
+			vec.Make(m.sizeJ),
+			vec.Make(m.sizeJ),
+		},
+		rows: target.Span{End: m.sizeNKept},
+	}
+}
+
+// Terms splits LogProb into the model's terms.
+func (e *sweptEvaluator) Terms(q []float64) []target.Term {
+	e.LogProb(q)
+	return e.m.base.Terms(e.terms[:])
+}
+
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *sweptEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
+// LogDensity is the model as it is written: the log density of the parameters on their natural
+// scale, and its gradient.
+func (e *sweptEvaluator) LogDensity(row, grad []float64) (logp float64) {
+	m := e.m
+	// model.go:61: effect ~ Normal(0, 10)
+	effect := m.at.effect.Row.Of(row)
+	sumEffectSquared := 0.0
+	for j := range m.sizeJ {
+		sumEffectSquared += special.Square(effect[j])
+	}
+	e.terms[0] = special.RejectNaN(-0.005*sumEffectSquared - 3.2215236261987186*float64(m.sizeJ))
+
+	// model.go:62: y ~ Normal((effect - sum(effect)/J)[group], 0.01)
+	sumEffect := 0.0
+	for j := range m.sizeJ {
+		sumEffect += effect[j]
+	}
+	yProduct := m.yConstant * sumEffect
+	yDifference := e.scratch[0]
+	for j := range m.sizeJ {
+		yDifference[j] = effect[j] - yProduct
+	}
+	yResidualByGroup := e.scratch[1]
+	sumYResidualSquared := 0.0
+	vec.Fill(yResidualByGroup, 0)
+	for n := range m.sizeN {
+		yMu := yDifference[int(m.group[n])]
+		yResidual := m.y[n] - yMu
+		sumYResidualSquared += special.Square(yResidual)
+		// Gradient in effect.
+		yResidualByGroup[int(m.group[n])] += yResidual
+	}
+
+	// model.go:62, continued.
+	e.terms[1] = special.RejectNaN(3.686231652783419*float64(m.sizeN) - 5000*sumYResidualSquared)
+
+	// Gradient in effect.
+	sumYResidualByGroup := 0.0
+	for j := range m.sizeJ {
+		sumYResidualByGroup += yResidualByGroup[j]
+	}
+	dEffectProduct := -10000 * special.Weigh(sumYResidualByGroup, m.yConstant)
+	gradEffect := m.at.effect.Row.Of(grad)
+	for j := range m.sizeJ {
+		gradEffect[j] = dEffectProduct - 0.01*effect[j] + 10000*yResidualByGroup[j]
+	}
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProb is the log density of the unconstrained vector q, with the Jacobian.
+func (e *sweptEvaluator) LogProb(q []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+
+	// model.go:61: effect ~ Normal(0, 10)
+	effect := m.at.effect.Free.Of(q)
+	sumEffectSquared := 0.0
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		sumEffectSquared += vec.Dot(effect[lo:hi], effect[lo:hi])
+	}
+	e.terms[0] = special.RejectNaN(-0.005*sumEffectSquared - 3.2215236261987186*float64(m.sizeJ))
+
+	// model.go:62: y ~ Normal((effect - sum(effect)/J)[group], 0.01)
+	sumEffect := 0.0
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		sumEffect += vec.Sum(effect[lo:hi])
+	}
+	yDifference := e.scratch[0]
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		vec.Linear1(yDifference[lo:hi], -(m.yConstant * sumEffect), 1, effect[lo:hi])
+	}
+	sumYResidualSquared := 0.0
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		yMu := e.block[0][:hi-lo]
+		m.groupKeptIndex.Gather(yMu, yDifference, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+	}
+	e.terms[1] = special.RejectNaN(3.686231652783419*float64(m.sizeN) - 5000*sumYResidualSquared)
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProbGrad is LogProb, and overwrites grad with its gradient.
+func (e *sweptEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// model.go:61: effect ~ Normal(0, 10)
+	effect := m.at.effect.Free.Of(q)
+	sumEffectSquared := 0.0
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		sumEffectSquared += vec.Dot(effect[lo:hi], effect[lo:hi])
+	}
+	logp += -0.005*sumEffectSquared - 3.2215236261987186*float64(m.sizeJ)
+
+	// model.go:62: y ~ Normal((effect - sum(effect)/J)[group], 0.01)
+	sumEffect := 0.0
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		sumEffect += vec.Sum(effect[lo:hi])
+	}
+	yDifference := e.scratch[0]
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		vec.Linear1(yDifference[lo:hi], -(m.yConstant * sumEffect), 1, effect[lo:hi])
+	}
+	dEffectByGroup := e.scratch[1]
+	sumYResidualSquared := 0.0
+	vec.Fill(dEffectByGroup, 0)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		yMu := e.block[0][:hi-lo]
+		m.groupKeptIndex.Gather(yMu, yDifference, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+		// Gradient in effect.
+		yOnesTimesYResidual := e.block[0][:hi-lo]
+		vec.Mul(yOnesTimesYResidual, m.yOnes[lo:hi], yResidual)
+		m.groupKeptIndex.ScatterAdd(dEffectByGroup, yOnesTimesYResidual, lo)
+	}
+
+	// model.go:62, continued.
+	logp += 3.686231652783419*float64(m.sizeN) - 5000*sumYResidualSquared
+
+	// Gradient in effect.
+	dEffectSum := 0.0
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		dEffectSum += vec.Sum(dEffectByGroup[lo:hi])
+	}
+	gradEffect := m.at.effect.Free.Of(grad)
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		vec.Linear2(gradEffect[lo:hi], -10000*special.Weigh(dEffectSum, m.yConstant), -0.01, effect[lo:hi], 10000, dEffectByGroup[lo:hi])
+	}
+	return special.RejectNaN(logp)
+}
+
+// Grad is LogProbGrad without the work that only the value needs.
+func (e *sweptEvaluator) Grad(q, grad []float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// Gradient in effect.
+	effect := m.at.effect.Free.Of(q)
+	sumEffect := 0.0
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		sumEffect += vec.Sum(effect[lo:hi])
+	}
+	dEffectDifference := e.scratch[0]
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		vec.Linear1(dEffectDifference[lo:hi], -(m.yConstant * sumEffect), 1, effect[lo:hi])
+	}
+	dEffectByGroup := e.scratch[1]
+	vec.Fill(dEffectByGroup, 0)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		yMu := e.block[0][:hi-lo]
+		m.groupKeptIndex.Gather(yMu, dEffectDifference, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		yOnesTimesYResidual := e.block[0][:hi-lo]
+		vec.Mul(yOnesTimesYResidual, m.yOnes[lo:hi], yResidual)
+		m.groupKeptIndex.ScatterAdd(dEffectByGroup, yOnesTimesYResidual, lo)
+	}
+	dEffectSum := 0.0
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		dEffectSum += vec.Sum(dEffectByGroup[lo:hi])
+	}
+	gradEffect := m.at.effect.Free.Of(grad)
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		vec.Linear2(gradEffect[lo:hi], -10000*special.Weigh(dEffectSum, m.yConstant), -0.01, effect[lo:hi], 10000, dEffectByGroup[lo:hi])
+	}
+}
+
+// ToRow writes the parameters and deterministics at q.
+func (e *sweptEvaluator) ToRow(q, row []float64) {
+	m := e.m
+	// model.go:61: effect
+	rowEffect := m.at.effect.Row.Of(row)
+	effect := m.at.effect.Free.Of(q)
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		vec.Copy(rowEffect[lo:hi], effect[lo:hi])
+	}
+}
+
+// FromRow is the inverse of ToRow.
+func (e *sweptEvaluator) FromRow(row, q []float64) {
+	m := e.m
+	// model.go:61: effect
+	effect := m.at.effect.Row.Of(row)
+	qEffect := m.at.effect.Free.Of(q)
+	for j := range m.sizeJ {
+		qEffect[j] = effect[j]
+	}
+}
+
+// Derive fills in the deterministics of a row from its parameters.
+func (e *sweptEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *sweptEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:61: effect ~ Normal(0, 10)
+	effectGiven := m.at.effect.Row.Of(row)
+	outEffect := m.at.effect.Row.Of(out)
+	for j := range m.sizeJ {
+		effectNormal := random.Normal(r)
+		outEffect[j] = special.Where(special.Bool(effectGiven[j] <= math.Inf(1)), effectGiven[j], 10*effectNormal)
+	}
+}
+
+// DrawObserved draws every observation.
+func (e *sweptEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:62: y ~ Normal((effect - sum(effect)/J)[group], 0.01)
+	effect := m.at.effect.Row.Of(row)
+	sumEffect := 0.0
+	for j := range m.sizeJ {
+		sumEffect += effect[j]
+	}
+	yPredictedProduct := m.yConstant * sumEffect
+	yPredictedDifference := e.scratch[0]
+	for j := range m.sizeJ {
+		yPredictedDifference[j] = effect[j] - yPredictedProduct
+	}
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		yMu := yPredictedDifference[int(m.group[n])]
+		yPredictedNormal := random.Normal(r)
+		outYPredicted[n] = yMu + 0.01*yPredictedNormal
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *sweptEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:62: y ~ Normal((effect - sum(effect)/J)[group], 0.01)
+	effect := m.at.effect.Row.Of(row)
+	sumEffect := 0.0
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		sumEffect += vec.Sum(effect[lo:hi])
+	}
+	yPointwiseDifference := e.scratch[0]
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		vec.Linear1(yPointwiseDifference[lo:hi], -(m.yConstant * sumEffect), 1, effect[lo:hi])
+	}
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yMu := e.block[0][:hi-lo]
+		m.groupIndex.Gather(yMu, yPointwiseDifference, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.Sub(yResidual, m.y[lo:hi], yMu)
+		for i := range hi - lo {
+			outYPointwise[lo+i] = special.RejectNaN(3.686231652783419 - 5000*special.Square(yResidual[i]))
+		}
+	}
+}
+
+// Responses gives what was observed.
+func (e *sweptEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:62: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outYPredicted[n] = m.y[n]
+	}
+}
+
+// Work tells whether the rows are worth sharing among threads.
+func (e *sweptEvaluator) Work() (rows int, rowWork, otherWork float64) {
+	m := e.m
+	return m.sizeNKept, 7 * float64(m.sizeNKept), 9*float64(m.sizeJ) + 7
+}
+
+// Restrict leaves all but one thread's rows out of the density.
+func (e *sweptEvaluator) Restrict(rows target.Span) {
+	e.rows = rows
+}
+
+// read binds the data to m.
+func (m *SweptModel) read(b *bind.Binder, data SweptData) (*SweptModel, error) {
+	b.Dim("N", data.N)
+	b.Dim("J", data.J)
+	b.Factor("group", data.Group, "J", "N")
+	b.Reals("y", data.Y, "N")
+	b.Response("y")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.sizeJ = b.Size("J")
+	m.group = b.Values("group")
+	m.y = b.Values("y")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// prepare checks the data, and does once the work that depends on nothing else.
+func (m *SweptModel) prepare(b *bind.Binder) (err error) {
+	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
+	m.rows = float64(m.yRows.Len())
+	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	m.yKept = m.yRows.Column(0)
+	m.yOnes = m.yRows.Intercept()
+	m.groupKept = m.yRows.Take(m.group)
+	m.yConstant = 1 / float64(m.sizeJ)
+	return nil
+}
+
+// layOut gives each variable its place, and lets go of what only binding needed.
+func (m *SweptModel) layOut(b *bind.Binder) (err error) {
+	if err := b.SameGroups("J", "y", "model.go:62"); err != nil {
+		return err
+	}
+	m.groupKeptIndex = bind.Index(m.groupKept, m.sizeJ)
+	m.groupIndex = bind.Index(m.group, m.sizeJ)
+	m.yRows = nil
+	m.groupKept = nil
+	b.Shrunk("y", true, m.sizeN, m.sizeNKept)
+	m.at.effect = b.Param("effect", bind.CanDraw, m.sizeJ, "J")
+	b.Prior("model.go:61", "Normal(0, 10)", "real")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:62", Response: "y", Distribution: "Normal((effect - sum(effect)/J)[group], 0.01)"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
+	m.base = b.Done(m.newEvaluator)
+	return nil
+}

@@ -1,0 +1,29 @@
+package simulating
+
+import (
+	"testing"
+
+	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+)
+
+func TestNewRowsKeepWhatTheFittedGroupsShare(t *testing.T) {
+	model := must(NewGrouped(GroupedData{Group: []string{"a", "a", "b", "c"}, X: []float64{1, 1, 3, 5}, Y: []float64{0, 0, 0, 1}}))
+	fit := must(mcmc.Sample(t.Context(), model, mcmc.Options{Draws: 100}))
+	next := must(model.ForNewData(GroupedData{Group: []string{"c", "another"}, X: []float64{5, 9}}))
+	predicted := must(next.Predict(fit, 1))
+	// The fitted groups average 3 and the rows 2.5, and the unseen group comes after the three.
+	for i, want := range [][3]float64{{2, 2.5, 2}, {6, 6.5, 3}} {
+		hasMean(t, "centred among groups", predicted, want[0], func(p GroupedPrediction) float64 { return p.AmongGroups[i] })
+		hasMean(t, "centred among rows", predicted, want[1], func(p GroupedPrediction) float64 { return p.AmongRows[i] })
+		hasMean(t, "the position", predicted, want[2], func(p GroupedPrediction) float64 { return p.Position[i] })
+	}
+}
+
+func TestAMeanOfEffectsIsOverTheFittedGroups(t *testing.T) {
+	model := must(NewSwept(SweptData{Group: []string{"a", "b", "c"}, Y: []float64{-2, 0, 2}}))
+	fit := must(mcmc.Sample(t.Context(), model, mcmc.Options{Draws: 200}))
+	predicted := must(must(model.ForNewData(SweptData{Group: []string{"c"}})).Predict(fit, 1))
+	hasMean(t, "y", predicted, 2, func(p SweptPrediction) float64 { return p.Y[0] })
+	_, err := model.ForNewData(SweptData{Group: []string{"c", "d"}})
+	refused(t, err, `"y" reduces parameters over all of J`)
+}

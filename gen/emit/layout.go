@@ -68,7 +68,7 @@ func (m *model) place(method, name string, axes []*ir.Dim, t traits, free ...jen
 
 func (m *model) placeParam(p *ir.Param) []jen.Code {
 	t := traits{"Tunable": p.Family != nil, "Integer": p.Discrete(), "Vanishes": p.Exists != nil, "CanDraw": p.Draw != nil,
-		"Constrained": p.Support != ir.RealLine && !p.Discrete(), "Imputed": p.When != nil && p.When.Static()}
+		"Constrained": p.Support != ir.RealLine && !p.Discrete(), "Imputed": slices.Contains(m.plan.NewData.Imputed, p)}
 	prior := []jen.Code{jen.Lit(p.Pos.String()), jen.Lit(p.Distribution), jen.Lit(p.Support)}
 	return append(m.place("Param", p.Name, p.Value.Axes, t, m.count(p.Free.Axes).code),
 		binder("Prior", append(prior, dimNames(ir.Dims(p.Axes).Without(p.Over...)...)...)...))

@@ -14,6 +14,8 @@ type NewData struct {
 	Optional []*ir.Input
 	// Pools lists where an observation reduces parameters over all the groups, which must then stay the same.
 	Pools []Pool
+	// Imputed lists the parameters that stand for missing data, and so say nothing of new rows.
+	Imputed []*ir.Param
 }
 
 // A Pool is a dim of groups, and the first observation that reduces parameters over it.
@@ -48,6 +50,7 @@ func (p *Plan) planNewData() {
 	groups := groupDims(m, responses).Without(rows...)
 	p.NewData.Kept = p.summaries(slices.Concat(predictors, responses, all), sizes, rows, groups)
 	p.NewData.Pools = pools(m, rows, groups)
+	p.NewData.Imputed = slices.DeleteFunc(slices.Clone(m.Params), func(param *ir.Param) bool { return !imputes(param, rows) })
 
 	needed := p.NewData.Reads(slices.Concat(predictors, sizes)...)
 	for _, in := range p.NewData.Reads(responses...) {
@@ -55,6 +58,14 @@ func (p *Plan) planNewData() {
 			p.NewData.Optional = append(p.NewData.Optional, in)
 		}
 	}
+}
+
+// imputes reports whether p exists where data has gaps, or in the rows that data picks out.
+// Any other condition, such as one that leaves out a reference level, is part of the model's structure.
+func imputes(p *ir.Param, rows ir.Dims) bool {
+	return p.When != nil && p.When.Static() && slices.ContainsFunc(ir.Reach(p.When), func(n *ir.Node) bool {
+		return n.Op == ir.Read && (n.Input.Kind == ir.GivenData || len(rows.Shared(p.Axes...)) > 0)
+	})
 }
 
 // groupDims lists the dims that data other than the responses points into.

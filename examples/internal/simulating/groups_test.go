@@ -27,3 +27,12 @@ func TestAMeanOfEffectsIsOverTheFittedGroups(t *testing.T) {
 	_, err := model.ForNewData(SweptData{Group: []string{"c", "d"}})
 	refused(t, err, `"y" reduces parameters over all of J`)
 }
+
+func TestEffectsBesideAReferenceLevelKeepTheirDraws(t *testing.T) {
+	model := must(NewContrasts(ContrastsData{Group: []string{"a", "b", "c"}, Y: []float64{0, 3, 7}}))
+	fit := must(mcmc.Sample(t.Context(), model, mcmc.Options{Draws: 200}))
+	predicted := must(must(model.ForNewData(ContrastsData{Group: []string{"c", "b"}})).Predict(fit, 1))
+	for i, want := range []float64{7, 3} {
+		hasMean(t, "y", predicted, want, func(p ContrastsPrediction) float64 { return p.Y[i] })
+	}
+}

@@ -61,3 +61,10 @@ func Swept(m *mc.Model) {
 	effect := m.Param("effect", mc.Normal(0, 10), groups)
 	m.Observe("y", mc.Normal(effect.Sub(mc.Mean(effect)).At(m.Factor("group", groups, rows)), 0.01), m.Data("y", rows))
 }
+
+// Contrasts measures each group from the first, which has no effect of its own.
+func Contrasts(m *mc.Model) {
+	rows, groups := m.Dim("N"), m.Dim("J")
+	effect := m.ParamIf(mc.Gt(groups.Pos(), 0), "effect", mc.Normal(0, 10), groups)
+	m.Observe("y", mc.Normal(effect.At(m.Factor("group", groups, rows)), 0.01), m.Data("y", rows))
+}

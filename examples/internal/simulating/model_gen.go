@@ -3775,3 +3775,697 @@ func (m *SweptModel) layOut(b *bind.Binder) (err error) {
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }
+
+// ContrastsData is the input of the model Contrasts.
+type ContrastsData struct {
+	N     int       `json:"N,omitempty" mcgen:"size"` // a size; 0 infers it
+	J     int       `json:"J,omitempty" mcgen:"size"` // a size; 0 infers it
+	Group []string  `json:"group"`                    // over N: labels of J
+	Y     []float64 `json:"y"`                        // over N
+}
+
+// UnmarshalJSON matches keys exactly, ignores those that the model does not use, and refuses null.
+func (d *ContrastsData) UnmarshalJSON(src []byte) error {
+	return datafile.UnmarshalJSON(src, d)
+}
+
+// ContrastsParams holds the parameters of Contrasts on their natural scale.
+type ContrastsParams struct {
+	Effect []float64 `json:"effect"` // over J
+}
+
+// ContrastsDraw is one draw of Contrasts: its parameters and its deterministics.
+type ContrastsDraw struct {
+	ContrastsParams
+}
+
+// ContrastsPrediction is one draw of every observation of Contrasts.
+type ContrastsPrediction struct {
+	Y []float64 `json:"y"` // over N
+}
+
+// ContrastsModel is the model Contrasts with its data. It is immutable and safe to share.
+type ContrastsModel struct {
+	base *bind.Model
+	at   struct {
+		effect                 target.Variable
+		yPredicted, yPointwise target.Variable
+	}
+
+	sizeN                   int
+	sizeJ                   int
+	sizeEffectPresent       int
+	sizeEffectPresentPadded int
+	sizeJKept               int
+	sizeNKept               int
+
+	group                      []float64 // over N
+	y                          []float64 // over N
+	sum                        float64   // sum(0 < J.pos != 0)
+	total                      float64   // effect present + 1
+	effectFloor                []float64 // floor(where(0 < J.pos != 0, scan over J, effect present)), over J
+	effectTest                 []float64 // 0 < J.pos, over J
+	effectRows                 *shrink.Rows
+	rows                       float64
+	yRows                      *shrink.Rows
+	rows2                      float64
+	effectColumn               []float64 // over J kept
+	yKept                      []float64 // over N kept
+	yOnes                      []float64 // over N kept
+	yPredictedColumn           []float64 // over J kept
+	groupKept                  []float64 // over N kept
+	effectConstant             float64   // sum((0 < J.pos)*3.2215236261987186)
+	dEffectProduct             []float64 // -0.005*(0 < J.pos), over J
+	yProduct                   []float64 // (0 < J.pos)*(0 < J.pos), over J
+	dEffectProduct2            []float64 // collapsed_column(effect_rows)*collapsed_column(effect_rows), over J kept
+	effectTest2                []float64 // 0 < J.pos != 0, over J
+	effectPresentPosition      []float64 // effect present.pos, over effect present
+	yPredictedColumnIndex      *vec.Index
+	effectPresentPositionIndex *vec.Index
+	groupKeptIndex             *vec.Index
+	effectFloorIndex           *vec.Index
+	groupIndex                 *vec.Index
+}
+
+// NewContrasts checks and copies the data, and returns the model bound to it.
+func NewContrasts(data ContrastsData) (*ContrastsModel, error) {
+	return new(ContrastsModel).read(bind.New("Contrasts"), data)
+}
+
+// Name is the name of the model's function.
+func (m *ContrastsModel) Name() string {
+	return m.base.Name()
+}
+
+// Dim is the length of the unconstrained vector.
+func (m *ContrastsModel) Dim() int {
+	return m.base.Dim()
+}
+
+// Variables lists the parameters and then the deterministics.
+func (m *ContrastsModel) Variables() []target.Variable {
+	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *ContrastsModel) Info() *target.Info {
+	return m.base.Info()
+}
+
+// Labels returns the labels of the named dim, or nil if it has none.
+func (m *ContrastsModel) Labels(dim string) []string {
+	return m.base.Labels(dim)
+}
+
+// Evaluator returns a new evaluator of the unconstrained density, for use by one goroutine.
+func (m *ContrastsModel) Evaluator() target.Evaluator {
+	return m.newEvaluator()
+}
+
+// Constrain returns the parameters at the unconstrained vector q, whose length must be Dim().
+func (m *ContrastsModel) Constrain(q []float64) ContrastsParams {
+	return m.params(m.base.Constrain(q))
+}
+
+// Unconstrain is the inverse of Constrain. It refuses a wrong shape, or a value outside its
+// support.
+func (m *ContrastsModel) Unconstrain(p ContrastsParams) ([]float64, error) {
+	return m.base.Unconstrain(p.Effect)
+}
+
+// LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+func (m *ContrastsModel) LogDensity(p ContrastsParams) (logp float64, grad ContrastsParams, err error) {
+	logp, row, err := m.base.LogDensity(p.Effect)
+	return logp, m.params(row), err
+}
+
+// LogJoint is the value of LogDensity.
+func (m *ContrastsModel) LogJoint(p ContrastsParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *ContrastsModel) Gradient(p ContrastsParams) (grad ContrastsParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *ContrastsModel) Terms(p ContrastsParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Effect)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *ContrastsModel) Derive(p ContrastsParams) (ContrastsDraw, error) {
+	row, err := m.base.Derive(p.Effect)
+	return m.Draw(row), err
+}
+
+// Draw copies a row of a fit into a draw that the caller may keep.
+func (m *ContrastsModel) Draw(row []float64) ContrastsDraw {
+	return ContrastsDraw{
+		ContrastsParams: m.params(row),
+	}
+}
+
+func (m *ContrastsModel) params(row []float64) ContrastsParams {
+	return ContrastsParams{
+		Effect: bind.Take[[]float64](&m.at.effect, row),
+	}
+}
+
+// Rewrites says, a line each, how binding has shortened the data without changing the density.
+func (m *ContrastsModel) Rewrites() []string {
+	return m.base.Rewrites()
+}
+
+// GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
+func (m *ContrastsModel) GradientCost() float64 {
+	return 2*float64(m.sizeEffectPresent) + 5*float64(m.sizeJ) + 6*float64(m.sizeJKept) + 4 + 7*float64(m.sizeNKept) + 3*float64(m.sizeEffectPresentPadded)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *ContrastsModel) ForNewData(data ContrastsData) (*ContrastsModel, error) {
+	return new(ContrastsModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *ContrastsModel) Predict(fit *mcmc.Fit[ContrastsDraw], seed uint64) (*predict.Draws[ContrastsPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *ContrastsModel) PredictPrior(draws int, seed uint64) (*predict.Draws[ContrastsDraw], *predict.Draws[ContrastsPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *ContrastsModel) LogLik(fit *mcmc.Fit[ContrastsDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *ContrastsModel) Prediction(row []float64) ContrastsPrediction {
+	return ContrastsPrediction{
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+	}
+}
+
+// contrastsEvaluator computes the density of Contrasts. It owns all the memory that this needs.
+type contrastsEvaluator struct {
+	m       *ContrastsModel
+	terms   [2]float64
+	block   [1][]float64
+	scratch [6][]float64
+	rows    target.Span // all of them, unless threads share them
+}
+
+func (m *ContrastsModel) newEvaluator() bind.Evaluator {
+	return &contrastsEvaluator{
+		m: m,
+		block: [1][]float64{
+			vec.Make(vec.Block),
+		},
+		scratch: [6][]float64{
+			vec.Make(m.sizeJ),
+			vec.Make(m.sizeJ),
+			vec.Make(m.sizeEffectPresentPadded),
+			vec.Make(m.sizeEffectPresentPadded),
+			vec.Make(m.sizeEffectPresentPadded),
+			vec.Make(m.sizeEffectPresentPadded),
+		},
+		rows: target.Span{End: m.sizeNKept},
+	}
+}
+
+// Terms splits LogProb into the model's terms.
+func (e *contrastsEvaluator) Terms(q []float64) []target.Term {
+	e.LogProb(q)
+	return e.m.base.Terms(e.terms[:])
+}
+
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *contrastsEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
+// LogDensity is the model as it is written: the log density of the parameters on their natural
+// scale, and its gradient.
+func (e *contrastsEvaluator) LogDensity(row, grad []float64) (logp float64) {
+	m := e.m
+	// model.go:68: effect ~ Normal(0, 10)
+	effect := m.at.effect.Row.Of(row)
+	effectSum := 0.0
+	for j := range m.sizeJ {
+		effectSum += m.effectTest[j] * special.Square(effect[j])
+	}
+	e.terms[0] = special.RejectNaN(-0.005*effectSum - m.effectConstant)
+
+	// model.go:69: y ~ Normal(effect[group], 0.01)
+	effect2 := e.scratch[0]
+	for j := range m.sizeJ {
+		effect2[j] = m.effectTest[j] * effect[j]
+	}
+	yResidualByGroup := e.scratch[1]
+	sumYResidualSquared := 0.0
+	vec.Fill(yResidualByGroup, 0)
+	for n := range m.sizeN {
+		yMu := effect2[int(m.group[n])]
+		yResidual := m.y[n] - yMu
+		sumYResidualSquared += special.Square(yResidual)
+		// Gradient in effect.
+		yResidualByGroup[int(m.group[n])] += yResidual
+	}
+
+	// model.go:69, continued.
+	e.terms[1] = special.RejectNaN(3.686231652783419*float64(m.sizeN) - 5000*sumYResidualSquared)
+
+	// Gradient in effect.
+	gradEffect := m.at.effect.Row.Of(grad)
+	for j := range m.sizeJ {
+		gradEffect[j] = 2*(m.dEffectProduct[j]*effect[j]) + 10000*(m.effectTest[j]*yResidualByGroup[j])
+	}
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProb is the log density of the unconstrained vector q, with the Jacobian.
+func (e *contrastsEvaluator) LogProb(q []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+
+	// model.go:68: effect ~ Normal(0, 10)
+	effectByGroup := e.scratch[2]
+	effectFree := m.at.effect.Free.Of(q)
+	vec.Fill(effectByGroup, 0)
+	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresent)
+		m.effectPresentPositionIndex.ScatterAdd(effectByGroup, effectFree[lo:hi], lo)
+	}
+	sumEffectResidualSquared := 0.0
+	for lo := 0; lo < m.sizeJKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJKept)
+		effectPicked := e.block[0][:hi-lo]
+		m.yPredictedColumnIndex.Gather(effectPicked, effectByGroup, lo)
+		effectResidual := e.block[0][:hi-lo]
+		vec.Mul(effectResidual, effectPicked, m.effectColumn[lo:hi])
+		sumEffectResidualSquared += vec.Dot(effectResidual, effectResidual)
+	}
+	e.terms[0] = special.RejectNaN(-0.005*sumEffectResidualSquared - m.effectConstant)
+
+	// model.go:69: y ~ Normal(effect[group], 0.01)
+	effect := e.scratch[0]
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		yPicked := e.block[0][:hi-lo]
+		m.effectFloorIndex.Gather(yPicked, effectByGroup, lo)
+		vec.Mul(effect[lo:hi], m.yProduct[lo:hi], yPicked)
+	}
+	sumYResidualSquared := 0.0
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		yMu := e.block[0][:hi-lo]
+		m.groupKeptIndex.Gather(yMu, effect, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+	}
+	e.terms[1] = special.RejectNaN(3.686231652783419*float64(m.sizeN) - 5000*sumYResidualSquared)
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProbGrad is LogProb, and overwrites grad with its gradient.
+func (e *contrastsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// model.go:68: effect ~ Normal(0, 10)
+	effectByGroup := e.scratch[2]
+	effectFree := m.at.effect.Free.Of(q)
+	vec.Fill(effectByGroup, 0)
+	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresent)
+		m.effectPresentPositionIndex.ScatterAdd(effectByGroup, effectFree[lo:hi], lo)
+	}
+	dEffectByGroup := e.scratch[3]
+	sumEffectResidualSquared := 0.0
+	vec.Fill(dEffectByGroup, 0)
+	for lo := 0; lo < m.sizeJKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJKept)
+		effectPicked := e.block[0][:hi-lo]
+		m.yPredictedColumnIndex.Gather(effectPicked, effectByGroup, lo)
+		effectResidual := e.block[0][:hi-lo]
+		vec.Mul(effectResidual, effectPicked, m.effectColumn[lo:hi])
+		sumEffectResidualSquared += vec.Dot(effectResidual, effectResidual)
+		// Gradient in effect.
+		dEffectProduct := e.block[0][:hi-lo]
+		vec.Mul(dEffectProduct, m.effectColumn[lo:hi], effectResidual)
+		m.yPredictedColumnIndex.ScatterAdd(dEffectByGroup, dEffectProduct, lo)
+	}
+
+	// model.go:68, continued.
+	logp += -0.005*sumEffectResidualSquared - m.effectConstant
+
+	// model.go:69: y ~ Normal(effect[group], 0.01)
+	effect := e.scratch[0]
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		yPicked := e.block[0][:hi-lo]
+		m.effectFloorIndex.Gather(yPicked, effectByGroup, lo)
+		vec.Mul(effect[lo:hi], m.yProduct[lo:hi], yPicked)
+	}
+	dEffectByGroup2 := e.scratch[1]
+	sumYResidualSquared := 0.0
+	vec.Fill(dEffectByGroup2, 0)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		yMu := e.block[0][:hi-lo]
+		m.groupKeptIndex.Gather(yMu, effect, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+		// Gradient in effect.
+		yOnesTimesYResidual := e.block[0][:hi-lo]
+		vec.Mul(yOnesTimesYResidual, m.yOnes[lo:hi], yResidual)
+		m.groupKeptIndex.ScatterAdd(dEffectByGroup2, yOnesTimesYResidual, lo)
+	}
+
+	// model.go:69, continued.
+	logp += 3.686231652783419*float64(m.sizeN) - 5000*sumYResidualSquared
+
+	// Gradient in effect.
+	dEffectByGroup3 := e.scratch[4]
+	vec.Fill(dEffectByGroup3, 0)
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		dEffectProduct2 := e.block[0][:hi-lo]
+		vec.Mul(dEffectProduct2, m.yProduct[lo:hi], dEffectByGroup2[lo:hi])
+		m.effectFloorIndex.ScatterAdd(dEffectByGroup3, dEffectProduct2, lo)
+	}
+	dEffectTotal := e.scratch[5]
+	for lo := 0; lo < m.sizeEffectPresentPadded; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresentPadded)
+		vec.Linear2(dEffectTotal[lo:hi], 0, -0.01, dEffectByGroup[lo:hi], 10000, dEffectByGroup3[lo:hi])
+	}
+	gradEffect := m.at.effect.Free.Of(grad)
+	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresent)
+		vec.Copy(gradEffect[lo:hi], dEffectTotal[lo:hi])
+	}
+	return special.RejectNaN(logp)
+}
+
+// Grad is LogProbGrad without the work that only the value needs.
+func (e *contrastsEvaluator) Grad(q, grad []float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// Gradient in effect.
+	dEffectByGroup := e.scratch[2]
+	effectFree := m.at.effect.Free.Of(q)
+	vec.Fill(dEffectByGroup, 0)
+	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresent)
+		m.effectPresentPositionIndex.ScatterAdd(dEffectByGroup, effectFree[lo:hi], lo)
+	}
+	dEffectByGroup2 := e.scratch[3]
+	vec.Fill(dEffectByGroup2, 0)
+	for lo := 0; lo < m.sizeJKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJKept)
+		dEffectPicked := e.block[0][:hi-lo]
+		m.yPredictedColumnIndex.Gather(dEffectPicked, dEffectByGroup, lo)
+		dEffectProduct := e.block[0][:hi-lo]
+		vec.Mul(dEffectProduct, m.dEffectProduct2[lo:hi], dEffectPicked)
+		m.yPredictedColumnIndex.ScatterAdd(dEffectByGroup2, dEffectProduct, lo)
+	}
+	effect := e.scratch[0]
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		dEffectPicked2 := e.block[0][:hi-lo]
+		m.effectFloorIndex.Gather(dEffectPicked2, dEffectByGroup, lo)
+		vec.Mul(effect[lo:hi], m.yProduct[lo:hi], dEffectPicked2)
+	}
+	dEffectByGroup3 := e.scratch[1]
+	vec.Fill(dEffectByGroup3, 0)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		yMu := e.block[0][:hi-lo]
+		m.groupKeptIndex.Gather(yMu, effect, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		yOnesTimesYResidual := e.block[0][:hi-lo]
+		vec.Mul(yOnesTimesYResidual, m.yOnes[lo:hi], yResidual)
+		m.groupKeptIndex.ScatterAdd(dEffectByGroup3, yOnesTimesYResidual, lo)
+	}
+	dEffectByGroup4 := e.scratch[4]
+	vec.Fill(dEffectByGroup4, 0)
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		dEffectProduct2 := e.block[0][:hi-lo]
+		vec.Mul(dEffectProduct2, m.yProduct[lo:hi], dEffectByGroup3[lo:hi])
+		m.effectFloorIndex.ScatterAdd(dEffectByGroup4, dEffectProduct2, lo)
+	}
+	dEffectTotal := e.scratch[5]
+	for lo := 0; lo < m.sizeEffectPresentPadded; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresentPadded)
+		vec.Linear2(dEffectTotal[lo:hi], 0, -0.01, dEffectByGroup2[lo:hi], 10000, dEffectByGroup4[lo:hi])
+	}
+	gradEffect := m.at.effect.Free.Of(grad)
+	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresent)
+		vec.Copy(gradEffect[lo:hi], dEffectTotal[lo:hi])
+	}
+}
+
+// ToRow writes the parameters and deterministics at q.
+func (e *contrastsEvaluator) ToRow(q, row []float64) {
+	m := e.m
+	// model.go:68: effect
+	effectByGroup := e.scratch[2]
+	effectFree := m.at.effect.Free.Of(q)
+	vec.Fill(effectByGroup, 0)
+	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresent)
+		m.effectPresentPositionIndex.ScatterAdd(effectByGroup, effectFree[lo:hi], lo)
+	}
+	rowEffect := m.at.effect.Row.Of(row)
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		effectPicked := e.block[0][:hi-lo]
+		m.effectFloorIndex.Gather(effectPicked, effectByGroup, lo)
+		vec.Mul(rowEffect[lo:hi], m.effectTest[lo:hi], effectPicked)
+	}
+}
+
+// FromRow is the inverse of ToRow.
+func (e *contrastsEvaluator) FromRow(row, q []float64) {
+	m := e.m
+	// model.go:68: effect
+	effectByGroup := e.scratch[2]
+	effect := m.at.effect.Row.Of(row)
+	vec.Fill(effectByGroup, 0)
+	for j := range m.sizeJ {
+		effect2 := m.effectTest[j] * effect[j]
+		effectByGroup[int(m.effectFloor[j])] += effect2
+	}
+	qEffect := m.at.effect.Free.Of(q)
+	for e2 := range m.sizeEffectPresent {
+		qEffect[e2] = effectByGroup[e2]
+	}
+}
+
+// Derive fills in the deterministics of a row from its parameters.
+func (e *contrastsEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *contrastsEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:68: effect ~ Normal(0, 10)
+	effectGiven := m.at.effect.Row.Of(row)
+	outEffect := m.at.effect.Row.Of(out)
+	for j := range m.sizeJ {
+		effectNormal := random.Normal(r)
+		outEffect[j] = special.Where(special.Bool(effectGiven[j] <= math.Inf(1)), effectGiven[j], 10*special.Weigh(m.effectTest2[j], effectNormal))
+	}
+}
+
+// DrawObserved draws every observation.
+func (e *contrastsEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:69: y ~ Normal(effect[group], 0.01)
+	effect := m.at.effect.Row.Of(row)
+	effect2 := e.scratch[0]
+	for j := range m.sizeJ {
+		effect2[j] = m.effectTest[j] * effect[j]
+	}
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		yMu := effect2[int(m.group[n])]
+		yPredictedNormal := random.Normal(r)
+		outYPredicted[n] = yMu + 0.01*yPredictedNormal
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *contrastsEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:69: y ~ Normal(effect[group], 0.01)
+	effect := e.scratch[0]
+	effect2 := m.at.effect.Row.Of(row)
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		vec.Mul(effect[lo:hi], m.effectTest[lo:hi], effect2[lo:hi])
+	}
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yMu := e.block[0][:hi-lo]
+		m.groupIndex.Gather(yMu, effect, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.Sub(yResidual, m.y[lo:hi], yMu)
+		yResidualSquared := e.block[0][:hi-lo]
+		vec.Mul(yResidualSquared, yResidual, yResidual)
+		vec.Linear1(outYPointwise[lo:hi], 3.686231652783419, -5000, yResidualSquared)
+	}
+}
+
+// Responses gives what was observed.
+func (e *contrastsEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:69: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outYPredicted[n] = m.y[n]
+	}
+}
+
+// Work tells whether the rows are worth sharing among threads.
+func (e *contrastsEvaluator) Work() (rows int, rowWork, otherWork float64) {
+	m := e.m
+	return m.sizeNKept, 7 * float64(m.sizeNKept), 2*float64(m.sizeEffectPresent) + 5*float64(m.sizeJ) + 6*float64(m.sizeJKept) + 4 + 3*float64(m.sizeEffectPresentPadded)
+}
+
+// Restrict leaves all but one thread's rows out of the density.
+func (e *contrastsEvaluator) Restrict(rows target.Span) {
+	e.rows = rows
+}
+
+// read binds the data to m.
+func (m *ContrastsModel) read(b *bind.Binder, data ContrastsData) (*ContrastsModel, error) {
+	b.Dim("N", data.N)
+	b.Dim("J", data.J)
+	b.Factor("group", data.Group, "J", "N")
+	b.Reals("y", data.Y, "N")
+	b.Response("y")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.sizeJ = b.Size("J")
+	m.group = b.Values("group")
+	m.y = b.Values("y")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// prepare checks the data, and does once the work that depends on nothing else.
+func (m *ContrastsModel) prepare(b *bind.Binder) (err error) {
+	m.sum = 0.0
+	for j := range m.sizeJ {
+		m.sum += special.Bool(special.Bool(0 < float64(j)) != 0)
+	}
+	if m.sizeEffectPresent, err = b.Settle("effect present", m.sum); err != nil {
+		return err
+	}
+	m.total = float64(m.sizeEffectPresent) + 1
+	if m.sizeEffectPresentPadded, err = b.Settle("effect present padded", m.total); err != nil {
+		return err
+	}
+	m.effectFloor = vec.Make(m.sizeJ)
+	m.effectTest = vec.Make(m.sizeJ)
+	test := vec.Make(m.sizeJ)
+	for j := range m.sizeJ {
+		m.effectTest[j] = special.Bool(0 < float64(j))
+		test[j] = special.Bool(m.effectTest[j] != 0)
+	}
+	state := vec.Make(m.sizeJ)
+	stateNow := float64(0)
+	for j := range m.sizeJ {
+		state[j] = stateNow
+		stateNext := stateNow + test[j]
+		stateNow = stateNext
+	}
+	for j := range m.sizeJ {
+		m.effectFloor[j] = math.Floor(special.Where(test[j], state[j], float64(m.sizeEffectPresent)))
+	}
+	m.effectRows = shrink.Collapse(m.sizeJ, m.effectTest, [][]float64{m.effectFloor}, [][]float64{m.effectTest})
+	m.rows = float64(m.effectRows.Len())
+	if m.sizeJKept, err = b.Settle("J kept", m.rows); err != nil {
+		return err
+	}
+	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
+	m.rows2 = float64(m.yRows.Len())
+	if m.sizeNKept, err = b.Settle("N kept", m.rows2); err != nil {
+		return err
+	}
+	m.effectColumn = m.effectRows.Column(0)
+	m.yKept = m.yRows.Column(0)
+	m.yOnes = m.yRows.Intercept()
+	m.yPredictedColumn = m.effectRows.Take(m.effectFloor)
+	m.groupKept = m.yRows.Take(m.group)
+	m.dEffectProduct = vec.Make(m.sizeJ)
+	m.yProduct = vec.Make(m.sizeJ)
+	m.dEffectProduct2 = vec.Make(m.sizeJKept)
+	m.effectTest2 = vec.Make(m.sizeJ)
+	m.effectPresentPosition = vec.Make(m.sizeEffectPresent)
+	m.effectConstant = 0.0
+	for j := range m.sizeJ {
+		m.effectConstant += m.effectTest[j] * 3.2215236261987186
+		m.dEffectProduct[j] = -0.005 * m.effectTest[j]
+		m.yProduct[j] = m.effectTest[j] * m.effectTest[j]
+		m.effectTest2[j] = special.Bool(m.effectTest[j] != 0)
+	}
+	for j2 := range m.sizeJKept {
+		m.dEffectProduct2[j2] = m.effectColumn[j2] * m.effectColumn[j2]
+	}
+	for e2 := range m.sizeEffectPresent {
+		m.effectPresentPosition[e2] = float64(e2)
+	}
+	return nil
+}
+
+// layOut gives each variable its place, and lets go of what only binding needed.
+func (m *ContrastsModel) layOut(b *bind.Binder) (err error) {
+	m.yPredictedColumnIndex = bind.Index(m.yPredictedColumn, m.sizeEffectPresentPadded)
+	m.effectPresentPositionIndex = bind.Index(m.effectPresentPosition, m.sizeEffectPresentPadded)
+	m.groupKeptIndex = bind.Index(m.groupKept, m.sizeJ)
+	m.effectFloorIndex = bind.Index(m.effectFloor, m.sizeEffectPresentPadded)
+	m.groupIndex = bind.Index(m.group, m.sizeJ)
+	m.effectRows = nil
+	m.yRows = nil
+	m.yPredictedColumn = nil
+	m.groupKept = nil
+	m.effectPresentPosition = nil
+	b.Shrunk("effect", true, m.sizeJ, m.sizeJKept)
+	b.Shrunk("y", true, m.sizeN, m.sizeNKept)
+	m.at.effect = b.Param("effect", bind.CanDraw, m.sizeEffectPresent, "J")
+	b.Prior("model.go:68", "Normal(0, 10)", "real")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:69", Response: "y", Distribution: "Normal(effect[group], 0.01)"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
+	m.base = b.Done(m.newEvaluator)
+	return nil
+}

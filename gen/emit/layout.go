@@ -13,8 +13,9 @@ import (
 // layOut is the last part of binding.
 func (m *model) layOut() []jen.Code {
 	var code []jen.Code
-	for _, pool := range m.plan.NewData.Pools {
-		code = append(code, orReturn(jen.Err().Op(":=").Add(binder("SameGroups", jen.Lit(pool.Groups.Root().Name), jen.Lit(pool.Term.Name), jen.Lit(pool.Term.Pos.String())))))
+	for _, guard := range m.plan.NewData.Guards {
+		args := append(dimNames(guard.Dims...), jen.Lit(guard.Term.Name), jen.Lit(guard.Term.Pos.String()))
+		code = append(code, orReturn(jen.Err().Op(":=").Add(binder(guard.Method, args...))))
 	}
 	for _, index := range m.loops.Indexes {
 		code = append(code, jen.Id("m").Dot(m.indexes[index]).Op("=").
@@ -36,7 +37,7 @@ func (m *model) layOut() []jen.Code {
 	}
 	for _, d := range m.Deterministics {
 		code = slices.Concat(code, m.place("Deterministic", d.Name, d.Axes, traits{"Integer": d.Integer}),
-			[]jen.Code{binder("Formula", jen.Lit(d.Pos.String()), jen.Lit(d.Text))})
+			[]jen.Code{binder("Formula", append([]jen.Code{jen.Lit(d.Pos.String()), jen.Lit(d.Text)}, m.responses(d.Value)...)...)})
 	}
 	for _, t := range m.Terms {
 		code = append(code, m.placeTerm(t)...)

@@ -12,16 +12,10 @@ type NewData struct {
 	Kept map[*ir.Node]bool
 	// Optional lists the data that only responses read.
 	Optional []*ir.Input
-	// Pools lists where an observation reduces parameters over all the groups, which must then stay the same.
-	Pools []Pool
+	// Guards lists what new data must leave as it was.
+	Guards []Guard
 	// Imputed lists the parameters that stand for missing data, and so say nothing of new rows.
 	Imputed []*ir.Param
-}
-
-// A Pool is a dim of groups, and the first observation that reduces parameters over it.
-type Pool struct {
-	Groups *ir.Dim
-	Term   *ir.Term
 }
 
 func (p *Plan) planNewData() {
@@ -49,7 +43,7 @@ func (p *Plan) planNewData() {
 	}
 	groups := groupDims(m, responses).Without(rows...)
 	p.NewData.Kept = p.summaries(slices.Concat(predictors, responses, all), sizes, rows, groups)
-	p.NewData.Pools = pools(m, rows, groups)
+	p.NewData.Guards = p.guards(rows, groups)
 	p.NewData.Imputed = slices.DeleteFunc(slices.Clone(m.Params), func(param *ir.Param) bool { return !imputes(param, rows) })
 
 	needed := p.NewData.Reads(slices.Concat(predictors, sizes)...)
@@ -87,32 +81,21 @@ func pooled(n *ir.Node, rows, groups ir.Dims) ir.Dims {
 	return over
 }
 
-func pools(m *ir.Model, rows, groups ir.Dims) (found []Pool) {
-	for _, t := range Observations(m) {
-		for _, n := range ir.Reach(t.LogProb) {
-			if n.Static() {
-				continue
-			}
-			for _, d := range pooled(n, rows, groups) {
-				found, groups = append(found, Pool{d, t}), groups.Without(d)
-			}
-		}
-	}
-	return found
-}
-
 // Reads lists the data that roots read from the new rows. The gaps of a field count as that field.
 func (d NewData) Reads(roots ...*ir.Node) (inputs []*ir.Input) {
-	ir.Walk(roots, func(n *ir.Node) []*ir.Node {
+	for _, n := range ir.Walk(roots, d.argsUnlessKept) {
 		if n.Op == ir.Read && !n.Input.Kind.Varies() && n.Input.Kind != ir.GivenData {
 			inputs = append(inputs, n.Input)
 		}
-		if d.Kept[n] {
-			return nil
-		}
-		return n.Args
-	})
+	}
 	return inputs
+}
+
+func (d NewData) argsUnlessKept(n *ir.Node) []*ir.Node {
+	if d.Kept[n] {
+		return nil
+	}
+	return n.Args
 }
 
 // summaries finds the reductions of data over the observations' rows or their groups, under roots but
@@ -155,5 +138,9 @@ func (p *Plan) summarises(n *ir.Node, rows ir.Dims) bool {
 		})
 	}
 	over := rows.Shared(n.Axes...)
-	return n.Op.Reduces() && over.Has(p.Order.Lead(over.With(rows.Shared(n.Dims...)...)))
+	table := over.With(rows.Shared(n.Dims...)...)
+	if len(unfixed(table)) > 0 {
+		table = unfixed(table)
+	}
+	return n.Op.Reduces() && over.Has(p.Order.Lead(table))
 }

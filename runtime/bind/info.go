@@ -14,10 +14,10 @@ func (b *Binder) Prior(source, distribution, support string, tied ...string) {
 	b.term(d.Name, source)
 }
 
-// Formula describes the latest deterministic.
-func (b *Binder) Formula(source, formula string) {
+// Formula describes the latest deterministic, which reads some responses.
+func (b *Binder) Formula(source, formula string, responses ...string) {
 	d := &b.model.info.Variables[len(b.model.info.Variables)-1]
-	d.Source, d.Definition = source, formula
+	d.Source, d.Definition, d.Unknown = source, formula, !b.Has(responses...)
 }
 
 // Observation adds a likelihood, and returns the places of its draws and of its pointwise

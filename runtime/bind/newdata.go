@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/mcgen-dev/mcgen/runtime/target"
@@ -64,20 +63,6 @@ func (b *Binder) withFittedGroups(d *dim, labels []string) []string {
 		_, seen := old.positions[label]
 		return seen
 	}))
-}
-
-// SameGroups refuses new data that adds or drops groups of a dim, over all of which an observation reduces parameters.
-func (b *Binder) SameGroups(name, observation, source string) error {
-	if b.fitted == nil {
-		return nil
-	}
-	old := b.fitted.dims[name]
-	now := b.axes([]string{name})[0]
-	if now.Size == old.size && !slices.Contains(now.Match(target.Axis{Size: old.size, Labels: old.labels}), -1) {
-		return nil
-	}
-	return fmt.Errorf("%s: %q reduces parameters over all of %s, so other groups would change what the fitted ones mean; give the new data the %d fitted groups and no others",
-		source, observation, name, old.size)
 }
 
 // Keep records a summary of the rows, over the named dims. For new data it puts the fitted

@@ -92,6 +92,7 @@ func (m *Model) Derive(params ...any) ([]float64, error) {
 	}
 	vec.Fill(row[target.RowLen(m.variables[:m.params]):], math.NaN())
 	m.borrow(row, func(e Evaluator) { e.Derive(row) })
+	m.info.BlankUnknown(row)
 	return row, nil
 }
 

@@ -39,7 +39,11 @@ func Posterior[T any](model target.Described, trace *mcmc.Trace, seed uint64, co
 // parameters of unseen groups. Those are the ones that Posterior draws under the same seed.
 // convert is the model's Draw method.
 func Derived[T any](model target.Described, trace *mcmc.Trace, seed uint64, convert func(row []float64) T) (*Draws[T], error) {
-	table, err := tabulate(model, trace, seed, model.Variables(), (*simulator).derive)
+	info := model.Info()
+	table, err := tabulate(model, trace, seed, model.Variables(), func(s *simulator, row []float64) {
+		s.derive(row)
+		info.BlankUnknown(row)
+	})
 	if err != nil {
 		return nil, err
 	}

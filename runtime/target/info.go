@@ -2,6 +2,7 @@ package target
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -34,6 +35,8 @@ type Declared struct {
 	Tied []string
 	// Imputed marks a parameter that exists where the data has gaps, and so belongs to these rows alone.
 	Imputed bool
+	// Unknown marks a deterministic that reads a response which new data left out.
+	Unknown bool
 }
 
 // An Observation is a likelihood.
@@ -97,6 +100,15 @@ func (m *Info) Variable(name string) (v Declared, ok bool) {
 // Constrained reports whether any parameter is.
 func (m *Info) Constrained() bool {
 	return slices.ContainsFunc(m.Variables, func(v Declared) bool { return v.Constrained })
+}
+
+// BlankUnknown sets the Unknown deterministics of a row to NaN.
+func (m *Info) BlankUnknown(row []float64) {
+	for _, v := range m.Variables {
+		for i := v.Row.Start; v.Unknown && i < v.Row.End; i++ {
+			row[i] = math.NaN()
+		}
+	}
 }
 
 // Shape lists the sizes of the variable's axes.

@@ -1,9 +1,11 @@
 package simulating
 
 import (
+	"math"
 	"testing"
 
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/predict"
 )
 
 func TestNewRowsKeepWhatTheFittedGroupsShare(t *testing.T) {
@@ -35,4 +37,33 @@ func TestEffectsBesideAReferenceLevelKeepTheirDraws(t *testing.T) {
 	for i, want := range []float64{7, 3} {
 		hasMean(t, "y", predicted, want, func(p ContrastsPrediction) float64 { return p.Y[i] })
 	}
+}
+
+func TestATableKeepsOnlyWhatItsRowsShare(t *testing.T) {
+	x := [][]float64{{1, 1}, {2, 4}, {3, 7}}
+	model := must(NewPanel(PanelData{X: x, Y: [][]float64{{-0.5, -1.5}, {0, 0}, {0.1, 0.3}}}))
+	fit := must(mcmc.Sample(t.Context(), model, mcmc.Options{Draws: 100}))
+	next := must(model.ForNewData(PanelData{X: [][]float64{{12, 8}}}))
+	predicted := must(next.Predict(fit, 1))
+	for k, want := range []float64{(12 - 2) / 20.0, (8 - 4) / 20.0} {
+		hasMean(t, "y", predicted, want, func(p PanelPrediction) float64 { return p.Y[0][k] })
+	}
+	for draw := range must(predict.Derived(next, fit.Trace, 1, next.Draw)).Draws() {
+		if !math.IsNaN(draw.Residual[0][0]) {
+			t.Fatalf("the residual of no response is %v", draw.Residual)
+		}
+	}
+
+	_, err := model.ForNewData(PanelData{X: [][]float64{{1}, {2}, {3}}})
+	refused(t, err, "along one of N and K")
+	wide := [][]float64{{1, 2, 3}, {4, 5, 6}}
+	_, err = must(NewPanel(PanelData{X: wide, Y: wide})).ForNewData(PanelData{X: wide})
+	refused(t, err, "along one of N and K")
+}
+
+func TestANewSizeDoesNotMeetAFittedSum(t *testing.T) {
+	model := must(NewRescaled(RescaledData{W: []float64{1, 2}, Y: []float64{1, 1}}))
+	must(model.ForNewData(RescaledData{W: []float64{3, 4}}))
+	_, err := model.ForNewData(RescaledData{W: []float64{3}})
+	refused(t, err, "combines the size of N")
 }

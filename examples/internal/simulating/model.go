@@ -68,3 +68,20 @@ func Contrasts(m *mc.Model) {
 	effect := m.ParamIf(mc.Gt(groups.Pos(), 0), "effect", mc.Normal(0, 10), groups)
 	m.Observe("y", mc.Normal(effect.At(m.Factor("group", groups, rows)), 0.01), m.Data("y", rows))
 }
+
+// Panel centres a predictor over the first of its two dims, and scales it by its total along the second.
+func Panel(m *mc.Model) {
+	rows, items := m.Dim("N"), m.Dim("K")
+	x := m.Data("x", rows, items)
+	centre := x.Sub(mc.Mean(x, rows)).Div(mc.Sum(x, items))
+	y := m.Data("y", rows, items)
+	m.Observe("y", mc.Normal(centre, m.Param("noise", mc.Uniform(0.01, 0.02))), y)
+	m.Deterministic("residual", y.Sub(centre))
+}
+
+// Rescaled divides by a mean that is written as a sum and a size apart.
+func Rescaled(m *mc.Model) {
+	rows := m.Dim("N")
+	w := m.Data("w", rows)
+	m.Observe("y", mc.Normal(w.Mul(rows.Size()).Div(mc.Sum(w)), m.Param("noise", mc.Exponential(1))), m.Data("y", rows))
+}

@@ -4469,3 +4469,860 @@ func (m *ContrastsModel) layOut(b *bind.Binder) (err error) {
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }
+
+// PanelData is the input of the model Panel.
+type PanelData struct {
+	N int         `json:"N,omitempty" mcgen:"size"` // a size; 0 infers it
+	K int         `json:"K,omitempty" mcgen:"size"` // a size; 0 infers it
+	X [][]float64 `json:"x"`                        // over N, K
+	Y [][]float64 `json:"y"`                        // over N, K
+}
+
+// UnmarshalJSON matches keys exactly, ignores those that the model does not use, and refuses null.
+func (d *PanelData) UnmarshalJSON(src []byte) error {
+	return datafile.UnmarshalJSON(src, d)
+}
+
+// PanelParams holds the parameters of Panel on their natural scale.
+type PanelParams struct {
+	Noise float64 `json:"noise"`
+}
+
+// PanelDraw is one draw of Panel: its parameters and its deterministics.
+type PanelDraw struct {
+	PanelParams
+	Residual [][]float64 `json:"residual"` // over N, K
+}
+
+// PanelPrediction is one draw of every observation of Panel.
+type PanelPrediction struct {
+	Y [][]float64 `json:"y"` // over N, K
+}
+
+// PanelModel is the model Panel with its data. It is immutable and safe to share.
+type PanelModel struct {
+	base *bind.Model
+	at   struct {
+		noise                  target.Variable
+		residual               target.Variable
+		yPredicted, yPointwise target.Variable
+	}
+
+	sizeN int
+	sizeK int
+
+	x                  []float64 // over K, N
+	y                  []float64 // over K, N
+	ratio              []float64 // sum(x)/N, over K
+	sumResidualSquared float64   // sum(square(residual))
+	dNoiseConstant     float64   // -0.5*sum(square(residual))
+	residual           []float64 // y - y_mu, over K, N
+	yMu                []float64 // (x - sum(x)/N)/sum(x), over K, N
+	residualSquared    []float64 // square(residual), over K, N
+}
+
+// NewPanel checks and copies the data, and returns the model bound to it.
+func NewPanel(data PanelData) (*PanelModel, error) {
+	return new(PanelModel).read(bind.New("Panel"), data)
+}
+
+// Name is the name of the model's function.
+func (m *PanelModel) Name() string {
+	return m.base.Name()
+}
+
+// Dim is the length of the unconstrained vector.
+func (m *PanelModel) Dim() int {
+	return m.base.Dim()
+}
+
+// Variables lists the parameters and then the deterministics.
+func (m *PanelModel) Variables() []target.Variable {
+	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *PanelModel) Info() *target.Info {
+	return m.base.Info()
+}
+
+// Labels returns the labels of the named dim, or nil if it has none.
+func (m *PanelModel) Labels(dim string) []string {
+	return m.base.Labels(dim)
+}
+
+// Evaluator returns a new evaluator of the unconstrained density, for use by one goroutine.
+func (m *PanelModel) Evaluator() target.Evaluator {
+	return m.newEvaluator()
+}
+
+// Constrain returns the parameters at the unconstrained vector q, whose length must be Dim().
+func (m *PanelModel) Constrain(q []float64) PanelParams {
+	return m.params(m.base.Constrain(q))
+}
+
+// Unconstrain is the inverse of Constrain. It refuses a wrong shape, or a value outside its
+// support.
+func (m *PanelModel) Unconstrain(p PanelParams) ([]float64, error) {
+	return m.base.Unconstrain(p.Noise)
+}
+
+// LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+func (m *PanelModel) LogDensity(p PanelParams) (logp float64, grad PanelParams, err error) {
+	logp, row, err := m.base.LogDensity(p.Noise)
+	return logp, m.params(row), err
+}
+
+// LogJoint is the value of LogDensity.
+func (m *PanelModel) LogJoint(p PanelParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *PanelModel) Gradient(p PanelParams) (grad PanelParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *PanelModel) Terms(p PanelParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Noise)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *PanelModel) Derive(p PanelParams) (PanelDraw, error) {
+	row, err := m.base.Derive(p.Noise)
+	return m.Draw(row), err
+}
+
+// Draw copies a row of a fit into a draw that the caller may keep.
+func (m *PanelModel) Draw(row []float64) PanelDraw {
+	return PanelDraw{
+		PanelParams: m.params(row),
+		Residual:    bind.Take[[][]float64](&m.at.residual, row),
+	}
+}
+
+func (m *PanelModel) params(row []float64) PanelParams {
+	return PanelParams{
+		Noise: bind.Take[float64](&m.at.noise, row),
+	}
+}
+
+// Rewrites says, a line each, how binding has shortened the data without changing the density.
+func (m *PanelModel) Rewrites() []string {
+	return m.base.Rewrites()
+}
+
+// GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
+func (m *PanelModel) GradientCost() float64 {
+	return 59
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *PanelModel) ForNewData(data PanelData) (*PanelModel, error) {
+	return new(PanelModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *PanelModel) Predict(fit *mcmc.Fit[PanelDraw], seed uint64) (*predict.Draws[PanelPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *PanelModel) PredictPrior(draws int, seed uint64) (*predict.Draws[PanelDraw], *predict.Draws[PanelPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *PanelModel) LogLik(fit *mcmc.Fit[PanelDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *PanelModel) Prediction(row []float64) PanelPrediction {
+	return PanelPrediction{
+		Y: bind.Take[[][]float64](&m.at.yPredicted, row),
+	}
+}
+
+// panelEvaluator computes the density of Panel. It owns all the memory that this needs.
+type panelEvaluator struct {
+	m     *PanelModel
+	terms [2]float64
+}
+
+func (m *PanelModel) newEvaluator() bind.Evaluator {
+	return &panelEvaluator{
+		m: m,
+	}
+}
+
+// Terms splits LogProb into the model's terms.
+func (e *panelEvaluator) Terms(q []float64) []target.Term {
+	e.LogProb(q)
+	return e.m.base.Terms(e.terms[:])
+}
+
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *panelEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
+// LogDensity is the model as it is written: the log density of the parameters on their natural
+// scale, and its gradient.
+func (e *panelEvaluator) LogDensity(row, grad []float64) (logp float64) {
+	m := e.m
+	// model.go:78: noise ~ Uniform(0.01, 0.02)
+	noise := row[m.at.noise.Row.Start]
+	e.terms[0] = special.RejectNaN(4.605170185988092)
+	if !(0.01 <= noise && noise <= 0.02) {
+		e.terms[0] = math.Inf(-1)
+	}
+
+	// model.go:78: y ~ Normal((x - sum(x)/N)/sum(x), noise)
+	invNoise := 1 / noise
+	invNoiseSquared := special.Square(invNoise)
+	e.terms[1] = special.RejectNaN(-0.5*(m.sumResidualSquared*invNoiseSquared) - 0.9189385332046727*(float64(m.sizeN)*float64(m.sizeK)) - float64(m.sizeN)*float64(m.sizeK)*special.Log(noise))
+
+	// Gradient in noise.
+	grad[m.at.noise.Row.Start] = -2*(m.dNoiseConstant*invNoise*invNoiseSquared) - float64(m.sizeN)*float64(m.sizeK)*invNoise
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProb is the log density of the unconstrained vector q, with the Jacobian.
+func (e *panelEvaluator) LogProb(q []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+
+	// model.go:78: noise ~ Uniform(0.01, 0.02)
+	noiseFree := q[m.at.noise.Free.Start]
+	softplusNoiseFree, logisticNoiseFree := special.SoftplusLogistic(noiseFree)
+	e.terms[0] = special.RejectNaN(noiseFree - 2*softplusNoiseFree)
+
+	// model.go:78: y ~ Normal((x - sum(x)/N)/sum(x), noise)
+	noise := 0.01 + 0.01*logisticNoiseFree
+	e.terms[1] = special.RejectNaN(-0.5*(m.sumResidualSquared*special.Square(1/noise)) - 0.9189385332046727*(float64(m.sizeN)*float64(m.sizeK)) - float64(m.sizeN)*float64(m.sizeK)*special.Log(noise))
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProbGrad is LogProb, and overwrites grad with its gradient.
+func (e *panelEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// model.go:78: noise ~ Uniform(0.01, 0.02)
+	noiseFree := q[m.at.noise.Free.Start]
+	softplusNoiseFree, logisticNoiseFree := special.SoftplusLogistic(noiseFree)
+	logp += noiseFree - 2*softplusNoiseFree
+
+	// model.go:78: y ~ Normal((x - sum(x)/N)/sum(x), noise)
+	noise := 0.01 + 0.01*logisticNoiseFree
+	invNoise := 1 / noise
+	invNoiseSquared := special.Square(invNoise)
+	logp += -0.5*(m.sumResidualSquared*invNoiseSquared) - 0.9189385332046727*(float64(m.sizeN)*float64(m.sizeK)) - float64(m.sizeN)*float64(m.sizeK)*special.Log(noise)
+
+	// Gradient in noise.
+	dNoise := -2*(m.dNoiseConstant*invNoise*invNoiseSquared) - float64(m.sizeN)*float64(m.sizeK)*invNoise
+	grad[m.at.noise.Free.Start] = -2*logisticNoiseFree + 1 + 0.01*(dNoise*(logisticNoiseFree*(1-logisticNoiseFree)))
+	return special.RejectNaN(logp)
+}
+
+// Grad is LogProbGrad without the work that only the value needs.
+func (e *panelEvaluator) Grad(q, grad []float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// Gradient in noise.
+	noiseFree := q[m.at.noise.Free.Start]
+	logisticNoiseFree := special.Logistic(noiseFree)
+	noise := 0.01 + 0.01*logisticNoiseFree
+	invNoise := 1 / noise
+	dNoise := -2*(m.dNoiseConstant*invNoise*special.Square(invNoise)) - float64(m.sizeN)*float64(m.sizeK)*invNoise
+	grad[m.at.noise.Free.Start] = -2*logisticNoiseFree + 1 + 0.01*(dNoise*(logisticNoiseFree*(1-logisticNoiseFree)))
+}
+
+// ToRow writes the parameters and deterministics at q.
+func (e *panelEvaluator) ToRow(q, row []float64) {
+	m := e.m
+	// model.go:78: noise
+	noiseFree := q[m.at.noise.Free.Start]
+	row[m.at.noise.Row.Start] = 0.01 + 0.01*special.Logistic(noiseFree)
+
+	// model.go:79: residual = y - (x - sum(x)/N)/sum(x)
+	rowResidual := m.at.residual.Row.Of(row)
+	for n := range m.sizeN {
+		for k := range m.sizeK {
+			rowResidual[n*m.sizeK+k] = m.residual[k*m.sizeN+n]
+		}
+	}
+}
+
+// FromRow is the inverse of ToRow.
+func (e *panelEvaluator) FromRow(row, q []float64) {
+	m := e.m
+	// model.go:78: noise
+	noise := row[m.at.noise.Row.Start]
+	q[m.at.noise.Free.Start] = special.Log((noise - 0.01) * (1 / (0.02 - noise)))
+}
+
+// Derive fills in the deterministics of a row from its parameters.
+func (e *panelEvaluator) Derive(row []float64) {
+	m := e.m
+	// model.go:79: residual = y - (x - sum(x)/N)/sum(x)
+	rowResidual := m.at.residual.Row.Of(row)
+	for n := range m.sizeN {
+		for k := range m.sizeK {
+			rowResidual[n*m.sizeK+k] = m.residual[k*m.sizeN+n]
+		}
+	}
+}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *panelEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:78: noise ~ Uniform(0.01, 0.02)
+	noiseUniform := random.Uniform(r)
+	noiseGiven := row[m.at.noise.Row.Start]
+	out[m.at.noise.Row.Start] = special.Where(special.Bool(noiseGiven <= math.Inf(1)), noiseGiven, 0.01+0.01*noiseUniform)
+}
+
+// DrawObserved draws every observation.
+func (e *panelEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:78: y ~ Normal((x - sum(x)/N)/sum(x), noise)
+	noise := row[m.at.noise.Row.Start]
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		for k := range m.sizeK {
+			yPredictedNormal := random.Normal(r)
+			outYPredicted[n*m.sizeK+k] = m.yMu[k*m.sizeN+n] + noise*yPredictedNormal
+		}
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *panelEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:78: y ~ Normal((x - sum(x)/N)/sum(x), noise)
+	noise := row[m.at.noise.Row.Start]
+	yPointwiseProduct := -0.5 * special.Square(1/noise)
+	yPointwiseTotal := 0.9189385332046727 + special.Log(noise)
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for n := range m.sizeN {
+		for k := range m.sizeK {
+			outYPointwise[n*m.sizeK+k] = special.RejectNaN(yPointwiseProduct*m.residualSquared[k*m.sizeN+n] - yPointwiseTotal)
+		}
+	}
+}
+
+// Responses gives what was observed.
+func (e *panelEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:78: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		for k := range m.sizeK {
+			outYPredicted[n*m.sizeK+k] = m.y[k*m.sizeN+n]
+		}
+	}
+}
+
+// read binds the data to m.
+func (m *PanelModel) read(b *bind.Binder, data PanelData) (*PanelModel, error) {
+	b.Dim("N", data.N)
+	b.Dim("K", data.K)
+	b.Reals("x", data.X, "N", "K")
+	b.Reals("y", data.Y, "N", "K")
+	b.Response("y")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.sizeK = b.Size("K")
+	m.x = b.Values("x", 1, 0)
+	m.y = b.Values("y", 1, 0)
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// prepare checks the data, and does once the work that depends on nothing else.
+func (m *PanelModel) prepare(b *bind.Binder) (err error) {
+	m.ratio = vec.Make(m.sizeK)
+	sumX := vec.Make(m.sizeK)
+	vec.Fill(sumX, 0)
+	for n := range m.sizeN {
+		for k := range m.sizeK {
+			sumX[k] += m.x[k*m.sizeN+n]
+		}
+	}
+	for k := range m.sizeK {
+		m.ratio[k] = sumX[k] / float64(m.sizeN)
+	}
+	b.Keep(m.ratio, "K")
+	for n := range m.sizeN {
+		sumX2 := 0.0
+		for k := range m.sizeK {
+			sumX2 += m.x[k*m.sizeN+n]
+		}
+		for k := range m.sizeK {
+			yMu := (m.x[k*m.sizeN+n] - m.ratio[k]) / sumX2
+			if !(math.Abs(yMu) < math.Inf(1)) {
+				return bind.Refuse("model.go:78", "(x - sum(x)/N)/sum(x)", []int{n, k}, yMu, "the mu of Normal in \"y\" must be finite")
+			}
+		}
+	}
+	if err := bind.Limit("K, N", m.sizeK, m.sizeN); err != nil {
+		return err
+	}
+	m.residual = vec.Make(m.sizeK * m.sizeN)
+	m.yMu = vec.Make(m.sizeK * m.sizeN)
+	m.residualSquared = vec.Make(m.sizeK * m.sizeN)
+	m.sumResidualSquared = 0.0
+	for n := range m.sizeN {
+		sumX3 := 0.0
+		for k := range m.sizeK {
+			sumX3 += m.x[k*m.sizeN+n]
+		}
+		for k := range m.sizeK {
+			m.yMu[k*m.sizeN+n] = (m.x[k*m.sizeN+n] - m.ratio[k]) / sumX3
+			m.residual[k*m.sizeN+n] = m.y[k*m.sizeN+n] - m.yMu[k*m.sizeN+n]
+			m.residualSquared[k*m.sizeN+n] = special.Square(m.residual[k*m.sizeN+n])
+			m.sumResidualSquared += m.residualSquared[k*m.sizeN+n]
+		}
+	}
+	m.dNoiseConstant = -0.5 * m.sumResidualSquared
+	return nil
+}
+
+// layOut gives each variable its place, and lets go of what only binding needed.
+func (m *PanelModel) layOut(b *bind.Binder) (err error) {
+	if err := b.SameColumns("N", "K", "y", "model.go:78"); err != nil {
+		return err
+	}
+	m.x = nil
+	m.ratio = nil
+	m.at.noise = b.Param("noise", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:78", "Uniform(0.01, 0.02)", "from 0.01 to 0.02")
+	m.at.residual = b.Deterministic("residual", bind.Plain, "N", "K")
+	b.Formula("model.go:79", "y - (x - sum(x)/N)/sum(x)", "y")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:78", Response: "y", Distribution: "Normal((x - sum(x)/N)/sum(x), noise)"},
+		bind.CanDraw, []string{"N", "K"}, []string{"N", "K"}, "y")
+	m.base = b.Done(m.newEvaluator)
+	return nil
+}
+
+// RescaledData is the input of the model Rescaled.
+type RescaledData struct {
+	N int       `json:"N,omitempty" mcgen:"size"` // a size; 0 infers it
+	W []float64 `json:"w"`                        // over N
+	Y []float64 `json:"y"`                        // over N
+}
+
+// UnmarshalJSON matches keys exactly, ignores those that the model does not use, and refuses null.
+func (d *RescaledData) UnmarshalJSON(src []byte) error {
+	return datafile.UnmarshalJSON(src, d)
+}
+
+// RescaledParams holds the parameters of Rescaled on their natural scale.
+type RescaledParams struct {
+	Noise float64 `json:"noise"`
+}
+
+// RescaledDraw is one draw of Rescaled: its parameters and its deterministics.
+type RescaledDraw struct {
+	RescaledParams
+}
+
+// RescaledPrediction is one draw of every observation of Rescaled.
+type RescaledPrediction struct {
+	Y []float64 `json:"y"` // over N
+}
+
+// RescaledModel is the model Rescaled with its data. It is immutable and safe to share.
+type RescaledModel struct {
+	base *bind.Model
+	at   struct {
+		noise                  target.Variable
+		yPredicted, yPointwise target.Variable
+	}
+
+	sizeN int
+
+	w                   []float64 // over N
+	y                   []float64 // over N
+	sumW                float64   // sum(w)
+	sumYResidualSquared float64   // sum(square(y_residual))
+	dNoiseConstant      float64   // -0.5*sum(square(y_residual))
+	yMu                 []float64 // w*N/sum(w), over N
+	yResidualSquared    []float64 // square(y_residual), over N
+}
+
+// NewRescaled checks and copies the data, and returns the model bound to it.
+func NewRescaled(data RescaledData) (*RescaledModel, error) {
+	return new(RescaledModel).read(bind.New("Rescaled"), data)
+}
+
+// Name is the name of the model's function.
+func (m *RescaledModel) Name() string {
+	return m.base.Name()
+}
+
+// Dim is the length of the unconstrained vector.
+func (m *RescaledModel) Dim() int {
+	return m.base.Dim()
+}
+
+// Variables lists the parameters and then the deterministics.
+func (m *RescaledModel) Variables() []target.Variable {
+	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *RescaledModel) Info() *target.Info {
+	return m.base.Info()
+}
+
+// Labels returns the labels of the named dim, or nil if it has none.
+func (m *RescaledModel) Labels(dim string) []string {
+	return m.base.Labels(dim)
+}
+
+// Evaluator returns a new evaluator of the unconstrained density, for use by one goroutine.
+func (m *RescaledModel) Evaluator() target.Evaluator {
+	return m.newEvaluator()
+}
+
+// Constrain returns the parameters at the unconstrained vector q, whose length must be Dim().
+func (m *RescaledModel) Constrain(q []float64) RescaledParams {
+	return m.params(m.base.Constrain(q))
+}
+
+// Unconstrain is the inverse of Constrain. It refuses a wrong shape, or a value outside its
+// support.
+func (m *RescaledModel) Unconstrain(p RescaledParams) ([]float64, error) {
+	return m.base.Unconstrain(p.Noise)
+}
+
+// LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+func (m *RescaledModel) LogDensity(p RescaledParams) (logp float64, grad RescaledParams, err error) {
+	logp, row, err := m.base.LogDensity(p.Noise)
+	return logp, m.params(row), err
+}
+
+// LogJoint is the value of LogDensity.
+func (m *RescaledModel) LogJoint(p RescaledParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *RescaledModel) Gradient(p RescaledParams) (grad RescaledParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *RescaledModel) Terms(p RescaledParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Noise)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *RescaledModel) Derive(p RescaledParams) (RescaledDraw, error) {
+	row, err := m.base.Derive(p.Noise)
+	return m.Draw(row), err
+}
+
+// Draw copies a row of a fit into a draw that the caller may keep.
+func (m *RescaledModel) Draw(row []float64) RescaledDraw {
+	return RescaledDraw{
+		RescaledParams: m.params(row),
+	}
+}
+
+func (m *RescaledModel) params(row []float64) RescaledParams {
+	return RescaledParams{
+		Noise: bind.Take[float64](&m.at.noise, row),
+	}
+}
+
+// Rewrites says, a line each, how binding has shortened the data without changing the density.
+func (m *RescaledModel) Rewrites() []string {
+	return m.base.Rewrites()
+}
+
+// GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
+func (m *RescaledModel) GradientCost() float64 {
+	return 26
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *RescaledModel) ForNewData(data RescaledData) (*RescaledModel, error) {
+	return new(RescaledModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *RescaledModel) Predict(fit *mcmc.Fit[RescaledDraw], seed uint64) (*predict.Draws[RescaledPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *RescaledModel) PredictPrior(draws int, seed uint64) (*predict.Draws[RescaledDraw], *predict.Draws[RescaledPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *RescaledModel) LogLik(fit *mcmc.Fit[RescaledDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *RescaledModel) Prediction(row []float64) RescaledPrediction {
+	return RescaledPrediction{
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+	}
+}
+
+// rescaledEvaluator computes the density of Rescaled. It owns all the memory that this needs.
+type rescaledEvaluator struct {
+	m     *RescaledModel
+	terms [2]float64
+}
+
+func (m *RescaledModel) newEvaluator() bind.Evaluator {
+	return &rescaledEvaluator{
+		m: m,
+	}
+}
+
+// Terms splits LogProb into the model's terms.
+func (e *rescaledEvaluator) Terms(q []float64) []target.Term {
+	e.LogProb(q)
+	return e.m.base.Terms(e.terms[:])
+}
+
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *rescaledEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
+// LogDensity is the model as it is written: the log density of the parameters on their natural
+// scale, and its gradient.
+func (e *rescaledEvaluator) LogDensity(row, grad []float64) (logp float64) {
+	m := e.m
+	// model.go:86: noise ~ Exponential(1)
+	noise := row[m.at.noise.Row.Start]
+	e.terms[0] = special.RejectNaN(-noise)
+	if !(0 <= noise) {
+		e.terms[0] = math.Inf(-1)
+	}
+
+	// model.go:86: y ~ Normal(w*N/sum(w), noise)
+	invNoise := 1 / noise
+	invNoiseSquared := special.Square(invNoise)
+	e.terms[1] = special.RejectNaN(-0.5*(m.sumYResidualSquared*invNoiseSquared) - 0.9189385332046727*float64(m.sizeN) - special.Weigh(float64(m.sizeN), special.Log(noise)))
+	if !(0 < noise) {
+		e.terms[1] = math.Inf(-1)
+	}
+
+	// Gradient in noise.
+	grad[m.at.noise.Row.Start] = -2*(m.dNoiseConstant*invNoise*invNoiseSquared) - 1 + special.Weigh(-float64(m.sizeN), invNoise)
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProb is the log density of the unconstrained vector q, with the Jacobian.
+func (e *rescaledEvaluator) LogProb(q []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+
+	// model.go:86: noise ~ Exponential(1)
+	noiseFree := q[m.at.noise.Free.Start]
+	noise := special.Exp(noiseFree)
+	e.terms[0] = special.RejectNaN(noiseFree - noise)
+
+	// model.go:86: y ~ Normal(w*N/sum(w), noise)
+	e.terms[1] = special.RejectNaN(-0.5*(m.sumYResidualSquared*special.Square(1/noise)) - 0.9189385332046727*float64(m.sizeN) - float64(m.sizeN)*noiseFree)
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProbGrad is LogProb, and overwrites grad with its gradient.
+func (e *rescaledEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// model.go:86: noise ~ Exponential(1)
+	noiseFree := q[m.at.noise.Free.Start]
+	noise := special.Exp(noiseFree)
+	logp += noiseFree - noise
+
+	// model.go:86: y ~ Normal(w*N/sum(w), noise)
+	invNoise := 1 / noise
+	invNoiseSquared := special.Square(invNoise)
+	logp += -0.5*(m.sumYResidualSquared*invNoiseSquared) - 0.9189385332046727*float64(m.sizeN) - float64(m.sizeN)*noiseFree
+
+	// Gradient in noise.
+	dNoise := -2*(m.dNoiseConstant*invNoise*invNoiseSquared) - 1
+	grad[m.at.noise.Free.Start] = 1 - float64(m.sizeN) + dNoise*noise
+	return special.RejectNaN(logp)
+}
+
+// Grad is LogProbGrad without the work that only the value needs.
+func (e *rescaledEvaluator) Grad(q, grad []float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// Gradient in noise.
+	noiseFree := q[m.at.noise.Free.Start]
+	noise := special.Exp(noiseFree)
+	invNoise := 1 / noise
+	dNoise := -2*(m.dNoiseConstant*invNoise*special.Square(invNoise)) - 1
+	grad[m.at.noise.Free.Start] = 1 - float64(m.sizeN) + dNoise*noise
+}
+
+// ToRow writes the parameters and deterministics at q.
+func (e *rescaledEvaluator) ToRow(q, row []float64) {
+	m := e.m
+	// model.go:86: noise
+	noiseFree := q[m.at.noise.Free.Start]
+	row[m.at.noise.Row.Start] = special.Exp(noiseFree)
+}
+
+// FromRow is the inverse of ToRow.
+func (e *rescaledEvaluator) FromRow(row, q []float64) {
+	m := e.m
+	// model.go:86: noise
+	noise := row[m.at.noise.Row.Start]
+	q[m.at.noise.Free.Start] = special.Log(noise)
+}
+
+// Derive fills in the deterministics of a row from its parameters.
+func (e *rescaledEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *rescaledEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:86: noise ~ Exponential(1)
+	noiseUniform := random.Uniform(r)
+	noiseGiven := row[m.at.noise.Row.Start]
+	out[m.at.noise.Row.Start] = special.Where(special.Bool(noiseGiven <= math.Inf(1)), noiseGiven, -special.Log(noiseUniform))
+}
+
+// DrawObserved draws every observation.
+func (e *rescaledEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:86: y ~ Normal(w*N/sum(w), noise)
+	noise := row[m.at.noise.Row.Start]
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		yPredictedNormal := random.Normal(r)
+		outYPredicted[n] = m.yMu[n] + noise*yPredictedNormal
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *rescaledEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:86: y ~ Normal(w*N/sum(w), noise)
+	noise := row[m.at.noise.Row.Start]
+	yPointwiseProduct := -0.5 * special.Square(1/noise)
+	yPointwiseTotal := 0.9189385332046727 + special.Log(noise)
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for n := range m.sizeN {
+		outYPointwise[n] = special.RejectNaN(yPointwiseProduct*m.yResidualSquared[n] - yPointwiseTotal)
+	}
+}
+
+// Responses gives what was observed.
+func (e *rescaledEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:86: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outYPredicted[n] = m.y[n]
+	}
+}
+
+// read binds the data to m.
+func (m *RescaledModel) read(b *bind.Binder, data RescaledData) (*RescaledModel, error) {
+	b.Dim("N", data.N)
+	b.Reals("w", data.W, "N")
+	b.Reals("y", data.Y, "N")
+	b.Response("y")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.w = b.Values("w")
+	m.y = b.Values("y")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// prepare checks the data, and does once the work that depends on nothing else.
+func (m *RescaledModel) prepare(b *bind.Binder) (err error) {
+	m.sumW = 0.0
+	for n := range m.sizeN {
+		m.sumW += m.w[n]
+	}
+	m.sumW = b.KeepNumber(m.sumW)
+	for n := range m.sizeN {
+		yMu := m.w[n] * float64(m.sizeN) / m.sumW
+		if !(math.Abs(yMu) < math.Inf(1)) {
+			return bind.Refuse("model.go:86", "w*N/sum(w)", []int{n}, yMu, "the mu of Normal in \"y\" must be finite")
+		}
+	}
+	m.yMu = vec.Make(m.sizeN)
+	m.yResidualSquared = vec.Make(m.sizeN)
+	m.sumYResidualSquared = 0.0
+	for n := range m.sizeN {
+		m.yMu[n] = m.w[n] * float64(m.sizeN) / m.sumW
+		yResidual := m.y[n] - m.yMu[n]
+		m.yResidualSquared[n] = special.Square(yResidual)
+		m.sumYResidualSquared += m.yResidualSquared[n]
+	}
+	m.dNoiseConstant = -0.5 * m.sumYResidualSquared
+	return nil
+}
+
+// layOut gives each variable its place, and lets go of what only binding needed.
+func (m *RescaledModel) layOut(b *bind.Binder) (err error) {
+	if err := b.SameCount("N", "y", "model.go:86"); err != nil {
+		return err
+	}
+	m.w = nil
+	m.at.noise = b.Param("noise", bind.CanDraw|bind.Constrained, 1)
+	b.Prior("model.go:86", "Exponential(1)", "from 0 to Inf")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:86", Response: "y", Distribution: "Normal(w*N/sum(w), noise)"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
+	m.base = b.Done(m.newEvaluator)
+	return nil
+}

@@ -1,0 +1,67 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/mcgen-dev/mcgen/ir"
+)
+
+// A Guard refuses new data that would change what an observation means.
+type Guard struct {
+	Method string // of bind.Binder
+	Dims   []*ir.Dim
+	Term   *ir.Term
+}
+
+func (p *Plan) guards(rows, groups ir.Dims) (found []Guard) {
+	for _, t := range Observations(p.Model) {
+		add := func(method string, dims ...*ir.Dim) {
+			if !slices.ContainsFunc(found, func(g Guard) bool { return g.Method == method && slices.Equal(g.Dims, dims) }) {
+				found = append(found, Guard{method, dims, t})
+			}
+		}
+		for _, n := range ir.Reach(t.LogProb) {
+			if !n.Static() {
+				for _, d := range pooled(n, rows, groups) {
+					add("SameGroups", d)
+				}
+			} else if over, left := rows.Shared(n.Axes...), rows.Shared(n.Dims...); n.Op.Reduces() && len(over) > 0 && len(left) > 0 {
+				table := unfixed(over.With(left...))
+				for _, d := range table.Without(p.Order.Lead(table)) {
+					add("SameColumns", p.Order.Lead(table), d)
+				}
+			}
+		}
+		for _, d := range p.NewData.countedBesideSums(t.LogProb).Shared(rows...) {
+			add("SameCount", d)
+		}
+	}
+	return found
+}
+
+// unfixed leaves out the dims of fixed size, which cannot be the rows of new data.
+func unfixed(dims ir.Dims) ir.Dims {
+	return slices.DeleteFunc(slices.Clone(dims), func(d *ir.Dim) bool { _, fixed := d.Fixed(); return fixed })
+}
+
+// countedBesideSums lists the dims whose size, which is the new one, meets a kept summary in arithmetic, as in w·N/Σw.
+func (d NewData) countedBesideSums(root *ir.Node) (found ir.Dims) {
+	arithmetic := []ir.Op{ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Neg, ir.Square, ir.Sqrt, ir.Pow, ir.Log}
+	counted, summed := map[*ir.Node]ir.Dims{}, map[*ir.Node]bool{}
+	for _, n := range ir.Walk([]*ir.Node{root}, d.argsUnlessKept) {
+		switch {
+		case d.Kept[n]:
+			summed[n] = true
+		case n.Op == ir.Length:
+			counted[n] = unfixed(ir.SetOf(n.Axes...))
+		case slices.Contains(arithmetic, n.Op):
+			for _, a := range n.Args {
+				counted[n], summed[n] = counted[n].With(counted[a]...), summed[n] || summed[a]
+			}
+			if summed[n] {
+				found = found.With(counted[n]...)
+			}
+		}
+	}
+	return found
+}

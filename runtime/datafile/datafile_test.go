@@ -75,7 +75,7 @@ func TestRefused(t *testing.T) {
 		{`{"y": [1e999]}`, `y[0] is 1e999, but that is too large for a number`},
 		{`{"y": [[1]]}`, `y[0] is an array, but must be a number`},
 		{`{"y": null}`, `y is null, but must be an array`},
-		{`{"X": [[1], [2, "a"]]}`, `X[1,1] is "a", but must be a number`},
+		{`{"X": [[1], [2, "a"]]}`, `X[1][1] is "a", but must be a number`},
 		{`{"X": [1, 2]}`, `X[0] is 1, but must be an array`},
 		{`{"group": ["a", null]}`, `group[1] is null, but must be a label: a string or a number`},
 		{"{\"group\": [\"\xe9\"]}", "group[0] is \"\xe9\", but that is not UTF-8; save the file as UTF-8"},

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
-	"strings"
 )
 
 // JSON reads fields from one JSON object in UTF-8. A field that was already
@@ -173,12 +172,8 @@ func (r *jsonReader) elements(read func(i int) error) error {
 func (r *jsonReader) refuse(t token, requirement error) error {
 	r.current = t.start
 	element := r.field.key
-	if len(r.position) > 0 {
-		indices := make([]string, len(r.position))
-		for axis, i := range r.position {
-			indices[axis] = strconv.Itoa(i)
-		}
-		element += "[" + strings.Join(indices, ",") + "]"
+	for _, i := range r.position {
+		element += "[" + strconv.Itoa(i) + "]"
 	}
 	return fmt.Errorf("%s is %s, but %w", element, t, requirement)
 }

@@ -5,12 +5,10 @@ import (
 	"encoding/json"
 	"math"
 	"os"
-	"runtime"
 	"slices"
 	"testing"
 
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
-	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
 // Recovers fits a model to the data.json beside it, which was simulated from
@@ -47,25 +45,4 @@ func Recovers[Data, Draw any, Model mcmc.Model[Draw]](t *testing.T, bind func(Da
 			t.Errorf("%s is %.3g ± %.2g, want %v", name, got.Mean, got.SD, want)
 		}
 	}
-}
-
-// Gradient times the gradient of a model at the origin. The memory of binding it and making an evaluator is in "setup-MB".
-func Gradient[Model target.Model](b *testing.B, bind func() (Model, error)) {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	model, err := bind()
-	if err != nil {
-		b.Fatal(err)
-	}
-	evaluator := model.Evaluator()
-	runtime.ReadMemStats(&after)
-	q, grad := make([]float64, model.Dim()), make([]float64, model.Dim())
-	if logp := evaluator.LogProbGrad(q, grad); math.IsInf(logp, 0) {
-		b.Fatalf("the log density is %v", logp)
-	}
-	b.ReportAllocs()
-	for b.Loop() {
-		evaluator.LogProbGrad(q, grad)
-	}
-	b.ReportMetric(float64(after.TotalAlloc-before.TotalAlloc)/1e6, "setup-MB")
 }

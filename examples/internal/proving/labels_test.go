@@ -2,7 +2,6 @@ package proving_test
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -38,27 +37,4 @@ func BenchmarkSweep(b *testing.B) {
 			b.ReportMetric(float64(b.Elapsed())/float64(b.N*sweeps*points), "ns/label")
 		})
 	}
-}
-
-// BenchmarkLabels fits one chain from the true values, and reports the least effective sample size for each second.
-func BenchmarkLabels(b *testing.B) {
-	for _, points := range []int{10_000, 100_000} {
-		b.Run(fmt.Sprint(points), func(b *testing.B) { fitLabels(b, points) })
-	}
-}
-
-func fitLabels(b *testing.B, points int) {
-	model := judge.Must(proving.NewLabels(labelled(points)))
-	options := mcmc.Options{Chains: 1, Warmup: 200, Keep: []string{"w", "mu", "sigma"}, Init: map[string][]float64{"mu": {-4, 0, 4}, "sigma": {1}, "w": {1.0 / 3}}}
-	effective := 0.0
-	for b.Loop() {
-		options.Seed++
-		least := math.Inf(1)
-		for _, row := range judge.Must(mcmc.Sample(b.Context(), model, options)).Summary() {
-			least = min(least, row.ESSBulk)
-		}
-		effective += least
-	}
-	b.ReportMetric(effective/float64(b.N), "ESS")
-	b.ReportMetric(effective/b.Elapsed().Seconds(), "ESS/s")
 }

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	maxShares = 16
+	maxShares = 64
 	// minWork is the least arithmetic in a share: some 100 µs, against the few that it takes to wake a thread.
 	minWork = 1 << 20
 	// minGain is how many times a share must outweigh the rest of the model, which each share repeats.

@@ -32,6 +32,9 @@ func (p *Plan) guards(rows, groups ir.Dims) (found []Guard) {
 				}
 			}
 		}
+		for _, d := range p.ordered(t).Shared(groups...) {
+			add("SameOrder", d)
+		}
 		for _, d := range p.NewData.countedBesideSums(t.LogProb).Shared(rows...) {
 			add("SameCount", d)
 		}
@@ -60,6 +63,31 @@ func (d NewData) countedBesideSums(root *ir.Node) (found ir.Dims) {
 			}
 			if summed[n] {
 				found = found.With(counted[n]...)
+			}
+		}
+	}
+	return found
+}
+
+// ordered lists the dims whose order an observation depends on: it reads positions as numbers, or scans along them.
+func (p *Plan) ordered(t *ir.Term) (found ir.Dims) {
+	roots := []*ir.Node{t.LogProb}
+	for _, param := range p.Model.Params {
+		if param.When != nil {
+			roots = append(roots, param.When)
+		}
+	}
+	for _, n := range ir.Reach(roots...) {
+		if n.Op == ir.Scan {
+			found = found.With(n.Axes[0])
+		}
+		for _, a := range n.Args {
+			switch {
+			case n.Op.Rule() == nil:
+			case a.Op == ir.Position:
+				found = found.With(a.Axes[0])
+			case a.Op == ir.Read && a.Input.Into != nil:
+				found = found.With(a.Input.Into)
 			}
 		}
 	}

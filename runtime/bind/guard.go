@@ -42,3 +42,18 @@ func (b *Binder) SameCount(rows, observation, source string) error {
 	return fmt.Errorf("%s: %q combines the size of %s, which the new data changes, with a sum that keeps its fitted value; write it with Mean, or supply the size as data",
 		source, observation, rows)
 }
+
+// SameOrder refuses labels that move the fitted groups of a dim, whose positions mean something to an observation.
+func (b *Binder) SameOrder(name, observation, source string) error {
+	if b.fitted == nil {
+		return nil
+	}
+	old, now := b.fitted.dims[name], b.axes([]string{name})[0]
+	for i, j := range now.Match(target.Axis{Size: old.size, Labels: old.labels}) {
+		if i < old.size && j != i {
+			return fmt.Errorf("%s: %q depends on the order of %s, and the new data has %q where the fit had %q; list the fitted labels first, in their order",
+				source, observation, name, now.Label(i), old.labels[i])
+		}
+	}
+	return nil
+}

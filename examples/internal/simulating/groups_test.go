@@ -67,3 +67,10 @@ func TestANewSizeDoesNotMeetAFittedSum(t *testing.T) {
 	_, err := model.ForNewData(RescaledData{W: []float64{3}})
 	refused(t, err, "combines the size of N")
 }
+
+func TestOrderedGroupsKeepTheirPositions(t *testing.T) {
+	model := must(NewTrend(TrendData{Years: []string{"first", "second"}, Year: []string{"second"}, Y: []float64{1}}))
+	must(model.ForNewData(TrendData{Years: []string{"first", "second", "third"}, Year: []string{"third"}}))
+	_, err := model.ForNewData(TrendData{Years: []string{"second", "third"}, Year: []string{"third"}})
+	refused(t, err, `has "second" where the fit had "first"`)
+}

@@ -85,3 +85,11 @@ func Rescaled(m *mc.Model) {
 	w := m.Data("w", rows)
 	m.Observe("y", mc.Normal(w.Mul(rows.Size()).Div(mc.Sum(w)), m.Param("noise", mc.Exponential(1))), m.Data("y", rows))
 }
+
+// Trend grows along groups in the order of their labels.
+func Trend(m *mc.Model) {
+	rows, years := m.Dim("N"), m.Dim("T")
+	m.Labels("years", years)
+	growth := m.Param("slope", mc.Normal(0, 1)).Mul(years.Pos())
+	m.Observe("y", mc.Normal(growth.At(m.Factor("year", years, rows)), 1), m.Data("y", rows))
+}

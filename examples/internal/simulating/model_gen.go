@@ -3187,6 +3187,9 @@ func (m *GroupedModel) prepare(b *bind.Binder) (err error) {
 
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *GroupedModel) layOut(b *bind.Binder) (err error) {
+	if err := b.SameOrder("J", "position", "model.go:55"); err != nil {
+		return err
+	}
 	m.x = nil
 	m.byGroup = nil
 	m.test = nil
@@ -4450,6 +4453,9 @@ func (m *ContrastsModel) prepare(b *bind.Binder) (err error) {
 
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *ContrastsModel) layOut(b *bind.Binder) (err error) {
+	if err := b.SameOrder("J", "y", "model.go:69"); err != nil {
+		return err
+	}
 	m.yPredictedColumnIndex = bind.Index(m.yPredictedColumn, m.sizeEffectPresentPadded)
 	m.effectPresentPositionIndex = bind.Index(m.effectPresentPosition, m.sizeEffectPresentPadded)
 	m.groupKeptIndex = bind.Index(m.groupKept, m.sizeJ)
@@ -5322,6 +5328,515 @@ func (m *RescaledModel) layOut(b *bind.Binder) (err error) {
 	m.at.noise = b.Param("noise", bind.CanDraw|bind.Constrained, 1)
 	b.Prior("model.go:86", "Exponential(1)", "from 0 to Inf")
 	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:86", Response: "y", Distribution: "Normal(w*N/sum(w), noise)"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
+	m.base = b.Done(m.newEvaluator)
+	return nil
+}
+
+// TrendData is the input of the model Trend.
+type TrendData struct {
+	N     int       `json:"N,omitempty" mcgen:"size"` // a size; 0 infers it
+	T     int       `json:"T,omitempty" mcgen:"size"` // a size; 0 infers it
+	Years []string  `json:"years"`                    // over T: its labels
+	Year  []string  `json:"year"`                     // over N: labels of T
+	Y     []float64 `json:"y"`                        // over N
+}
+
+// UnmarshalJSON matches keys exactly, ignores those that the model does not use, and refuses null.
+func (d *TrendData) UnmarshalJSON(src []byte) error {
+	return datafile.UnmarshalJSON(src, d)
+}
+
+// TrendParams holds the parameters of Trend on their natural scale.
+type TrendParams struct {
+	Slope float64 `json:"slope"`
+}
+
+// TrendDraw is one draw of Trend: its parameters and its deterministics.
+type TrendDraw struct {
+	TrendParams
+}
+
+// TrendPrediction is one draw of every observation of Trend.
+type TrendPrediction struct {
+	Y []float64 `json:"y"` // over N
+}
+
+// TrendModel is the model Trend with its data. It is immutable and safe to share.
+type TrendModel struct {
+	base *bind.Model
+	at   struct {
+		slope                  target.Variable
+		yPredicted, yPointwise target.Variable
+	}
+
+	sizeN     int
+	sizeT     int
+	sizeNKept int
+
+	year          []float64 // over N
+	y             []float64 // over N
+	yRows         *shrink.Rows
+	rows          float64
+	yKept         []float64 // over N kept
+	yOnes         []float64 // over N kept
+	yearKept      []float64 // over N kept
+	tPosition     []float64 // T.pos, over T
+	yearKeptIndex *vec.Index
+	yearIndex     *vec.Index
+}
+
+// NewTrend checks and copies the data, and returns the model bound to it.
+func NewTrend(data TrendData) (*TrendModel, error) {
+	return new(TrendModel).read(bind.New("Trend"), data)
+}
+
+// Name is the name of the model's function.
+func (m *TrendModel) Name() string {
+	return m.base.Name()
+}
+
+// Dim is the length of the unconstrained vector.
+func (m *TrendModel) Dim() int {
+	return m.base.Dim()
+}
+
+// Variables lists the parameters and then the deterministics.
+func (m *TrendModel) Variables() []target.Variable {
+	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *TrendModel) Info() *target.Info {
+	return m.base.Info()
+}
+
+// Labels returns the labels of the named dim, or nil if it has none.
+func (m *TrendModel) Labels(dim string) []string {
+	return m.base.Labels(dim)
+}
+
+// Evaluator returns a new evaluator of the unconstrained density, for use by one goroutine.
+func (m *TrendModel) Evaluator() target.Evaluator {
+	return m.newEvaluator()
+}
+
+// Constrain returns the parameters at the unconstrained vector q, whose length must be Dim().
+func (m *TrendModel) Constrain(q []float64) TrendParams {
+	return m.params(m.base.Constrain(q))
+}
+
+// Unconstrain is the inverse of Constrain. It refuses a wrong shape, or a value outside its
+// support.
+func (m *TrendModel) Unconstrain(p TrendParams) ([]float64, error) {
+	return m.base.Unconstrain(p.Slope)
+}
+
+// LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+func (m *TrendModel) LogDensity(p TrendParams) (logp float64, grad TrendParams, err error) {
+	logp, row, err := m.base.LogDensity(p.Slope)
+	return logp, m.params(row), err
+}
+
+// LogJoint is the value of LogDensity.
+func (m *TrendModel) LogJoint(p TrendParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *TrendModel) Gradient(p TrendParams) (grad TrendParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *TrendModel) Terms(p TrendParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Slope)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *TrendModel) Derive(p TrendParams) (TrendDraw, error) {
+	row, err := m.base.Derive(p.Slope)
+	return m.Draw(row), err
+}
+
+// Draw copies a row of a fit into a draw that the caller may keep.
+func (m *TrendModel) Draw(row []float64) TrendDraw {
+	return TrendDraw{
+		TrendParams: m.params(row),
+	}
+}
+
+func (m *TrendModel) params(row []float64) TrendParams {
+	return TrendParams{
+		Slope: bind.Take[float64](&m.at.slope, row),
+	}
+}
+
+// Rewrites says, a line each, how binding has shortened the data without changing the density.
+func (m *TrendModel) Rewrites() []string {
+	return m.base.Rewrites()
+}
+
+// GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
+func (m *TrendModel) GradientCost() float64 {
+	return 6 + 3*float64(m.sizeT) + 7*float64(m.sizeNKept)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *TrendModel) ForNewData(data TrendData) (*TrendModel, error) {
+	return new(TrendModel).read(m.base.ForNewData(), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *TrendModel) Predict(fit *mcmc.Fit[TrendDraw], seed uint64) (*predict.Draws[TrendPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *TrendModel) PredictPrior(draws int, seed uint64) (*predict.Draws[TrendDraw], *predict.Draws[TrendPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *TrendModel) LogLik(fit *mcmc.Fit[TrendDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *TrendModel) Prediction(row []float64) TrendPrediction {
+	return TrendPrediction{
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+	}
+}
+
+// trendEvaluator computes the density of Trend. It owns all the memory that this needs.
+type trendEvaluator struct {
+	m       *TrendModel
+	terms   [2]float64
+	block   [1][]float64
+	scratch [2][]float64
+	rows    target.Span // all of them, unless threads share them
+}
+
+func (m *TrendModel) newEvaluator() bind.Evaluator {
+	return &trendEvaluator{
+		m: m,
+		block: [1][]float64{
+			vec.Make(vec.Block),
+		},
+		scratch: [2][]float64{
+			vec.Make(m.sizeT),
+			vec.Make(m.sizeT),
+		},
+		rows: target.Span{End: m.sizeNKept},
+	}
+}
+
+// Terms splits LogProb into the model's terms.
+func (e *trendEvaluator) Terms(q []float64) []target.Term {
+	e.LogProb(q)
+	return e.m.base.Terms(e.terms[:])
+}
+
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *trendEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
+// LogDensity is the model as it is written: the log density of the parameters on their natural
+// scale, and its gradient.
+func (e *trendEvaluator) LogDensity(row, grad []float64) (logp float64) {
+	m := e.m
+	// model.go:93: slope ~ Normal(0, 1)
+	slope := row[m.at.slope.Row.Start]
+	e.terms[0] = special.RejectNaN(-0.5*special.Square(slope) - 0.9189385332046727)
+
+	// model.go:94: y ~ Normal((slope*T.pos)[year], 1)
+	slopeTimesTPosition := e.scratch[0]
+	for t := range m.sizeT {
+		slopeTimesTPosition[t] = slope * float64(t)
+	}
+	yResidualByYear := e.scratch[1]
+	sumYResidualSquared := 0.0
+	vec.Fill(yResidualByYear, 0)
+	for n := range m.sizeN {
+		yMu := slopeTimesTPosition[int(m.year[n])]
+		yResidual := m.y[n] - yMu
+		sumYResidualSquared += special.Square(yResidual)
+		// Gradient in slope.
+		yResidualByYear[int(m.year[n])] += yResidual
+	}
+
+	// model.go:94, continued.
+	e.terms[1] = special.RejectNaN(-0.5*sumYResidualSquared - 0.9189385332046727*float64(m.sizeN))
+
+	// Gradient in slope.
+	dSlopeSum := 0.0
+	for t := range m.sizeT {
+		dSlopeSum += float64(t) * yResidualByYear[t]
+	}
+	grad[m.at.slope.Row.Start] = dSlopeSum - slope
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProb is the log density of the unconstrained vector q, with the Jacobian.
+func (e *trendEvaluator) LogProb(q []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+
+	// model.go:93: slope ~ Normal(0, 1)
+	slope := q[m.at.slope.Free.Start]
+	e.terms[0] = special.RejectNaN(-0.5*special.Square(slope) - 0.9189385332046727)
+
+	// model.go:94: y ~ Normal((slope*T.pos)[year], 1)
+	slopeTimesTPosition := e.scratch[0]
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		vec.Scale(slopeTimesTPosition[lo:hi], slope, m.tPosition[lo:hi])
+	}
+	sumYResidualSquared := 0.0
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		yMu := e.block[0][:hi-lo]
+		m.yearKeptIndex.Gather(yMu, slopeTimesTPosition, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+	}
+	e.terms[1] = special.RejectNaN(-0.5*sumYResidualSquared - 0.9189385332046727*float64(m.sizeN))
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProbGrad is LogProb, and overwrites grad with its gradient.
+func (e *trendEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// model.go:93: slope ~ Normal(0, 1)
+	slope := q[m.at.slope.Free.Start]
+	logp += -0.5*special.Square(slope) - 0.9189385332046727
+
+	// model.go:94: y ~ Normal((slope*T.pos)[year], 1)
+	slopeTimesTPosition := e.scratch[0]
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		vec.Scale(slopeTimesTPosition[lo:hi], slope, m.tPosition[lo:hi])
+	}
+	dYMuByYearKept := e.scratch[1]
+	sumYResidualSquared := 0.0
+	vec.Fill(dYMuByYearKept, 0)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		yMu := e.block[0][:hi-lo]
+		m.yearKeptIndex.Gather(yMu, slopeTimesTPosition, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+		// Gradient in slope.
+		dYMu := e.block[0][:hi-lo]
+		vec.Mul(dYMu, m.yOnes[lo:hi], yResidual)
+		m.yearKeptIndex.ScatterAdd(dYMuByYearKept, dYMu, lo)
+	}
+
+	// model.go:94, continued.
+	logp += -0.5*sumYResidualSquared - 0.9189385332046727*float64(m.sizeN)
+
+	// Gradient in slope.
+	dSlopeSum := 0.0
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		dSlopeSum += vec.Dot(m.tPosition[lo:hi], dYMuByYearKept[lo:hi])
+	}
+	grad[m.at.slope.Free.Start] = dSlopeSum - slope
+	return special.RejectNaN(logp)
+}
+
+// Grad is LogProbGrad without the work that only the value needs.
+func (e *trendEvaluator) Grad(q, grad []float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// Gradient in slope.
+	slopeTimesTPosition := e.scratch[0]
+	slope := q[m.at.slope.Free.Start]
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		vec.Scale(slopeTimesTPosition[lo:hi], slope, m.tPosition[lo:hi])
+	}
+	dYMuByYearKept := e.scratch[1]
+	vec.Fill(dYMuByYearKept, 0)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		yMu := e.block[0][:hi-lo]
+		m.yearKeptIndex.Gather(yMu, slopeTimesTPosition, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		dYMu := e.block[0][:hi-lo]
+		vec.Mul(dYMu, m.yOnes[lo:hi], yResidual)
+		m.yearKeptIndex.ScatterAdd(dYMuByYearKept, dYMu, lo)
+	}
+	dSlopeSum := 0.0
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		dSlopeSum += vec.Dot(m.tPosition[lo:hi], dYMuByYearKept[lo:hi])
+	}
+	grad[m.at.slope.Free.Start] = dSlopeSum - slope
+}
+
+// ToRow writes the parameters and deterministics at q.
+func (e *trendEvaluator) ToRow(q, row []float64) {
+	m := e.m
+	// model.go:93: slope
+	slope := q[m.at.slope.Free.Start]
+	row[m.at.slope.Row.Start] = slope
+}
+
+// FromRow is the inverse of ToRow.
+func (e *trendEvaluator) FromRow(row, q []float64) {
+	m := e.m
+	// model.go:93: slope
+	slope := row[m.at.slope.Row.Start]
+	q[m.at.slope.Free.Start] = slope
+}
+
+// Derive fills in the deterministics of a row from its parameters.
+func (e *trendEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *trendEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:93: slope ~ Normal(0, 1)
+	slopeNormal := random.Normal(r)
+	slopeGiven := row[m.at.slope.Row.Start]
+	out[m.at.slope.Row.Start] = special.Where(special.Bool(slopeGiven <= math.Inf(1)), slopeGiven, slopeNormal)
+}
+
+// DrawObserved draws every observation.
+func (e *trendEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:94: y ~ Normal((slope*T.pos)[year], 1)
+	slope := row[m.at.slope.Row.Start]
+	slopeTimesTPosition := e.scratch[0]
+	for t := range m.sizeT {
+		slopeTimesTPosition[t] = slope * float64(t)
+	}
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		yMu := slopeTimesTPosition[int(m.year[n])]
+		yPredictedNormal := random.Normal(r)
+		outYPredicted[n] = yMu + yPredictedNormal
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *trendEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:94: y ~ Normal((slope*T.pos)[year], 1)
+	slopeTimesTPosition := e.scratch[0]
+	slope := row[m.at.slope.Row.Start]
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		vec.Scale(slopeTimesTPosition[lo:hi], slope, m.tPosition[lo:hi])
+	}
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yMu := e.block[0][:hi-lo]
+		m.yearIndex.Gather(yMu, slopeTimesTPosition, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.Sub(yResidual, m.y[lo:hi], yMu)
+		yResidualSquared := e.block[0][:hi-lo]
+		vec.Mul(yResidualSquared, yResidual, yResidual)
+		vec.Linear1(outYPointwise[lo:hi], -0.9189385332046727, -0.5, yResidualSquared)
+	}
+}
+
+// Responses gives what was observed.
+func (e *trendEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:94: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outYPredicted[n] = m.y[n]
+	}
+}
+
+// Work tells whether the rows are worth sharing among threads.
+func (e *trendEvaluator) Work() (rows int, rowWork, otherWork float64) {
+	m := e.m
+	return m.sizeNKept, 7 * float64(m.sizeNKept), 6 + 3*float64(m.sizeT)
+}
+
+// Restrict leaves all but one thread's rows out of the density.
+func (e *trendEvaluator) Restrict(rows target.Span) {
+	e.rows = rows
+}
+
+// read binds the data to m.
+func (m *TrendModel) read(b *bind.Binder, data TrendData) (*TrendModel, error) {
+	b.Dim("N", data.N)
+	b.Dim("T", data.T)
+	b.Labels("years", data.Years, "T")
+	b.Factor("year", data.Year, "T", "N")
+	b.Reals("y", data.Y, "N")
+	b.Response("y")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.sizeT = b.Size("T")
+	m.year = b.Values("year")
+	m.y = b.Values("y")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// prepare checks the data, and does once the work that depends on nothing else.
+func (m *TrendModel) prepare(b *bind.Binder) (err error) {
+	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.year}, [][]float64{m.y})
+	m.rows = float64(m.yRows.Len())
+	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	m.yKept = m.yRows.Column(0)
+	m.yOnes = m.yRows.Intercept()
+	m.yearKept = m.yRows.Take(m.year)
+	m.tPosition = vec.Make(m.sizeT)
+	for t := range m.sizeT {
+		m.tPosition[t] = float64(t)
+	}
+	return nil
+}
+
+// layOut gives each variable its place, and lets go of what only binding needed.
+func (m *TrendModel) layOut(b *bind.Binder) (err error) {
+	if err := b.SameOrder("T", "y", "model.go:94"); err != nil {
+		return err
+	}
+	m.yearKeptIndex = bind.Index(m.yearKept, m.sizeT)
+	m.yearIndex = bind.Index(m.year, m.sizeT)
+	m.yRows = nil
+	m.yearKept = nil
+	b.Shrunk("y", true, m.sizeN, m.sizeNKept)
+	m.at.slope = b.Param("slope", bind.CanDraw, 1)
+	b.Prior("model.go:93", "Normal(0, 1)", "real")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:94", Response: "y", Distribution: "Normal((slope*T.pos)[year], 1)"},
 		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
 	m.base = b.Done(m.newEvaluator)
 	return nil

@@ -20,12 +20,12 @@ type chainWriter struct {
 }
 
 // stream returns an Options.Stream that writes each chain to the staging folder.
-func (o *output) stream(model posterior) func(mcmc.Start) (mcmc.Sink, error) {
+func (o *output) stream(model, digest string) func(mcmc.Start) (mcmc.Sink, error) {
 	o.writers = make(map[int]chainWriter)
 	var mutex sync.Mutex
 	return func(start mcmc.Start) (mcmc.Sink, error) {
 		header := stancsv.Header{
-			Model: model.Name(), Data: model.digest, Chain: start.Chain + 1, Warmup: start.Warmup, Variables: start.Variables, Scheduled: start.Scheduled,
+			Model: model, Data: digest, Chain: start.Chain + 1, Warmup: start.Warmup, Variables: start.Variables, Scheduled: start.Scheduled,
 		}
 		header.Describe(start.Options)
 		file, err := os.Create(filepath.Join(o.staging, stancsv.ChainFile(header.Chain)))

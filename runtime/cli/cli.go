@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/mcgen-dev/mcgen/runtime/datafile"
 	"github.com/mcgen-dev/mcgen/runtime/dataset"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/target"
@@ -35,8 +34,7 @@ func MainWithJSON[Data, Draw any, Model mcmc.Model[Draw]](modelJSON string, bind
 // this package from being compiled again with each model.
 type posterior struct {
 	target.Model
-	data   any    // a pointer to the generated struct
-	digest string // of the data
+	data   any // a pointer to the generated struct
 	sample func(context.Context, mcmc.Options) (*mcmc.Trace, error)
 
 	forNewData func(paths []string) (target.Described, error)
@@ -55,11 +53,7 @@ func binderFor[Data, Draw any, Model mcmc.Model[Draw]](bind func(Data) (Model, e
 		if err != nil {
 			return posterior{}, err
 		}
-		digest, err := datafile.Digest(&data)
-		if err != nil {
-			return posterior{}, err
-		}
-		return posterior{model, &data, digest, func(ctx context.Context, options mcmc.Options) (*mcmc.Trace, error) {
+		return posterior{model, &data, func(ctx context.Context, options mcmc.Options) (*mcmc.Trace, error) {
 			fit, err := mcmc.Sample[Draw](ctx, model, options)
 			if fit == nil {
 				return nil, err

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/mcgen-dev/mcgen/runtime/compare"
+	"github.com/mcgen-dev/mcgen/runtime/datafile"
 	"github.com/mcgen-dev/mcgen/runtime/dataset"
 	"github.com/mcgen-dev/mcgen/runtime/inputs"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
@@ -89,7 +90,11 @@ func openFit(dir string, bind binder) (fit savedFit, err error) {
 	if fit.trace, err = saved.Attach(fit.model); err != nil {
 		return fit, fmt.Errorf("%s: %w", dir, err)
 	}
-	if saved.Data != bound.digest {
+	digest, err := datafile.Digest(bound.data)
+	if err != nil {
+		return fit, err
+	}
+	if saved.Data != digest {
 		return fit, fmt.Errorf("%s: the draws are of another data set than the one stored beside them", dir)
 	}
 	fit.forNewData = bound.forNewData

@@ -140,7 +140,11 @@ func (c command) sampleAndSave(ctx context.Context, model posterior, options mcm
 			return nil, out.cannotWrite(err)
 		}
 		// Writing while the chains run costs a short run 3% more, so it is done only where memory needs it.
-		if out.begin = out.stream(model); options.Stride() > 1 {
+		digest, err := datafile.Digest(model.data)
+		if err != nil {
+			return nil, err
+		}
+		if out.begin = out.stream(model.Name(), digest); options.Stride() > 1 {
 			options.Stream = out.begin
 		}
 	}

@@ -26,9 +26,9 @@ func (p *Plan) guards(rows, groups ir.Dims) (found []Guard) {
 					add("SameGroups", d)
 				}
 			} else if over, left := rows.Shared(n.Axes...), rows.Shared(n.Dims...); n.Op.Reduces() && len(over) > 0 && len(left) > 0 {
-				table := unfixed(over.With(left...))
-				for _, d := range table.Without(p.Order.Lead(table)) {
-					add("SameColumns", p.Order.Lead(table), d)
+				table := over.With(left...)
+				for _, d := range unfixed(table).Without(p.rowsOf(table)) {
+					add("SameColumns", p.rowsOf(table), d)
 				}
 			}
 		}

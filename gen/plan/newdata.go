@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mcgen-dev/mcgen/ir"
@@ -138,9 +139,10 @@ func (p *Plan) summarises(n *ir.Node, rows ir.Dims) bool {
 		})
 	}
 	over := rows.Shared(n.Axes...)
-	table := over.With(rows.Shared(n.Dims...)...)
-	if len(unfixed(table)) > 0 {
-		table = unfixed(table)
-	}
-	return n.Op.Reduces() && over.Has(p.Order.Lead(table))
+	return n.Op.Reduces() && over.Has(p.rowsOf(over.With(rows.Shared(n.Dims...)...)))
+}
+
+// rowsOf guesses which of a table's dims holds its rows.
+func (p *Plan) rowsOf(table ir.Dims) *ir.Dim {
+	return cmp.Or(p.Order.Lead(unfixed(table)), p.Order.Lead(table))
 }

@@ -135,6 +135,9 @@ var failures = []scenario{
 	},
 		rejects(`{"y": [1, 2]}`, 1.5), rejects(`{"y": [1, 2]}`, 1), rejects(`{"y": [1, 2, 3]}`, -0.6),
 		gives(`{"y": [1, 2]}`, vector(0), -2.5-math.Log(2*math.Pi), 2)),
+	scenarioOf("PeriodicKernel", func(m *mc.Model) {
+		m.Potential("k", mc.Periodic(m.Param("r", mc.Flat()), 3, 2, 4))
+	}, gives(`{}`, vector(1), 9*math.Exp(-0.25)), gives(`{}`, vector(4), 9, 0)),
 	scenarioOf("Lopsided", func(m *mc.Model) {
 		k := m.Dim("K")
 		gap := k.Pos().Sub(k.Twin().Pos())

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcgen-dev/mcgen/runtime/adapt"
 	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/internal/accept"
 	"github.com/mcgen-dev/mcgen/runtime/internal/sites"
 	"github.com/mcgen-dev/mcgen/runtime/jump"
 	"github.com/mcgen-dev/mcgen/runtime/schedule"
@@ -176,6 +177,40 @@ func (j *jumper) sample() error {
 		}
 	}
 	return j.checkRunaway(horizon)
+}
+
+// savedJumper is what a jumper carries between iterations, apart from its runner's
+// record and random stream and its gliders.
+type savedJumper struct {
+	State             sites.Saved
+	Tallies           []accept.Tally
+	Position, Smooth  []float64
+	Converted, Scored int64
+}
+
+func (j *jumper) save() savedJumper {
+	saved := savedJumper{
+		State: j.state.Save(), Position: slices.Clone(j.point.Position), Smooth: slices.Clone(j.smooth),
+		Converted: j.converted, Scored: j.scored,
+	}
+	for _, t := range j.steps.tallies {
+		saved.Tallies = append(saved.Tallies, *t.Tally)
+	}
+	return saved
+}
+
+// restore takes the place of start.
+func (j *jumper) restore(saved savedJumper) error {
+	if len(saved.Tallies) != len(j.steps.tallies) || len(saved.Position) != len(j.smooth) || len(saved.Smooth) != len(j.smooth) {
+		return errors.New("the saved chain is of another model or schedule")
+	}
+	for i, t := range j.steps.tallies {
+		*t.Tally = saved.Tallies[i]
+	}
+	copy(j.point.Position, saved.Position)
+	copy(j.smooth, saved.Smooth)
+	j.converted, j.scored = saved.Converted, saved.Scored
+	return j.state.Restore(saved.State)
 }
 
 // report completes the record.

@@ -64,12 +64,7 @@ func (s *State) Start(q []float64, given map[string][]float64) {
 	clear(s.x)
 	s.evaluator.Resize()
 	for _, site := range s.sites {
-		if site.Length != nil {
-			site.length = min(max(0, int(s.run(site.Length))), site.capacity)
-		}
-		for index := range site.alive {
-			site.alive[index] = s.holds(site, index)
-		}
+		s.measure(site)
 		x := s.x[site.start:][:site.size]
 		if site.Discrete {
 			s.startDiscrete(site)
@@ -94,6 +89,16 @@ func (s *State) Start(q []float64, given map[string][]float64) {
 		}
 	}
 	s.forget()
+}
+
+// measure works out anew which of a site's units exist.
+func (s *State) measure(site *site) {
+	if site.Length != nil {
+		site.length = min(max(0, int(s.run(site.Length))), site.capacity)
+	}
+	for index := range site.alive {
+		site.alive[index] = s.holds(site, index)
+	}
 }
 
 func (s *State) startDiscrete(site *site) {

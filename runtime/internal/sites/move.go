@@ -17,7 +17,7 @@ type Move struct {
 	described jump.Move
 	body      *block
 	frame     *jump.Frame // of its steps
-	scale     stepSize
+	scale     StepSize
 	unchecked int // proposals since the last check
 	checks    int
 
@@ -59,9 +59,9 @@ type pass struct {
 
 // Moves binds the model's moves to the state.
 func (s *State) Moves() ([]*Move, error) {
-	var moves []*Move
+	s.moves = nil
 	for _, described := range s.model.Moves {
-		m := &Move{Name: described.Name, state: s, described: described, frame: s.newFrame(), scale: stepSize{size: 1}}
+		m := &Move{Name: described.Name, state: s, described: described, frame: s.newFrame(), scale: StepSize{Size: 1}}
 		count := len(described.Aux)
 		newPath := func() *path { return &path{aux: make([]float64, count), declared: make([]bool, count)} }
 		m.forward = pass{change: s.change, from: newPath(), to: newPath(), setBy: make([]*write, count)}
@@ -71,9 +71,9 @@ func (s *State) Moves() ([]*Move, error) {
 		if m.body, err = m.bind(&described.Body); err != nil {
 			return nil, err
 		}
-		moves = append(moves, m)
+		s.moves = append(s.moves, m)
 	}
-	return moves, nil
+	return s.moves, nil
 }
 
 func (m *Move) bind(described *jump.Block) (_ *block, err error) {
@@ -138,7 +138,7 @@ func (m *Move) Step() error {
 
 func (m *Move) propose() (possible bool, err error) {
 	p, c := &m.forward, m.forward.change
-	m.frame.Scale = m.scale.size
+	m.frame.Scale = m.scale.Size
 	if ok, _ := m.trace(p.from, nil); !ok || !m.apply(p) {
 		if site := c.neglected(); site != nil {
 			return false, m.fault(site.variable.Name, fmt.Sprintf(neglect, site.variable.Name))

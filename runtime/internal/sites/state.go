@@ -34,6 +34,8 @@ type State struct {
 	terms     int
 
 	change, nested *Change // nested applies a move again on top of change
+	moves          []*Move
+	sweeps         []*Sweep
 }
 
 // New returns a state that has yet to be started.

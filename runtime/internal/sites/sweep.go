@@ -20,8 +20,8 @@ type Sweep struct {
 
 	state   *State
 	site    *site
-	common  stepSize   // what the elements' step sizes share, which serves those that warm-up never saw
-	own     []stepSize // made when first needed
+	common  StepSize   // what the elements' step sizes share, which serves those that warm-up never saw
+	own     []StepSize // made when first needed
 	weights [mostEnumerated]float64
 
 	together *together // nil unless the elements are independent, given all else
@@ -36,7 +36,9 @@ func (s *State) Sweep(i int) (*Sweep, error) {
 	case !site.steppable():
 		return nil, fmt.Errorf("the elements of %s are tied to each other, so only NUTS or HMC can change it", name)
 	}
-	return &Sweep{Name: site.variable.Name, state: s, site: site, common: stepSize{size: 1}, together: s.newTogether(site)}, nil
+	w := &Sweep{Name: site.variable.Name, state: s, site: site, common: StepSize{Size: 1}, together: s.newTogether(site)}
+	s.sweeps = append(s.sweeps, w)
+	return w, nil
 }
 
 // NeedsSweep reports whether the i-th parameter gets single-site steps by default.
@@ -226,11 +228,11 @@ func (w *Sweep) transfer(element int) bool {
 // stride draws a symmetric step. Its size varies over a factor of 16, since the
 // width that suits an element changes as other sites come and go.
 func (w *Sweep) stride(element int) float64 {
-	if w.own == nil {
-		w.own = slices.Repeat([]stepSize{{size: 1}}, w.site.size)
+	if len(w.own) == 0 {
+		w.own = slices.Repeat([]StepSize{{Size: 1}}, w.site.size)
 	}
 	random := w.state.Rand
-	step := w.common.size * w.own[element].size * math.Exp2(4*random.Float64()-2) * random.NormFloat64()
+	step := w.common.Size * w.own[element].Size * math.Exp2(4*random.Float64()-2) * random.NormFloat64()
 	if w.site.Discrete {
 		return math.Copysign(1+math.Floor(math.Abs(step)), step)
 	}
@@ -246,15 +248,15 @@ func (w *Sweep) learn(element int, accepted bool) bool {
 	return accepted
 }
 
-// A stepSize seeks an acceptance rate by stochastic approximation.
-type stepSize struct {
-	size float64
-	age  float64
+// A StepSize seeks an acceptance rate by stochastic approximation.
+type StepSize struct {
+	Size float64
+	Age  float64 // how many steps it has learnt from
 }
 
-func (s *stepSize) learn(accepted bool, target float64) {
+func (s *StepSize) learn(accepted bool, target float64) {
 	const limit = 1e100
-	s.age++
-	gain := min(1, 3/math.Sqrt(s.age))
-	s.size = min(max(s.size*math.Exp(gain*(special.Bool(accepted)-target)), 1/limit), limit)
+	s.Age++
+	gain := min(1, 3/math.Sqrt(s.Age))
+	s.Size = min(max(s.Size*math.Exp(gain*(special.Bool(accepted)-target)), 1/limit), limit)
 }

@@ -173,7 +173,7 @@ func elementaryRules() map[Op]*Rule {
 			func(_, x *Node) *Node { return x.Mul(x.Num(1).Sub(x)).Inverse() }),
 		Softplus: increasing("special.Softplus", "Softplus", special.Softplus, -inf, inf,
 			func(_, x *Node) *Node { return Apply(Logistic, x) }),
-		Log1mExp: {Arity: 1, Go: "special.Log1mExp", Eval: unaryOf(special.Log1mExp), Range: monotone(special.Log1mExp, -inf, 0),
+		Log1mExp: {Arity: 1, Go: "special.Log1mExp", Kernel: "Log1mExp", Eval: unaryOf(special.Log1mExp), Range: monotone(special.Log1mExp, -inf, 0),
 			Partials: slope(func(_, x *Node) *Node { return Apply(Expm1, x.Neg()).Inverse().Neg() })},
 		LogAddExp: {Arity: 2, Commutes: true, Go: "special.LogAddExp", Eval: binaryOf(special.LogAddExp), Range: always(Finite),
 			Partials: func(y *Node, x []*Node) []*Node { return []*Node{Apply(Exp, x[0].Sub(y)), Apply(Exp, x[1].Sub(y))} }},

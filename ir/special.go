@@ -42,14 +42,14 @@ func specialRules() map[Op]*Rule {
 			Partials: func(_ *Node, x []*Node) []*Node {
 				return []*Node{Apply(DigammaDiff, x[0], x[1]).Neg(), Apply(DigammaDiff, x[1], x[0]).Neg()}
 			}},
-		LogRising: {Arity: 2, Go: "special.LogRising", Eval: binaryOf(special.LogRising), Range: finiteIfRising,
+		LogRising: {Arity: 2, Go: "special.LogRising", Kernel: "LogRising", Eval: binaryOf(special.LogRising), Range: finiteIfRising,
 			Partials: func(_ *Node, x []*Node) []*Node {
 				return []*Node{Apply(DigammaDiff, x...), Apply(Digamma, x[0].Add(x[1]))}
 			}},
-		DigammaDiff: {Arity: 2, Go: "special.DigammaDiff", Eval: binaryOf(special.DigammaDiff), Range: finiteIfRising},
-		LogPhi: {Arity: 1, Go: "special.LogPhi", Eval: unaryOf(special.LogPhi), Range: monotone(special.LogPhi, -inf, inf),
+		DigammaDiff: {Arity: 2, Go: "special.DigammaDiff", Kernel: "DigammaDiff", Eval: binaryOf(special.DigammaDiff), Range: finiteIfRising},
+		LogPhi: {Arity: 1, Go: "special.LogPhi", Kernel: "LogPhi", Eval: unaryOf(special.LogPhi), Range: monotone(special.LogPhi, -inf, inf),
 			Partials: slope(func(_, x *Node) *Node { return Apply(LogPhiSlope, x) })},
-		LogPhiSlope: {Arity: 1, Go: "special.LogPhiSlope", Eval: unaryOf(special.LogPhiSlope), Range: always(Positive)},
+		LogPhiSlope: {Arity: 1, Go: "special.LogPhiSlope", Kernel: "LogPhiSlope", Eval: unaryOf(special.LogPhiSlope), Range: always(Positive)},
 		LogI0: {Arity: 1, Go: "special.LogI0", Eval: unaryOf(special.LogI0), Range: always(NonNegative),
 			Partials: slope(func(_, x *Node) *Node { return Apply(LogI0Slope, x) })},
 		LogI0Slope: {Arity: 1, Go: "special.LogI0Slope", Eval: unaryOf(special.LogI0Slope), Range: always(Interval{Lo: -1, Hi: 1})},

@@ -5346,6 +5346,1319 @@ fallback:
 unsupported:
 	JMP ·digammaGo+0(SB)
 
+// func logPhiAVX2(dst []float64, x []float64)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·logPhiAVX2(SB), NOSPLIT, $0-48
+	CMPB ·active+0(SB), $const_avx2
+	JB   unsupported
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	CMPQ x_len+32(FP), AX
+	JLT  fallback
+	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+4
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-8, SI
+	JEQ  rest5
+
+loop6:
+	VMOVUPD      (DX)(BX*8), Y0
+	VMOVUPD      32(DX)(BX*8), Y2
+	VANDPD       constants<>+32(SB), Y0, Y1
+	VANDPD       constants<>+32(SB), Y2, Y3
+	VADDPD       constants<>+2592(SB), Y1, Y1
+	VADDPD       constants<>+2592(SB), Y3, Y4
+	VBROADCASTSD constants<>+96(SB), Y3
+	VBROADCASTSD constants<>+96(SB), Y5
+	VDIVPD       Y1, Y3, Y1
+	VDIVPD       Y4, Y5, Y5
+	VBROADCASTSD constants<>+96(SB), Y3
+	VBROADCASTSD constants<>+96(SB), Y6
+	VFMADD231PD  constants<>+2624(SB), Y1, Y3
+	VFMADD231PD  constants<>+2624(SB), Y5, Y6
+	VBROADCASTSD constants<>+2656(SB), Y4
+	VBROADCASTSD constants<>+2656(SB), Y7
+	VFMADD213PD  constants<>+2688(SB), Y3, Y4
+	VFMADD213PD  constants<>+2688(SB), Y6, Y7
+	VFMADD213PD  constants<>+2720(SB), Y3, Y4
+	VFMADD213PD  constants<>+2720(SB), Y6, Y7
+	VFMADD213PD  constants<>+2752(SB), Y3, Y4
+	VFMADD213PD  constants<>+2752(SB), Y6, Y7
+	VFMADD213PD  constants<>+2784(SB), Y3, Y4
+	VFMADD213PD  constants<>+2784(SB), Y6, Y7
+	VFMADD213PD  constants<>+2816(SB), Y3, Y4
+	VFMADD213PD  constants<>+2816(SB), Y6, Y7
+	VFMADD213PD  constants<>+2848(SB), Y3, Y4
+	VFMADD213PD  constants<>+2848(SB), Y6, Y7
+	VFMADD213PD  constants<>+2880(SB), Y3, Y4
+	VFMADD213PD  constants<>+2880(SB), Y6, Y7
+	VFMADD213PD  constants<>+2912(SB), Y3, Y4
+	VFMADD213PD  constants<>+2912(SB), Y6, Y7
+	VFMADD213PD  constants<>+2944(SB), Y3, Y4
+	VFMADD213PD  constants<>+2944(SB), Y6, Y7
+	VFMADD213PD  constants<>+2976(SB), Y3, Y4
+	VFMADD213PD  constants<>+2976(SB), Y6, Y7
+	VFMADD213PD  constants<>+3008(SB), Y3, Y4
+	VFMADD213PD  constants<>+3008(SB), Y6, Y7
+	VFMADD213PD  constants<>+3040(SB), Y3, Y4
+	VFMADD213PD  constants<>+3040(SB), Y6, Y7
+	VFMADD213PD  constants<>+3072(SB), Y3, Y4
+	VFMADD213PD  constants<>+3072(SB), Y6, Y7
+	VFMADD213PD  constants<>+3104(SB), Y3, Y4
+	VFMADD213PD  constants<>+3104(SB), Y6, Y7
+	VFMADD213PD  constants<>+3136(SB), Y3, Y4
+	VFMADD213PD  constants<>+3136(SB), Y6, Y7
+	VFMADD213PD  constants<>+3168(SB), Y3, Y4
+	VFMADD213PD  constants<>+3168(SB), Y6, Y7
+	VFMADD213PD  constants<>+3200(SB), Y3, Y4
+	VFMADD213PD  constants<>+3200(SB), Y6, Y7
+	VFMADD213PD  constants<>+3232(SB), Y3, Y4
+	VFMADD213PD  constants<>+3232(SB), Y6, Y7
+	VFMADD213PD  constants<>+3264(SB), Y3, Y4
+	VFMADD213PD  constants<>+3264(SB), Y6, Y7
+	VFMADD213PD  constants<>+3296(SB), Y3, Y4
+	VFMADD213PD  constants<>+3296(SB), Y6, Y7
+	VFMADD213PD  constants<>+3328(SB), Y3, Y4
+	VFMADD213PD  constants<>+3328(SB), Y6, Y7
+	VFMADD213PD  constants<>+3360(SB), Y3, Y4
+	VFMADD213PD  constants<>+3360(SB), Y6, Y7
+	VFMADD213PD  constants<>+3392(SB), Y3, Y4
+	VFMADD213PD  constants<>+3392(SB), Y6, Y7
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y5, Y7, Y4
+	VMULPD       constants<>+672(SB), Y0, Y3
+	VMULPD       constants<>+672(SB), Y2, Y5
+	VMULPD       Y0, Y3, Y3
+	VMULPD       Y2, Y5, Y5
+	VORPD        constants<>+64(SB), Y3, Y3
+	VORPD        constants<>+64(SB), Y5, Y6
+	VBROADCASTSD constants<>+160(SB), Y5
+	VBROADCASTSD constants<>+160(SB), Y7
+	VMAXPD       Y3, Y5, Y3
+	VMAXPD       Y6, Y7, Y6
+	VBROADCASTSD constants<>+192(SB), Y5
+	VBROADCASTSD constants<>+192(SB), Y7
+	VFMADD231PD  constants<>+224(SB), Y3, Y5
+	VFMADD231PD  constants<>+224(SB), Y6, Y7
+	VSUBPD       constants<>+192(SB), Y5, Y5
+	VSUBPD       constants<>+192(SB), Y7, Y8
+	VFMADD231PD  constants<>+256(SB), Y5, Y3
+	VFMADD231PD  constants<>+256(SB), Y8, Y6
+	VFMADD231PD  constants<>+288(SB), Y5, Y3
+	VFMADD231PD  constants<>+288(SB), Y8, Y6
+	VBROADCASTSD constants<>+320(SB), Y7
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PD  constants<>+352(SB), Y3, Y7
+	VFMADD213PD  constants<>+352(SB), Y6, Y9
+	VFMADD213PD  constants<>+384(SB), Y3, Y7
+	VFMADD213PD  constants<>+384(SB), Y6, Y9
+	VFMADD213PD  constants<>+416(SB), Y3, Y7
+	VFMADD213PD  constants<>+416(SB), Y6, Y9
+	VFMADD213PD  constants<>+448(SB), Y3, Y7
+	VFMADD213PD  constants<>+448(SB), Y6, Y9
+	VFMADD213PD  constants<>+480(SB), Y3, Y7
+	VFMADD213PD  constants<>+480(SB), Y6, Y9
+	VFMADD213PD  constants<>+512(SB), Y3, Y7
+	VFMADD213PD  constants<>+512(SB), Y6, Y9
+	VFMADD213PD  constants<>+544(SB), Y3, Y7
+	VFMADD213PD  constants<>+544(SB), Y6, Y9
+	VFMADD213PD  constants<>+576(SB), Y3, Y7
+	VFMADD213PD  constants<>+576(SB), Y6, Y9
+	VFMADD213PD  constants<>+608(SB), Y3, Y7
+	VFMADD213PD  constants<>+608(SB), Y6, Y9
+	VFMADD213PD  constants<>+96(SB), Y3, Y7
+	VFMADD213PD  constants<>+96(SB), Y6, Y9
+	VFMADD213PD  constants<>+96(SB), Y3, Y7
+	VFMADD213PD  constants<>+96(SB), Y6, Y9
+	VADDPD       constants<>+864(SB), Y5, Y3
+	VADDPD       constants<>+864(SB), Y8, Y5
+	VPSLLQ       $0x34, Y3, Y3
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y3, Y7, Y3
+	VMULPD       Y5, Y9, Y5
+	VMULPD       constants<>+896(SB), Y3, Y3
+	VMULPD       constants<>+896(SB), Y5, Y5
+	VMULPD       Y1, Y3, Y3
+	VMULPD       Y4, Y5, Y8
+	VBROADCASTSD constants<>+96(SB), Y5
+	VBROADCASTSD constants<>+96(SB), Y6
+	VSUBPD       Y3, Y5, Y5
+	VSUBPD       Y8, Y6, Y9
+	VCMPPD       $0x11, constants<>+0(SB), Y0, Y6
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y10
+	VMULPD       constants<>+672(SB), Y0, Y7
+	VMULPD       constants<>+672(SB), Y2, Y11
+	VMULPD       Y0, Y7, Y0
+	VMULPD       Y2, Y11, Y2
+	VXORPD       constants<>+64(SB), Y0, Y0
+	VXORPD       constants<>+64(SB), Y2, Y7
+	VBROADCASTSD constants<>+96(SB), Y2
+	VBROADCASTSD constants<>+96(SB), Y11
+	VSUBPD       Y5, Y2, Y2
+	VSUBPD       Y9, Y11, Y11
+	VSUBPD       Y3, Y2, Y2
+	VSUBPD       Y8, Y11, Y3
+	VBLENDVPD    Y6, Y0, Y2, Y0
+	VBLENDVPD    Y10, Y7, Y3, Y2
+	VBLENDVPD    Y6, Y1, Y5, Y1
+	VBLENDVPD    Y10, Y4, Y9, Y5
+	VCMPPD       $0x11, constants<>+928(SB), Y1, Y3
+	VCMPPD       $0x11, constants<>+928(SB), Y5, Y6
+	VMULPD       constants<>+960(SB), Y1, Y4
+	VMULPD       constants<>+960(SB), Y5, Y7
+	VBLENDVPD    Y3, Y4, Y1, Y4
+	VBLENDVPD    Y6, Y7, Y5, Y7
+	VPADDQ       constants<>+992(SB), Y4, Y4
+	VPADDQ       constants<>+992(SB), Y7, Y8
+	VANDPD       constants<>+1024(SB), Y4, Y7
+	VANDPD       constants<>+1024(SB), Y8, Y9
+	VPADDQ       constants<>+1056(SB), Y7, Y7
+	VPADDQ       constants<>+1056(SB), Y9, Y9
+	VPSRLQ       $0x34, Y4, Y4
+	VPSRLQ       $0x34, Y8, Y8
+	VORPD        constants<>+192(SB), Y4, Y4
+	VORPD        constants<>+192(SB), Y8, Y8
+	VSUBPD       constants<>+640(SB), Y4, Y4
+	VSUBPD       constants<>+640(SB), Y8, Y8
+	VANDPD       constants<>+1088(SB), Y3, Y3
+	VANDPD       constants<>+1088(SB), Y6, Y6
+	VADDPD       Y3, Y4, Y3
+	VADDPD       Y6, Y8, Y6
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y8
+	VANDPD       constants<>+1120(SB), Y4, Y4
+	VANDPD       constants<>+1120(SB), Y8, Y8
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y8, Y6, Y6
+	VCMPPD       $0x15, constants<>+1152(SB), Y1, Y4
+	VCMPPD       $0x15, constants<>+1152(SB), Y5, Y8
+	VANDPD       Y1, Y4, Y4
+	VANDPD       Y5, Y8, Y8
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y8, Y6, Y4
+	VCMPPD       $0x11, constants<>+0(SB), Y1, Y1
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y5
+	VORPD        Y1, Y3, Y1
+	VORPD        Y5, Y4, Y3
+	VSUBPD       constants<>+96(SB), Y7, Y4
+	VSUBPD       constants<>+96(SB), Y9, Y6
+	VADDPD       constants<>+1184(SB), Y4, Y5
+	VADDPD       constants<>+1184(SB), Y6, Y7
+	VDIVPD       Y5, Y4, Y5
+	VDIVPD       Y7, Y6, Y9
+	VMULPD       Y5, Y5, Y7
+	VMULPD       Y9, Y9, Y10
+	VBROADCASTSD constants<>+1216(SB), Y8
+	VBROADCASTSD constants<>+1216(SB), Y11
+	VFMADD213PD  constants<>+1248(SB), Y7, Y8
+	VFMADD213PD  constants<>+1248(SB), Y10, Y11
+	VFMADD213PD  constants<>+1280(SB), Y7, Y8
+	VFMADD213PD  constants<>+1280(SB), Y10, Y11
+	VFMADD213PD  constants<>+1312(SB), Y7, Y8
+	VFMADD213PD  constants<>+1312(SB), Y10, Y11
+	VFMADD213PD  constants<>+1344(SB), Y7, Y8
+	VFMADD213PD  constants<>+1344(SB), Y10, Y11
+	VFMADD213PD  constants<>+1376(SB), Y7, Y8
+	VFMADD213PD  constants<>+1376(SB), Y10, Y11
+	VFMADD213PD  constants<>+1408(SB), Y7, Y8
+	VFMADD213PD  constants<>+1408(SB), Y10, Y11
+	VFMADD213PD  constants<>+1440(SB), Y7, Y8
+	VFMADD213PD  constants<>+1440(SB), Y10, Y11
+	VFMSUB213PD  Y4, Y7, Y8
+	VFMSUB213PD  Y6, Y10, Y11
+	VFMADD213PD  Y4, Y5, Y8
+	VFMADD213PD  Y6, Y9, Y11
+	VFMADD231PD  constants<>+1472(SB), Y1, Y8
+	VFMADD231PD  constants<>+1472(SB), Y3, Y11
+	VADDPD       Y0, Y8, Y0
+	VADDPD       Y2, Y11, Y1
+	VMOVUPD      Y0, (CX)(BX*8)
+	VMOVUPD      Y1, 32(CX)(BX*8)
+	ADDQ         $+8, BX
+	CMPQ         BX, SI
+	JLT          loop6
+
+rest5:
+	TESTQ        $+4, AX
+	JEQ          skip7
+	VMOVUPD      (DX)(BX*8), Y0
+	VANDPD       constants<>+32(SB), Y0, Y1
+	VADDPD       constants<>+2592(SB), Y1, Y1
+	VBROADCASTSD constants<>+96(SB), Y2
+	VDIVPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+96(SB), Y2
+	VFMADD231PD  constants<>+2624(SB), Y1, Y2
+	VBROADCASTSD constants<>+2656(SB), Y3
+	VFMADD213PD  constants<>+2688(SB), Y2, Y3
+	VFMADD213PD  constants<>+2720(SB), Y2, Y3
+	VFMADD213PD  constants<>+2752(SB), Y2, Y3
+	VFMADD213PD  constants<>+2784(SB), Y2, Y3
+	VFMADD213PD  constants<>+2816(SB), Y2, Y3
+	VFMADD213PD  constants<>+2848(SB), Y2, Y3
+	VFMADD213PD  constants<>+2880(SB), Y2, Y3
+	VFMADD213PD  constants<>+2912(SB), Y2, Y3
+	VFMADD213PD  constants<>+2944(SB), Y2, Y3
+	VFMADD213PD  constants<>+2976(SB), Y2, Y3
+	VFMADD213PD  constants<>+3008(SB), Y2, Y3
+	VFMADD213PD  constants<>+3040(SB), Y2, Y3
+	VFMADD213PD  constants<>+3072(SB), Y2, Y3
+	VFMADD213PD  constants<>+3104(SB), Y2, Y3
+	VFMADD213PD  constants<>+3136(SB), Y2, Y3
+	VFMADD213PD  constants<>+3168(SB), Y2, Y3
+	VFMADD213PD  constants<>+3200(SB), Y2, Y3
+	VFMADD213PD  constants<>+3232(SB), Y2, Y3
+	VFMADD213PD  constants<>+3264(SB), Y2, Y3
+	VFMADD213PD  constants<>+3296(SB), Y2, Y3
+	VFMADD213PD  constants<>+3328(SB), Y2, Y3
+	VFMADD213PD  constants<>+3360(SB), Y2, Y3
+	VFMADD213PD  constants<>+3392(SB), Y2, Y3
+	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+672(SB), Y0, Y2
+	VMULPD       Y0, Y2, Y2
+	VORPD        constants<>+64(SB), Y2, Y2
+	VBROADCASTSD constants<>+160(SB), Y3
+	VMAXPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+192(SB), Y3
+	VFMADD231PD  constants<>+224(SB), Y2, Y3
+	VSUBPD       constants<>+192(SB), Y3, Y3
+	VFMADD231PD  constants<>+256(SB), Y3, Y2
+	VFMADD231PD  constants<>+288(SB), Y3, Y2
+	VBROADCASTSD constants<>+320(SB), Y4
+	VFMADD213PD  constants<>+352(SB), Y2, Y4
+	VFMADD213PD  constants<>+384(SB), Y2, Y4
+	VFMADD213PD  constants<>+416(SB), Y2, Y4
+	VFMADD213PD  constants<>+448(SB), Y2, Y4
+	VFMADD213PD  constants<>+480(SB), Y2, Y4
+	VFMADD213PD  constants<>+512(SB), Y2, Y4
+	VFMADD213PD  constants<>+544(SB), Y2, Y4
+	VFMADD213PD  constants<>+576(SB), Y2, Y4
+	VFMADD213PD  constants<>+608(SB), Y2, Y4
+	VFMADD213PD  constants<>+96(SB), Y2, Y4
+	VFMADD213PD  constants<>+96(SB), Y2, Y4
+	VADDPD       constants<>+864(SB), Y3, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y4, Y2
+	VMULPD       constants<>+896(SB), Y2, Y2
+	VMULPD       Y1, Y2, Y2
+	VBROADCASTSD constants<>+96(SB), Y3
+	VSUBPD       Y2, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y0, Y4
+	VMULPD       constants<>+672(SB), Y0, Y5
+	VMULPD       Y0, Y5, Y0
+	VXORPD       constants<>+64(SB), Y0, Y0
+	VBROADCASTSD constants<>+96(SB), Y5
+	VSUBPD       Y3, Y5, Y5
+	VSUBPD       Y2, Y5, Y2
+	VBLENDVPD    Y4, Y0, Y2, Y0
+	VBLENDVPD    Y4, Y1, Y3, Y1
+	VCMPPD       $0x11, constants<>+928(SB), Y1, Y2
+	VMULPD       constants<>+960(SB), Y1, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y3
+	VPADDQ       constants<>+992(SB), Y3, Y3
+	VANDPD       constants<>+1024(SB), Y3, Y4
+	VPADDQ       constants<>+1056(SB), Y4, Y4
+	VPSRLQ       $0x34, Y3, Y3
+	VORPD        constants<>+192(SB), Y3, Y3
+	VSUBPD       constants<>+640(SB), Y3, Y3
+	VANDPD       constants<>+1088(SB), Y2, Y2
+	VADDPD       Y2, Y3, Y2
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VANDPD       constants<>+1120(SB), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VCMPPD       $0x15, constants<>+1152(SB), Y1, Y3
+	VANDPD       Y1, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VCMPPD       $0x11, constants<>+0(SB), Y1, Y1
+	VORPD        Y1, Y2, Y1
+	VSUBPD       constants<>+96(SB), Y4, Y2
+	VADDPD       constants<>+1184(SB), Y2, Y3
+	VDIVPD       Y3, Y2, Y3
+	VMULPD       Y3, Y3, Y4
+	VBROADCASTSD constants<>+1216(SB), Y5
+	VFMADD213PD  constants<>+1248(SB), Y4, Y5
+	VFMADD213PD  constants<>+1280(SB), Y4, Y5
+	VFMADD213PD  constants<>+1312(SB), Y4, Y5
+	VFMADD213PD  constants<>+1344(SB), Y4, Y5
+	VFMADD213PD  constants<>+1376(SB), Y4, Y5
+	VFMADD213PD  constants<>+1408(SB), Y4, Y5
+	VFMADD213PD  constants<>+1440(SB), Y4, Y5
+	VFMSUB213PD  Y2, Y4, Y5
+	VFMADD213PD  Y2, Y3, Y5
+	VFMADD231PD  constants<>+1472(SB), Y1, Y5
+	VADDPD       Y0, Y5, Y0
+	VMOVUPD      Y0, (CX)(BX*8)
+	ADDQ         $+4, BX
+
+skip7:
+tail4:
+	ANDQ         $+3, AX
+	JEQ          done8
+	MOVQ         AX, SI
+	LEAQ         constants<>+768(SB), AX
+	NEGQ         SI
+	VMOVUPD      (AX)(SI*8), Y0
+	VMASKMOVPD   (DX)(BX*8), Y0, Y1
+	VANDPD       constants<>+32(SB), Y1, Y2
+	VADDPD       constants<>+2592(SB), Y2, Y2
+	VBROADCASTSD constants<>+96(SB), Y3
+	VDIVPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+96(SB), Y3
+	VFMADD231PD  constants<>+2624(SB), Y2, Y3
+	VBROADCASTSD constants<>+2656(SB), Y4
+	VFMADD213PD  constants<>+2688(SB), Y3, Y4
+	VFMADD213PD  constants<>+2720(SB), Y3, Y4
+	VFMADD213PD  constants<>+2752(SB), Y3, Y4
+	VFMADD213PD  constants<>+2784(SB), Y3, Y4
+	VFMADD213PD  constants<>+2816(SB), Y3, Y4
+	VFMADD213PD  constants<>+2848(SB), Y3, Y4
+	VFMADD213PD  constants<>+2880(SB), Y3, Y4
+	VFMADD213PD  constants<>+2912(SB), Y3, Y4
+	VFMADD213PD  constants<>+2944(SB), Y3, Y4
+	VFMADD213PD  constants<>+2976(SB), Y3, Y4
+	VFMADD213PD  constants<>+3008(SB), Y3, Y4
+	VFMADD213PD  constants<>+3040(SB), Y3, Y4
+	VFMADD213PD  constants<>+3072(SB), Y3, Y4
+	VFMADD213PD  constants<>+3104(SB), Y3, Y4
+	VFMADD213PD  constants<>+3136(SB), Y3, Y4
+	VFMADD213PD  constants<>+3168(SB), Y3, Y4
+	VFMADD213PD  constants<>+3200(SB), Y3, Y4
+	VFMADD213PD  constants<>+3232(SB), Y3, Y4
+	VFMADD213PD  constants<>+3264(SB), Y3, Y4
+	VFMADD213PD  constants<>+3296(SB), Y3, Y4
+	VFMADD213PD  constants<>+3328(SB), Y3, Y4
+	VFMADD213PD  constants<>+3360(SB), Y3, Y4
+	VFMADD213PD  constants<>+3392(SB), Y3, Y4
+	VMULPD       Y2, Y4, Y2
+	VMULPD       constants<>+672(SB), Y1, Y3
+	VMULPD       Y1, Y3, Y3
+	VORPD        constants<>+64(SB), Y3, Y3
+	VBROADCASTSD constants<>+160(SB), Y4
+	VMAXPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+192(SB), Y4
+	VFMADD231PD  constants<>+224(SB), Y3, Y4
+	VSUBPD       constants<>+192(SB), Y4, Y4
+	VFMADD231PD  constants<>+256(SB), Y4, Y3
+	VFMADD231PD  constants<>+288(SB), Y4, Y3
+	VBROADCASTSD constants<>+320(SB), Y5
+	VFMADD213PD  constants<>+352(SB), Y3, Y5
+	VFMADD213PD  constants<>+384(SB), Y3, Y5
+	VFMADD213PD  constants<>+416(SB), Y3, Y5
+	VFMADD213PD  constants<>+448(SB), Y3, Y5
+	VFMADD213PD  constants<>+480(SB), Y3, Y5
+	VFMADD213PD  constants<>+512(SB), Y3, Y5
+	VFMADD213PD  constants<>+544(SB), Y3, Y5
+	VFMADD213PD  constants<>+576(SB), Y3, Y5
+	VFMADD213PD  constants<>+608(SB), Y3, Y5
+	VFMADD213PD  constants<>+96(SB), Y3, Y5
+	VFMADD213PD  constants<>+96(SB), Y3, Y5
+	VADDPD       constants<>+864(SB), Y4, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y5, Y3
+	VMULPD       constants<>+896(SB), Y3, Y3
+	VMULPD       Y2, Y3, Y3
+	VBROADCASTSD constants<>+96(SB), Y4
+	VSUBPD       Y3, Y4, Y4
+	VCMPPD       $0x11, constants<>+0(SB), Y1, Y5
+	VMULPD       constants<>+672(SB), Y1, Y6
+	VMULPD       Y1, Y6, Y1
+	VXORPD       constants<>+64(SB), Y1, Y1
+	VBROADCASTSD constants<>+96(SB), Y6
+	VSUBPD       Y4, Y6, Y6
+	VSUBPD       Y3, Y6, Y3
+	VBLENDVPD    Y5, Y1, Y3, Y1
+	VBLENDVPD    Y5, Y2, Y4, Y2
+	VCMPPD       $0x11, constants<>+928(SB), Y2, Y3
+	VMULPD       constants<>+960(SB), Y2, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y4
+	VPADDQ       constants<>+992(SB), Y4, Y4
+	VANDPD       constants<>+1024(SB), Y4, Y5
+	VPADDQ       constants<>+1056(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y4
+	VORPD        constants<>+192(SB), Y4, Y4
+	VSUBPD       constants<>+640(SB), Y4, Y4
+	VANDPD       constants<>+1088(SB), Y3, Y3
+	VADDPD       Y3, Y4, Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VANDPD       constants<>+1120(SB), Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VCMPPD       $0x15, constants<>+1152(SB), Y2, Y4
+	VANDPD       Y2, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
+	VORPD        Y2, Y3, Y2
+	VSUBPD       constants<>+96(SB), Y5, Y3
+	VADDPD       constants<>+1184(SB), Y3, Y4
+	VDIVPD       Y4, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VBROADCASTSD constants<>+1216(SB), Y6
+	VFMADD213PD  constants<>+1248(SB), Y5, Y6
+	VFMADD213PD  constants<>+1280(SB), Y5, Y6
+	VFMADD213PD  constants<>+1312(SB), Y5, Y6
+	VFMADD213PD  constants<>+1344(SB), Y5, Y6
+	VFMADD213PD  constants<>+1376(SB), Y5, Y6
+	VFMADD213PD  constants<>+1408(SB), Y5, Y6
+	VFMADD213PD  constants<>+1440(SB), Y5, Y6
+	VFMSUB213PD  Y3, Y5, Y6
+	VFMADD213PD  Y3, Y4, Y6
+	VFMADD231PD  constants<>+1472(SB), Y2, Y6
+	VADDPD       Y1, Y6, Y1
+	VMASKMOVPD   Y1, Y0, (CX)(BX*8)
+
+done8:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·logPhiGo+0(SB)
+
+// func logPhiSlopeAVX2(dst []float64, x []float64)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·logPhiSlopeAVX2(SB), NOSPLIT, $0-48
+	CMPB ·active+0(SB), $const_avx2
+	JB   unsupported
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	CMPQ x_len+32(FP), AX
+	JLT  fallback
+	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+4
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-8, SI
+	JEQ  rest5
+
+loop6:
+	VMOVUPD      (DX)(BX*8), Y0
+	VMOVUPD      32(DX)(BX*8), Y2
+	VANDPD       constants<>+32(SB), Y0, Y1
+	VANDPD       constants<>+32(SB), Y2, Y3
+	VADDPD       constants<>+2592(SB), Y1, Y1
+	VADDPD       constants<>+2592(SB), Y3, Y4
+	VBROADCASTSD constants<>+96(SB), Y3
+	VBROADCASTSD constants<>+96(SB), Y5
+	VDIVPD       Y1, Y3, Y1
+	VDIVPD       Y4, Y5, Y5
+	VBROADCASTSD constants<>+96(SB), Y3
+	VBROADCASTSD constants<>+96(SB), Y6
+	VFMADD231PD  constants<>+2624(SB), Y1, Y3
+	VFMADD231PD  constants<>+2624(SB), Y5, Y6
+	VBROADCASTSD constants<>+2656(SB), Y4
+	VBROADCASTSD constants<>+2656(SB), Y7
+	VFMADD213PD  constants<>+2688(SB), Y3, Y4
+	VFMADD213PD  constants<>+2688(SB), Y6, Y7
+	VFMADD213PD  constants<>+2720(SB), Y3, Y4
+	VFMADD213PD  constants<>+2720(SB), Y6, Y7
+	VFMADD213PD  constants<>+2752(SB), Y3, Y4
+	VFMADD213PD  constants<>+2752(SB), Y6, Y7
+	VFMADD213PD  constants<>+2784(SB), Y3, Y4
+	VFMADD213PD  constants<>+2784(SB), Y6, Y7
+	VFMADD213PD  constants<>+2816(SB), Y3, Y4
+	VFMADD213PD  constants<>+2816(SB), Y6, Y7
+	VFMADD213PD  constants<>+2848(SB), Y3, Y4
+	VFMADD213PD  constants<>+2848(SB), Y6, Y7
+	VFMADD213PD  constants<>+2880(SB), Y3, Y4
+	VFMADD213PD  constants<>+2880(SB), Y6, Y7
+	VFMADD213PD  constants<>+2912(SB), Y3, Y4
+	VFMADD213PD  constants<>+2912(SB), Y6, Y7
+	VFMADD213PD  constants<>+2944(SB), Y3, Y4
+	VFMADD213PD  constants<>+2944(SB), Y6, Y7
+	VFMADD213PD  constants<>+2976(SB), Y3, Y4
+	VFMADD213PD  constants<>+2976(SB), Y6, Y7
+	VFMADD213PD  constants<>+3008(SB), Y3, Y4
+	VFMADD213PD  constants<>+3008(SB), Y6, Y7
+	VFMADD213PD  constants<>+3040(SB), Y3, Y4
+	VFMADD213PD  constants<>+3040(SB), Y6, Y7
+	VFMADD213PD  constants<>+3072(SB), Y3, Y4
+	VFMADD213PD  constants<>+3072(SB), Y6, Y7
+	VFMADD213PD  constants<>+3104(SB), Y3, Y4
+	VFMADD213PD  constants<>+3104(SB), Y6, Y7
+	VFMADD213PD  constants<>+3136(SB), Y3, Y4
+	VFMADD213PD  constants<>+3136(SB), Y6, Y7
+	VFMADD213PD  constants<>+3168(SB), Y3, Y4
+	VFMADD213PD  constants<>+3168(SB), Y6, Y7
+	VFMADD213PD  constants<>+3200(SB), Y3, Y4
+	VFMADD213PD  constants<>+3200(SB), Y6, Y7
+	VFMADD213PD  constants<>+3232(SB), Y3, Y4
+	VFMADD213PD  constants<>+3232(SB), Y6, Y7
+	VFMADD213PD  constants<>+3264(SB), Y3, Y4
+	VFMADD213PD  constants<>+3264(SB), Y6, Y7
+	VFMADD213PD  constants<>+3296(SB), Y3, Y4
+	VFMADD213PD  constants<>+3296(SB), Y6, Y7
+	VFMADD213PD  constants<>+3328(SB), Y3, Y4
+	VFMADD213PD  constants<>+3328(SB), Y6, Y7
+	VFMADD213PD  constants<>+3360(SB), Y3, Y4
+	VFMADD213PD  constants<>+3360(SB), Y6, Y7
+	VFMADD213PD  constants<>+3392(SB), Y3, Y4
+	VFMADD213PD  constants<>+3392(SB), Y6, Y7
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y5, Y7, Y4
+	VMULPD       constants<>+672(SB), Y0, Y3
+	VMULPD       constants<>+672(SB), Y2, Y5
+	VMULPD       Y0, Y3, Y3
+	VMULPD       Y2, Y5, Y5
+	VORPD        constants<>+64(SB), Y3, Y3
+	VORPD        constants<>+64(SB), Y5, Y6
+	VBROADCASTSD constants<>+160(SB), Y5
+	VBROADCASTSD constants<>+160(SB), Y7
+	VMAXPD       Y3, Y5, Y3
+	VMAXPD       Y6, Y7, Y6
+	VBROADCASTSD constants<>+192(SB), Y5
+	VBROADCASTSD constants<>+192(SB), Y7
+	VFMADD231PD  constants<>+224(SB), Y3, Y5
+	VFMADD231PD  constants<>+224(SB), Y6, Y7
+	VSUBPD       constants<>+192(SB), Y5, Y5
+	VSUBPD       constants<>+192(SB), Y7, Y8
+	VFMADD231PD  constants<>+256(SB), Y5, Y3
+	VFMADD231PD  constants<>+256(SB), Y8, Y6
+	VFMADD231PD  constants<>+288(SB), Y5, Y3
+	VFMADD231PD  constants<>+288(SB), Y8, Y6
+	VBROADCASTSD constants<>+320(SB), Y7
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PD  constants<>+352(SB), Y3, Y7
+	VFMADD213PD  constants<>+352(SB), Y6, Y9
+	VFMADD213PD  constants<>+384(SB), Y3, Y7
+	VFMADD213PD  constants<>+384(SB), Y6, Y9
+	VFMADD213PD  constants<>+416(SB), Y3, Y7
+	VFMADD213PD  constants<>+416(SB), Y6, Y9
+	VFMADD213PD  constants<>+448(SB), Y3, Y7
+	VFMADD213PD  constants<>+448(SB), Y6, Y9
+	VFMADD213PD  constants<>+480(SB), Y3, Y7
+	VFMADD213PD  constants<>+480(SB), Y6, Y9
+	VFMADD213PD  constants<>+512(SB), Y3, Y7
+	VFMADD213PD  constants<>+512(SB), Y6, Y9
+	VFMADD213PD  constants<>+544(SB), Y3, Y7
+	VFMADD213PD  constants<>+544(SB), Y6, Y9
+	VFMADD213PD  constants<>+576(SB), Y3, Y7
+	VFMADD213PD  constants<>+576(SB), Y6, Y9
+	VFMADD213PD  constants<>+608(SB), Y3, Y7
+	VFMADD213PD  constants<>+608(SB), Y6, Y9
+	VFMADD213PD  constants<>+96(SB), Y3, Y7
+	VFMADD213PD  constants<>+96(SB), Y6, Y9
+	VFMADD213PD  constants<>+96(SB), Y3, Y7
+	VFMADD213PD  constants<>+96(SB), Y6, Y9
+	VADDPD       constants<>+864(SB), Y5, Y3
+	VADDPD       constants<>+864(SB), Y8, Y5
+	VPSLLQ       $0x34, Y3, Y3
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y3, Y7, Y3
+	VMULPD       Y5, Y9, Y5
+	VMULPD       constants<>+896(SB), Y3, Y3
+	VMULPD       constants<>+896(SB), Y5, Y7
+	VCMPPD       $0x11, constants<>+0(SB), Y0, Y5
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y8
+	VBLENDVPD    Y5, constants<>+96(SB), Y3, Y6
+	VBLENDVPD    Y8, constants<>+96(SB), Y7, Y9
+	VMULPD       constants<>+3424(SB), Y6, Y6
+	VMULPD       constants<>+3424(SB), Y9, Y9
+	VMULPD       Y1, Y3, Y3
+	VMULPD       Y4, Y7, Y10
+	VBROADCASTSD constants<>+96(SB), Y7
+	VBROADCASTSD constants<>+96(SB), Y11
+	VSUBPD       Y3, Y7, Y3
+	VSUBPD       Y10, Y11, Y7
+	VBLENDVPD    Y5, Y1, Y3, Y1
+	VBLENDVPD    Y8, Y4, Y7, Y3
+	VDIVPD       Y1, Y6, Y1
+	VDIVPD       Y3, Y9, Y3
+	VCMPPD       $0x04, constants<>+1120(SB), Y0, Y0
+	VCMPPD       $0x04, constants<>+1120(SB), Y2, Y2
+	VANDPD       Y1, Y0, Y0
+	VANDPD       Y3, Y2, Y1
+	VMOVUPD      Y0, (CX)(BX*8)
+	VMOVUPD      Y1, 32(CX)(BX*8)
+	ADDQ         $+8, BX
+	CMPQ         BX, SI
+	JLT          loop6
+
+rest5:
+	TESTQ        $+4, AX
+	JEQ          skip7
+	VMOVUPD      (DX)(BX*8), Y0
+	VANDPD       constants<>+32(SB), Y0, Y1
+	VADDPD       constants<>+2592(SB), Y1, Y1
+	VBROADCASTSD constants<>+96(SB), Y2
+	VDIVPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+96(SB), Y2
+	VFMADD231PD  constants<>+2624(SB), Y1, Y2
+	VBROADCASTSD constants<>+2656(SB), Y3
+	VFMADD213PD  constants<>+2688(SB), Y2, Y3
+	VFMADD213PD  constants<>+2720(SB), Y2, Y3
+	VFMADD213PD  constants<>+2752(SB), Y2, Y3
+	VFMADD213PD  constants<>+2784(SB), Y2, Y3
+	VFMADD213PD  constants<>+2816(SB), Y2, Y3
+	VFMADD213PD  constants<>+2848(SB), Y2, Y3
+	VFMADD213PD  constants<>+2880(SB), Y2, Y3
+	VFMADD213PD  constants<>+2912(SB), Y2, Y3
+	VFMADD213PD  constants<>+2944(SB), Y2, Y3
+	VFMADD213PD  constants<>+2976(SB), Y2, Y3
+	VFMADD213PD  constants<>+3008(SB), Y2, Y3
+	VFMADD213PD  constants<>+3040(SB), Y2, Y3
+	VFMADD213PD  constants<>+3072(SB), Y2, Y3
+	VFMADD213PD  constants<>+3104(SB), Y2, Y3
+	VFMADD213PD  constants<>+3136(SB), Y2, Y3
+	VFMADD213PD  constants<>+3168(SB), Y2, Y3
+	VFMADD213PD  constants<>+3200(SB), Y2, Y3
+	VFMADD213PD  constants<>+3232(SB), Y2, Y3
+	VFMADD213PD  constants<>+3264(SB), Y2, Y3
+	VFMADD213PD  constants<>+3296(SB), Y2, Y3
+	VFMADD213PD  constants<>+3328(SB), Y2, Y3
+	VFMADD213PD  constants<>+3360(SB), Y2, Y3
+	VFMADD213PD  constants<>+3392(SB), Y2, Y3
+	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+672(SB), Y0, Y2
+	VMULPD       Y0, Y2, Y2
+	VORPD        constants<>+64(SB), Y2, Y2
+	VBROADCASTSD constants<>+160(SB), Y3
+	VMAXPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+192(SB), Y3
+	VFMADD231PD  constants<>+224(SB), Y2, Y3
+	VSUBPD       constants<>+192(SB), Y3, Y3
+	VFMADD231PD  constants<>+256(SB), Y3, Y2
+	VFMADD231PD  constants<>+288(SB), Y3, Y2
+	VBROADCASTSD constants<>+320(SB), Y4
+	VFMADD213PD  constants<>+352(SB), Y2, Y4
+	VFMADD213PD  constants<>+384(SB), Y2, Y4
+	VFMADD213PD  constants<>+416(SB), Y2, Y4
+	VFMADD213PD  constants<>+448(SB), Y2, Y4
+	VFMADD213PD  constants<>+480(SB), Y2, Y4
+	VFMADD213PD  constants<>+512(SB), Y2, Y4
+	VFMADD213PD  constants<>+544(SB), Y2, Y4
+	VFMADD213PD  constants<>+576(SB), Y2, Y4
+	VFMADD213PD  constants<>+608(SB), Y2, Y4
+	VFMADD213PD  constants<>+96(SB), Y2, Y4
+	VFMADD213PD  constants<>+96(SB), Y2, Y4
+	VADDPD       constants<>+864(SB), Y3, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y4, Y2
+	VMULPD       constants<>+896(SB), Y2, Y2
+	VCMPPD       $0x11, constants<>+0(SB), Y0, Y3
+	VBLENDVPD    Y3, constants<>+96(SB), Y2, Y4
+	VMULPD       constants<>+3424(SB), Y4, Y4
+	VMULPD       Y1, Y2, Y2
+	VBROADCASTSD constants<>+96(SB), Y5
+	VSUBPD       Y2, Y5, Y2
+	VBLENDVPD    Y3, Y1, Y2, Y1
+	VDIVPD       Y1, Y4, Y1
+	VCMPPD       $0x04, constants<>+1120(SB), Y0, Y0
+	VANDPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (CX)(BX*8)
+	ADDQ         $+4, BX
+
+skip7:
+tail4:
+	ANDQ         $+3, AX
+	JEQ          done8
+	MOVQ         AX, SI
+	LEAQ         constants<>+768(SB), AX
+	NEGQ         SI
+	VMOVUPD      (AX)(SI*8), Y0
+	VMASKMOVPD   (DX)(BX*8), Y0, Y1
+	VANDPD       constants<>+32(SB), Y1, Y2
+	VADDPD       constants<>+2592(SB), Y2, Y2
+	VBROADCASTSD constants<>+96(SB), Y3
+	VDIVPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+96(SB), Y3
+	VFMADD231PD  constants<>+2624(SB), Y2, Y3
+	VBROADCASTSD constants<>+2656(SB), Y4
+	VFMADD213PD  constants<>+2688(SB), Y3, Y4
+	VFMADD213PD  constants<>+2720(SB), Y3, Y4
+	VFMADD213PD  constants<>+2752(SB), Y3, Y4
+	VFMADD213PD  constants<>+2784(SB), Y3, Y4
+	VFMADD213PD  constants<>+2816(SB), Y3, Y4
+	VFMADD213PD  constants<>+2848(SB), Y3, Y4
+	VFMADD213PD  constants<>+2880(SB), Y3, Y4
+	VFMADD213PD  constants<>+2912(SB), Y3, Y4
+	VFMADD213PD  constants<>+2944(SB), Y3, Y4
+	VFMADD213PD  constants<>+2976(SB), Y3, Y4
+	VFMADD213PD  constants<>+3008(SB), Y3, Y4
+	VFMADD213PD  constants<>+3040(SB), Y3, Y4
+	VFMADD213PD  constants<>+3072(SB), Y3, Y4
+	VFMADD213PD  constants<>+3104(SB), Y3, Y4
+	VFMADD213PD  constants<>+3136(SB), Y3, Y4
+	VFMADD213PD  constants<>+3168(SB), Y3, Y4
+	VFMADD213PD  constants<>+3200(SB), Y3, Y4
+	VFMADD213PD  constants<>+3232(SB), Y3, Y4
+	VFMADD213PD  constants<>+3264(SB), Y3, Y4
+	VFMADD213PD  constants<>+3296(SB), Y3, Y4
+	VFMADD213PD  constants<>+3328(SB), Y3, Y4
+	VFMADD213PD  constants<>+3360(SB), Y3, Y4
+	VFMADD213PD  constants<>+3392(SB), Y3, Y4
+	VMULPD       Y2, Y4, Y2
+	VMULPD       constants<>+672(SB), Y1, Y3
+	VMULPD       Y1, Y3, Y3
+	VORPD        constants<>+64(SB), Y3, Y3
+	VBROADCASTSD constants<>+160(SB), Y4
+	VMAXPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+192(SB), Y4
+	VFMADD231PD  constants<>+224(SB), Y3, Y4
+	VSUBPD       constants<>+192(SB), Y4, Y4
+	VFMADD231PD  constants<>+256(SB), Y4, Y3
+	VFMADD231PD  constants<>+288(SB), Y4, Y3
+	VBROADCASTSD constants<>+320(SB), Y5
+	VFMADD213PD  constants<>+352(SB), Y3, Y5
+	VFMADD213PD  constants<>+384(SB), Y3, Y5
+	VFMADD213PD  constants<>+416(SB), Y3, Y5
+	VFMADD213PD  constants<>+448(SB), Y3, Y5
+	VFMADD213PD  constants<>+480(SB), Y3, Y5
+	VFMADD213PD  constants<>+512(SB), Y3, Y5
+	VFMADD213PD  constants<>+544(SB), Y3, Y5
+	VFMADD213PD  constants<>+576(SB), Y3, Y5
+	VFMADD213PD  constants<>+608(SB), Y3, Y5
+	VFMADD213PD  constants<>+96(SB), Y3, Y5
+	VFMADD213PD  constants<>+96(SB), Y3, Y5
+	VADDPD       constants<>+864(SB), Y4, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y5, Y3
+	VMULPD       constants<>+896(SB), Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y1, Y4
+	VBLENDVPD    Y4, constants<>+96(SB), Y3, Y5
+	VMULPD       constants<>+3424(SB), Y5, Y5
+	VMULPD       Y2, Y3, Y3
+	VBROADCASTSD constants<>+96(SB), Y6
+	VSUBPD       Y3, Y6, Y3
+	VBLENDVPD    Y4, Y2, Y3, Y2
+	VDIVPD       Y2, Y5, Y2
+	VCMPPD       $0x04, constants<>+1120(SB), Y1, Y1
+	VANDPD       Y2, Y1, Y1
+	VMASKMOVPD   Y1, Y0, (CX)(BX*8)
+
+done8:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·logPhiSlopeGo+0(SB)
+
+// func log1mExpAVX2(dst []float64, x []float64)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·log1mExpAVX2(SB), NOSPLIT, $0-48
+	CMPB ·active+0(SB), $const_avx2
+	JB   unsupported
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	CMPQ x_len+32(FP), AX
+	JLT  fallback
+	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+4
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-8, SI
+	JEQ  rest5
+
+loop6:
+	VMOVUPD      (DX)(BX*8), Y0
+	VMOVUPD      32(DX)(BX*8), Y3
+	VBROADCASTSD constants<>+128(SB), Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VMINPD       Y0, Y1, Y1
+	VMINPD       Y3, Y2, Y4
+	VBROADCASTSD constants<>+800(SB), Y2
+	VBROADCASTSD constants<>+800(SB), Y5
+	VMAXPD       Y1, Y2, Y1
+	VMAXPD       Y4, Y5, Y4
+	VBROADCASTSD constants<>+192(SB), Y2
+	VBROADCASTSD constants<>+192(SB), Y5
+	VFMADD231PD  constants<>+224(SB), Y1, Y2
+	VFMADD231PD  constants<>+224(SB), Y4, Y5
+	VSUBPD       constants<>+192(SB), Y2, Y2
+	VSUBPD       constants<>+192(SB), Y5, Y7
+	VFMADD231PD  constants<>+256(SB), Y2, Y1
+	VFMADD231PD  constants<>+256(SB), Y7, Y4
+	VFMADD231PD  constants<>+288(SB), Y2, Y1
+	VFMADD231PD  constants<>+288(SB), Y7, Y4
+	VBROADCASTSD constants<>+320(SB), Y5
+	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PD  constants<>+352(SB), Y1, Y5
+	VFMADD213PD  constants<>+352(SB), Y4, Y8
+	VFMADD213PD  constants<>+384(SB), Y1, Y5
+	VFMADD213PD  constants<>+384(SB), Y4, Y8
+	VFMADD213PD  constants<>+416(SB), Y1, Y5
+	VFMADD213PD  constants<>+416(SB), Y4, Y8
+	VFMADD213PD  constants<>+448(SB), Y1, Y5
+	VFMADD213PD  constants<>+448(SB), Y4, Y8
+	VFMADD213PD  constants<>+480(SB), Y1, Y5
+	VFMADD213PD  constants<>+480(SB), Y4, Y8
+	VFMADD213PD  constants<>+512(SB), Y1, Y5
+	VFMADD213PD  constants<>+512(SB), Y4, Y8
+	VFMADD213PD  constants<>+544(SB), Y1, Y5
+	VFMADD213PD  constants<>+544(SB), Y4, Y8
+	VFMADD213PD  constants<>+576(SB), Y1, Y5
+	VFMADD213PD  constants<>+576(SB), Y4, Y8
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD213PD  constants<>+608(SB), Y4, Y8
+	VMULPD       Y1, Y1, Y6
+	VMULPD       Y4, Y4, Y9
+	VFMADD213PD  Y1, Y6, Y5
+	VFMADD213PD  Y4, Y9, Y8
+	VBROADCASTSD constants<>+832(SB), Y1
+	VBROADCASTSD constants<>+832(SB), Y4
+	VMINPD       Y2, Y1, Y1
+	VMINPD       Y7, Y4, Y4
+	VXORPD       constants<>+64(SB), Y1, Y1
+	VXORPD       constants<>+64(SB), Y4, Y4
+	VADDPD       constants<>+864(SB), Y1, Y1
+	VADDPD       constants<>+864(SB), Y4, Y4
+	VPSLLQ       $0x34, Y1, Y1
+	VPSLLQ       $0x34, Y4, Y6
+	VBROADCASTSD constants<>+96(SB), Y4
+	VBROADCASTSD constants<>+96(SB), Y9
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y6, Y9, Y4
+	VMULPD       constants<>+896(SB), Y1, Y1
+	VMULPD       constants<>+896(SB), Y4, Y6
+	VBROADCASTSD constants<>+96(SB), Y4
+	VBROADCASTSD constants<>+96(SB), Y9
+	VSUBPD       Y1, Y4, Y1
+	VSUBPD       Y6, Y9, Y4
+	VADDPD       Y1, Y5, Y1
+	VADDPD       Y4, Y8, Y5
+	VBROADCASTSD constants<>+640(SB), Y4
+	VBROADCASTSD constants<>+640(SB), Y6
+	VFMADD231PD  constants<>+672(SB), Y2, Y4
+	VFMADD231PD  constants<>+672(SB), Y7, Y6
+	VSUBPD       Y4, Y2, Y2
+	VSUBPD       Y6, Y7, Y7
+	VADDPD       constants<>+704(SB), Y2, Y2
+	VADDPD       constants<>+704(SB), Y7, Y7
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y4, Y1, Y1
+	VMULPD       Y6, Y5, Y4
+	VPSLLQ       $0x34, Y2, Y2
+	VPSLLQ       $0x34, Y7, Y5
+	VMULPD       Y2, Y1, Y1
+	VMULPD       Y5, Y4, Y4
+	VANDPD       constants<>+64(SB), Y0, Y2
+	VANDPD       constants<>+64(SB), Y3, Y5
+	VORPD        Y2, Y1, Y1
+	VORPD        Y5, Y4, Y2
+	VXORPD       constants<>+64(SB), Y1, Y1
+	VXORPD       constants<>+64(SB), Y2, Y4
+	VCMPPD       $0x11, constants<>+256(SB), Y0, Y2
+	VCMPPD       $0x11, constants<>+256(SB), Y3, Y5
+	VORPD        constants<>+64(SB), Y0, Y0
+	VORPD        constants<>+64(SB), Y3, Y6
+	VBROADCASTSD constants<>+160(SB), Y3
+	VBROADCASTSD constants<>+160(SB), Y7
+	VMAXPD       Y0, Y3, Y0
+	VMAXPD       Y6, Y7, Y6
+	VBROADCASTSD constants<>+192(SB), Y3
+	VBROADCASTSD constants<>+192(SB), Y7
+	VFMADD231PD  constants<>+224(SB), Y0, Y3
+	VFMADD231PD  constants<>+224(SB), Y6, Y7
+	VSUBPD       constants<>+192(SB), Y3, Y3
+	VSUBPD       constants<>+192(SB), Y7, Y8
+	VFMADD231PD  constants<>+256(SB), Y3, Y0
+	VFMADD231PD  constants<>+256(SB), Y8, Y6
+	VFMADD231PD  constants<>+288(SB), Y3, Y0
+	VFMADD231PD  constants<>+288(SB), Y8, Y6
+	VBROADCASTSD constants<>+320(SB), Y7
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PD  constants<>+352(SB), Y0, Y7
+	VFMADD213PD  constants<>+352(SB), Y6, Y9
+	VFMADD213PD  constants<>+384(SB), Y0, Y7
+	VFMADD213PD  constants<>+384(SB), Y6, Y9
+	VFMADD213PD  constants<>+416(SB), Y0, Y7
+	VFMADD213PD  constants<>+416(SB), Y6, Y9
+	VFMADD213PD  constants<>+448(SB), Y0, Y7
+	VFMADD213PD  constants<>+448(SB), Y6, Y9
+	VFMADD213PD  constants<>+480(SB), Y0, Y7
+	VFMADD213PD  constants<>+480(SB), Y6, Y9
+	VFMADD213PD  constants<>+512(SB), Y0, Y7
+	VFMADD213PD  constants<>+512(SB), Y6, Y9
+	VFMADD213PD  constants<>+544(SB), Y0, Y7
+	VFMADD213PD  constants<>+544(SB), Y6, Y9
+	VFMADD213PD  constants<>+576(SB), Y0, Y7
+	VFMADD213PD  constants<>+576(SB), Y6, Y9
+	VFMADD213PD  constants<>+608(SB), Y0, Y7
+	VFMADD213PD  constants<>+608(SB), Y6, Y9
+	VFMADD213PD  constants<>+96(SB), Y0, Y7
+	VFMADD213PD  constants<>+96(SB), Y6, Y9
+	VFMADD213PD  constants<>+96(SB), Y0, Y7
+	VFMADD213PD  constants<>+96(SB), Y6, Y9
+	VADDPD       constants<>+864(SB), Y3, Y0
+	VADDPD       constants<>+864(SB), Y8, Y3
+	VPSLLQ       $0x34, Y0, Y0
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y0, Y7, Y0
+	VMULPD       Y3, Y9, Y3
+	VMULPD       constants<>+896(SB), Y0, Y0
+	VMULPD       constants<>+896(SB), Y3, Y6
+	VBROADCASTSD constants<>+96(SB), Y3
+	VBROADCASTSD constants<>+96(SB), Y7
+	VSUBPD       Y1, Y3, Y3
+	VSUBPD       Y4, Y7, Y7
+	VSUBPD       Y0, Y3, Y0
+	VSUBPD       Y6, Y7, Y3
+	VANDPD       Y0, Y2, Y0
+	VANDPD       Y3, Y5, Y5
+	VCMPPD       $0x11, constants<>+928(SB), Y1, Y2
+	VCMPPD       $0x11, constants<>+928(SB), Y4, Y6
+	VMULPD       constants<>+960(SB), Y1, Y3
+	VMULPD       constants<>+960(SB), Y4, Y7
+	VBLENDVPD    Y2, Y3, Y1, Y3
+	VBLENDVPD    Y6, Y7, Y4, Y7
+	VPADDQ       constants<>+992(SB), Y3, Y3
+	VPADDQ       constants<>+992(SB), Y7, Y8
+	VANDPD       constants<>+1024(SB), Y3, Y7
+	VANDPD       constants<>+1024(SB), Y8, Y9
+	VPADDQ       constants<>+1056(SB), Y7, Y7
+	VPADDQ       constants<>+1056(SB), Y9, Y9
+	VPSRLQ       $0x34, Y3, Y3
+	VPSRLQ       $0x34, Y8, Y8
+	VORPD        constants<>+192(SB), Y3, Y3
+	VORPD        constants<>+192(SB), Y8, Y8
+	VSUBPD       constants<>+640(SB), Y3, Y3
+	VSUBPD       constants<>+640(SB), Y8, Y8
+	VANDPD       constants<>+1088(SB), Y2, Y2
+	VANDPD       constants<>+1088(SB), Y6, Y6
+	VADDPD       Y2, Y3, Y2
+	VADDPD       Y6, Y8, Y6
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y8
+	VANDPD       constants<>+1120(SB), Y3, Y3
+	VANDPD       constants<>+1120(SB), Y8, Y8
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y8, Y6, Y6
+	VCMPPD       $0x15, constants<>+1152(SB), Y1, Y3
+	VCMPPD       $0x15, constants<>+1152(SB), Y4, Y8
+	VANDPD       Y1, Y3, Y3
+	VANDPD       Y4, Y8, Y8
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y8, Y6, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y1, Y1
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y4
+	VORPD        Y1, Y2, Y1
+	VORPD        Y4, Y3, Y2
+	VSUBPD       constants<>+96(SB), Y7, Y3
+	VSUBPD       constants<>+96(SB), Y9, Y6
+	VADDPD       constants<>+1184(SB), Y3, Y4
+	VADDPD       constants<>+1184(SB), Y6, Y7
+	VDIVPD       Y4, Y3, Y4
+	VDIVPD       Y7, Y6, Y9
+	VMULPD       Y4, Y4, Y7
+	VMULPD       Y9, Y9, Y10
+	VBROADCASTSD constants<>+1216(SB), Y8
+	VBROADCASTSD constants<>+1216(SB), Y11
+	VFMADD213PD  constants<>+1248(SB), Y7, Y8
+	VFMADD213PD  constants<>+1248(SB), Y10, Y11
+	VFMADD213PD  constants<>+1280(SB), Y7, Y8
+	VFMADD213PD  constants<>+1280(SB), Y10, Y11
+	VFMADD213PD  constants<>+1312(SB), Y7, Y8
+	VFMADD213PD  constants<>+1312(SB), Y10, Y11
+	VFMADD213PD  constants<>+1344(SB), Y7, Y8
+	VFMADD213PD  constants<>+1344(SB), Y10, Y11
+	VFMADD213PD  constants<>+1376(SB), Y7, Y8
+	VFMADD213PD  constants<>+1376(SB), Y10, Y11
+	VFMADD213PD  constants<>+1408(SB), Y7, Y8
+	VFMADD213PD  constants<>+1408(SB), Y10, Y11
+	VFMADD213PD  constants<>+1440(SB), Y7, Y8
+	VFMADD213PD  constants<>+1440(SB), Y10, Y11
+	VFMSUB213PD  Y3, Y7, Y8
+	VFMSUB213PD  Y6, Y10, Y11
+	VFMADD213PD  Y3, Y4, Y8
+	VFMADD213PD  Y6, Y9, Y11
+	VFMADD231PD  constants<>+1472(SB), Y1, Y8
+	VFMADD231PD  constants<>+1472(SB), Y2, Y11
+	VADDPD       Y0, Y8, Y0
+	VADDPD       Y5, Y11, Y1
+	VMOVUPD      Y0, (CX)(BX*8)
+	VMOVUPD      Y1, 32(CX)(BX*8)
+	ADDQ         $+8, BX
+	CMPQ         BX, SI
+	JLT          loop6
+
+rest5:
+	TESTQ        $+4, AX
+	JEQ          skip7
+	VMOVUPD      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMINPD       Y0, Y1, Y1
+	VBROADCASTSD constants<>+800(SB), Y2
+	VMAXPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+192(SB), Y2
+	VFMADD231PD  constants<>+224(SB), Y1, Y2
+	VSUBPD       constants<>+192(SB), Y2, Y2
+	VFMADD231PD  constants<>+256(SB), Y2, Y1
+	VFMADD231PD  constants<>+288(SB), Y2, Y1
+	VBROADCASTSD constants<>+320(SB), Y3
+	VFMADD213PD  constants<>+352(SB), Y1, Y3
+	VFMADD213PD  constants<>+384(SB), Y1, Y3
+	VFMADD213PD  constants<>+416(SB), Y1, Y3
+	VFMADD213PD  constants<>+448(SB), Y1, Y3
+	VFMADD213PD  constants<>+480(SB), Y1, Y3
+	VFMADD213PD  constants<>+512(SB), Y1, Y3
+	VFMADD213PD  constants<>+544(SB), Y1, Y3
+	VFMADD213PD  constants<>+576(SB), Y1, Y3
+	VFMADD213PD  constants<>+608(SB), Y1, Y3
+	VMULPD       Y1, Y1, Y4
+	VFMADD213PD  Y1, Y4, Y3
+	VBROADCASTSD constants<>+832(SB), Y1
+	VMINPD       Y2, Y1, Y1
+	VXORPD       constants<>+64(SB), Y1, Y1
+	VADDPD       constants<>+864(SB), Y1, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VBROADCASTSD constants<>+96(SB), Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       constants<>+896(SB), Y1, Y1
+	VBROADCASTSD constants<>+96(SB), Y4
+	VSUBPD       Y1, Y4, Y1
+	VADDPD       Y1, Y3, Y1
+	VBROADCASTSD constants<>+640(SB), Y3
+	VFMADD231PD  constants<>+672(SB), Y2, Y3
+	VSUBPD       Y3, Y2, Y2
+	VADDPD       constants<>+704(SB), Y2, Y2
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y1, Y1
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VANDPD       constants<>+64(SB), Y0, Y2
+	VORPD        Y2, Y1, Y1
+	VXORPD       constants<>+64(SB), Y1, Y1
+	VCMPPD       $0x11, constants<>+256(SB), Y0, Y2
+	VORPD        constants<>+64(SB), Y0, Y0
+	VBROADCASTSD constants<>+160(SB), Y3
+	VMAXPD       Y0, Y3, Y0
+	VBROADCASTSD constants<>+192(SB), Y3
+	VFMADD231PD  constants<>+224(SB), Y0, Y3
+	VSUBPD       constants<>+192(SB), Y3, Y3
+	VFMADD231PD  constants<>+256(SB), Y3, Y0
+	VFMADD231PD  constants<>+288(SB), Y3, Y0
+	VBROADCASTSD constants<>+320(SB), Y4
+	VFMADD213PD  constants<>+352(SB), Y0, Y4
+	VFMADD213PD  constants<>+384(SB), Y0, Y4
+	VFMADD213PD  constants<>+416(SB), Y0, Y4
+	VFMADD213PD  constants<>+448(SB), Y0, Y4
+	VFMADD213PD  constants<>+480(SB), Y0, Y4
+	VFMADD213PD  constants<>+512(SB), Y0, Y4
+	VFMADD213PD  constants<>+544(SB), Y0, Y4
+	VFMADD213PD  constants<>+576(SB), Y0, Y4
+	VFMADD213PD  constants<>+608(SB), Y0, Y4
+	VFMADD213PD  constants<>+96(SB), Y0, Y4
+	VFMADD213PD  constants<>+96(SB), Y0, Y4
+	VADDPD       constants<>+864(SB), Y3, Y0
+	VPSLLQ       $0x34, Y0, Y0
+	VMULPD       Y0, Y4, Y0
+	VMULPD       constants<>+896(SB), Y0, Y0
+	VBROADCASTSD constants<>+96(SB), Y3
+	VSUBPD       Y1, Y3, Y3
+	VSUBPD       Y0, Y3, Y0
+	VANDPD       Y0, Y2, Y0
+	VCMPPD       $0x11, constants<>+928(SB), Y1, Y2
+	VMULPD       constants<>+960(SB), Y1, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y3
+	VPADDQ       constants<>+992(SB), Y3, Y3
+	VANDPD       constants<>+1024(SB), Y3, Y4
+	VPADDQ       constants<>+1056(SB), Y4, Y4
+	VPSRLQ       $0x34, Y3, Y3
+	VORPD        constants<>+192(SB), Y3, Y3
+	VSUBPD       constants<>+640(SB), Y3, Y3
+	VANDPD       constants<>+1088(SB), Y2, Y2
+	VADDPD       Y2, Y3, Y2
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y3
+	VANDPD       constants<>+1120(SB), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VCMPPD       $0x15, constants<>+1152(SB), Y1, Y3
+	VANDPD       Y1, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VCMPPD       $0x11, constants<>+0(SB), Y1, Y1
+	VORPD        Y1, Y2, Y1
+	VSUBPD       constants<>+96(SB), Y4, Y2
+	VADDPD       constants<>+1184(SB), Y2, Y3
+	VDIVPD       Y3, Y2, Y3
+	VMULPD       Y3, Y3, Y4
+	VBROADCASTSD constants<>+1216(SB), Y5
+	VFMADD213PD  constants<>+1248(SB), Y4, Y5
+	VFMADD213PD  constants<>+1280(SB), Y4, Y5
+	VFMADD213PD  constants<>+1312(SB), Y4, Y5
+	VFMADD213PD  constants<>+1344(SB), Y4, Y5
+	VFMADD213PD  constants<>+1376(SB), Y4, Y5
+	VFMADD213PD  constants<>+1408(SB), Y4, Y5
+	VFMADD213PD  constants<>+1440(SB), Y4, Y5
+	VFMSUB213PD  Y2, Y4, Y5
+	VFMADD213PD  Y2, Y3, Y5
+	VFMADD231PD  constants<>+1472(SB), Y1, Y5
+	VADDPD       Y0, Y5, Y0
+	VMOVUPD      Y0, (CX)(BX*8)
+	ADDQ         $+4, BX
+
+skip7:
+tail4:
+	ANDQ         $+3, AX
+	JEQ          done8
+	MOVQ         AX, SI
+	LEAQ         constants<>+768(SB), AX
+	NEGQ         SI
+	VMOVUPD      (AX)(SI*8), Y0
+	VMASKMOVPD   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VMINPD       Y1, Y2, Y2
+	VBROADCASTSD constants<>+800(SB), Y3
+	VMAXPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+192(SB), Y3
+	VFMADD231PD  constants<>+224(SB), Y2, Y3
+	VSUBPD       constants<>+192(SB), Y3, Y3
+	VFMADD231PD  constants<>+256(SB), Y3, Y2
+	VFMADD231PD  constants<>+288(SB), Y3, Y2
+	VBROADCASTSD constants<>+320(SB), Y4
+	VFMADD213PD  constants<>+352(SB), Y2, Y4
+	VFMADD213PD  constants<>+384(SB), Y2, Y4
+	VFMADD213PD  constants<>+416(SB), Y2, Y4
+	VFMADD213PD  constants<>+448(SB), Y2, Y4
+	VFMADD213PD  constants<>+480(SB), Y2, Y4
+	VFMADD213PD  constants<>+512(SB), Y2, Y4
+	VFMADD213PD  constants<>+544(SB), Y2, Y4
+	VFMADD213PD  constants<>+576(SB), Y2, Y4
+	VFMADD213PD  constants<>+608(SB), Y2, Y4
+	VMULPD       Y2, Y2, Y5
+	VFMADD213PD  Y2, Y5, Y4
+	VBROADCASTSD constants<>+832(SB), Y2
+	VMINPD       Y3, Y2, Y2
+	VXORPD       constants<>+64(SB), Y2, Y2
+	VADDPD       constants<>+864(SB), Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VBROADCASTSD constants<>+96(SB), Y5
+	VMULPD       Y2, Y5, Y2
+	VMULPD       constants<>+896(SB), Y2, Y2
+	VBROADCASTSD constants<>+96(SB), Y5
+	VSUBPD       Y2, Y5, Y2
+	VADDPD       Y2, Y4, Y2
+	VBROADCASTSD constants<>+640(SB), Y4
+	VFMADD231PD  constants<>+672(SB), Y3, Y4
+	VSUBPD       Y4, Y3, Y3
+	VADDPD       constants<>+704(SB), Y3, Y3
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y4, Y2, Y2
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y2, Y2
+	VANDPD       constants<>+64(SB), Y1, Y3
+	VORPD        Y3, Y2, Y2
+	VXORPD       constants<>+64(SB), Y2, Y2
+	VCMPPD       $0x11, constants<>+256(SB), Y1, Y3
+	VORPD        constants<>+64(SB), Y1, Y1
+	VBROADCASTSD constants<>+160(SB), Y4
+	VMAXPD       Y1, Y4, Y1
+	VBROADCASTSD constants<>+192(SB), Y4
+	VFMADD231PD  constants<>+224(SB), Y1, Y4
+	VSUBPD       constants<>+192(SB), Y4, Y4
+	VFMADD231PD  constants<>+256(SB), Y4, Y1
+	VFMADD231PD  constants<>+288(SB), Y4, Y1
+	VBROADCASTSD constants<>+320(SB), Y5
+	VFMADD213PD  constants<>+352(SB), Y1, Y5
+	VFMADD213PD  constants<>+384(SB), Y1, Y5
+	VFMADD213PD  constants<>+416(SB), Y1, Y5
+	VFMADD213PD  constants<>+448(SB), Y1, Y5
+	VFMADD213PD  constants<>+480(SB), Y1, Y5
+	VFMADD213PD  constants<>+512(SB), Y1, Y5
+	VFMADD213PD  constants<>+544(SB), Y1, Y5
+	VFMADD213PD  constants<>+576(SB), Y1, Y5
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD213PD  constants<>+96(SB), Y1, Y5
+	VFMADD213PD  constants<>+96(SB), Y1, Y5
+	VADDPD       constants<>+864(SB), Y4, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y5, Y1
+	VMULPD       constants<>+896(SB), Y1, Y1
+	VBROADCASTSD constants<>+96(SB), Y4
+	VSUBPD       Y2, Y4, Y4
+	VSUBPD       Y1, Y4, Y1
+	VANDPD       Y1, Y3, Y1
+	VCMPPD       $0x11, constants<>+928(SB), Y2, Y3
+	VMULPD       constants<>+960(SB), Y2, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y4
+	VPADDQ       constants<>+992(SB), Y4, Y4
+	VANDPD       constants<>+1024(SB), Y4, Y5
+	VPADDQ       constants<>+1056(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y4
+	VORPD        constants<>+192(SB), Y4, Y4
+	VSUBPD       constants<>+640(SB), Y4, Y4
+	VANDPD       constants<>+1088(SB), Y3, Y3
+	VADDPD       Y3, Y4, Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VANDPD       constants<>+1120(SB), Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VCMPPD       $0x15, constants<>+1152(SB), Y2, Y4
+	VANDPD       Y2, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
+	VORPD        Y2, Y3, Y2
+	VSUBPD       constants<>+96(SB), Y5, Y3
+	VADDPD       constants<>+1184(SB), Y3, Y4
+	VDIVPD       Y4, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VBROADCASTSD constants<>+1216(SB), Y6
+	VFMADD213PD  constants<>+1248(SB), Y5, Y6
+	VFMADD213PD  constants<>+1280(SB), Y5, Y6
+	VFMADD213PD  constants<>+1312(SB), Y5, Y6
+	VFMADD213PD  constants<>+1344(SB), Y5, Y6
+	VFMADD213PD  constants<>+1376(SB), Y5, Y6
+	VFMADD213PD  constants<>+1408(SB), Y5, Y6
+	VFMADD213PD  constants<>+1440(SB), Y5, Y6
+	VFMSUB213PD  Y3, Y5, Y6
+	VFMADD213PD  Y3, Y4, Y6
+	VFMADD231PD  constants<>+1472(SB), Y2, Y6
+	VADDPD       Y1, Y6, Y1
+	VMASKMOVPD   Y1, Y0, (CX)(BX*8)
+
+done8:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·log1mExpGo+0(SB)
+
 // func sumAVX2(x []float64) float64
 // Requires: AVX
 TEXT ·sumAVX2(SB), NOSPLIT, $0-32
@@ -8317,7 +9630,7 @@ TEXT ·gatherSmallAVX2(SB), NOSPLIT, $0-72
 	JGT          larger2
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Y0
-	VMOVUPD      constants<>+2592(SB), Y1
+	VMOVUPD      constants<>+3456(SB), Y1
 	VPCMPGTQ     Y1, Y0, Y0
 	VMASKMOVPD   (SI), Y0, Y0
 	XORL         CX, CX
@@ -8332,14 +9645,14 @@ loop5:
 	VPADDQ    Y1, Y1, Y1
 	VPSLLQ    $0x20, Y1, Y2
 	VORPD     Y2, Y1, Y1
-	VORPD     constants<>+2624(SB), Y1, Y1
+	VORPD     constants<>+3488(SB), Y1, Y1
 	VPERMD    Y0, Y1, Y1
 	VMOVUPD   Y1, (DX)(CX*8)
 	VPMOVZXDQ 16(BX)(CX*4), Y1
 	VPADDQ    Y1, Y1, Y1
 	VPSLLQ    $0x20, Y1, Y2
 	VORPD     Y2, Y1, Y1
-	VORPD     constants<>+2624(SB), Y1, Y1
+	VORPD     constants<>+3488(SB), Y1, Y1
 	VPERMD    Y0, Y1, Y1
 	VMOVUPD   Y1, 32(DX)(CX*8)
 	ADDQ      $+8, CX
@@ -8353,7 +9666,7 @@ rest4:
 	VPADDQ    Y1, Y1, Y1
 	VPSLLQ    $0x20, Y1, Y2
 	VORPD     Y2, Y1, Y1
-	VORPD     constants<>+2624(SB), Y1, Y1
+	VORPD     constants<>+3488(SB), Y1, Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPD   Y0, (DX)(CX*8)
 	ADDQ      $+4, CX
@@ -8367,10 +9680,10 @@ larger2:
 	JGT          larger7
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Y0
-	VMOVUPD      constants<>+2592(SB), Y1
+	VMOVUPD      constants<>+3456(SB), Y1
 	VPCMPGTQ     Y1, Y0, Y1
 	VMASKMOVPD   (SI), Y1, Y1
-	VMOVUPD      constants<>+2656(SB), Y2
+	VMOVUPD      constants<>+3520(SB), Y2
 	VPCMPGTQ     Y2, Y0, Y0
 	VMASKMOVPD   32(SI), Y0, Y0
 	XORL         CX, CX
@@ -8385,20 +9698,20 @@ loop10:
 	VPADDQ    Y2, Y2, Y3
 	VPSLLQ    $0x20, Y3, Y4
 	VORPD     Y4, Y3, Y3
-	VORPD     constants<>+2624(SB), Y3, Y3
+	VORPD     constants<>+3488(SB), Y3, Y3
 	VPERMD    Y1, Y3, Y4
 	VPERMD    Y0, Y3, Y3
-	VPCMPGTQ  constants<>+2688(SB), Y2, Y2
+	VPCMPGTQ  constants<>+3552(SB), Y2, Y2
 	VBLENDVPD Y2, Y3, Y4, Y2
 	VMOVUPD   Y2, (DX)(CX*8)
 	VPMOVZXDQ 16(BX)(CX*4), Y2
 	VPADDQ    Y2, Y2, Y3
 	VPSLLQ    $0x20, Y3, Y4
 	VORPD     Y4, Y3, Y3
-	VORPD     constants<>+2624(SB), Y3, Y3
+	VORPD     constants<>+3488(SB), Y3, Y3
 	VPERMD    Y1, Y3, Y4
 	VPERMD    Y0, Y3, Y3
-	VPCMPGTQ  constants<>+2688(SB), Y2, Y2
+	VPCMPGTQ  constants<>+3552(SB), Y2, Y2
 	VBLENDVPD Y2, Y3, Y4, Y2
 	VMOVUPD   Y2, 32(DX)(CX*8)
 	ADDQ      $+8, CX
@@ -8412,10 +9725,10 @@ rest9:
 	VPADDQ    Y2, Y2, Y3
 	VPSLLQ    $0x20, Y3, Y4
 	VORPD     Y4, Y3, Y3
-	VORPD     constants<>+2624(SB), Y3, Y3
+	VORPD     constants<>+3488(SB), Y3, Y3
 	VPERMD    Y1, Y3, Y1
 	VPERMD    Y0, Y3, Y0
-	VPCMPGTQ  constants<>+2688(SB), Y2, Y2
+	VPCMPGTQ  constants<>+3552(SB), Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
 	VMOVUPD   Y0, (DX)(CX*8)
 	ADDQ      $+4, CX
@@ -8455,13 +9768,13 @@ groups1:
 	CMPQ    CX, $+4
 	JLT     rest2
 	VMOVUPD Y0, Y1
-	VPADDQ  constants<>+2720(SB), Y0, Y0
+	VPADDQ  constants<>+3584(SB), Y0, Y0
 	VMOVUPD Y0, Y2
-	VPADDQ  constants<>+2720(SB), Y0, Y0
+	VPADDQ  constants<>+3584(SB), Y0, Y0
 	VMOVUPD Y0, Y3
-	VPADDQ  constants<>+2720(SB), Y0, Y0
+	VPADDQ  constants<>+3584(SB), Y0, Y0
 	VMOVUPD Y0, Y4
-	VPADDQ  constants<>+2720(SB), Y0, Y0
+	VPADDQ  constants<>+3584(SB), Y0, Y0
 	VXORPD  Y5, Y5, Y5
 	VXORPD  Y6, Y6, Y6
 	VXORPD  Y7, Y7, Y7
@@ -8567,9 +9880,9 @@ rest2:
 	TESTQ   $+2, CX
 	JEQ     skip7
 	VMOVUPD Y0, Y1
-	VPADDQ  constants<>+2720(SB), Y0, Y0
+	VPADDQ  constants<>+3584(SB), Y0, Y0
 	VMOVUPD Y0, Y2
-	VPADDQ  constants<>+2720(SB), Y0, Y0
+	VPADDQ  constants<>+3584(SB), Y0, Y0
 	VXORPD  Y3, Y3, Y3
 	VXORPD  Y4, Y4, Y4
 	VXORPD  Y5, Y5, Y5
@@ -8637,7 +9950,7 @@ skip7:
 	TESTQ   $+1, CX
 	JEQ     skip12
 	VMOVUPD Y0, Y1
-	VPADDQ  constants<>+2720(SB), Y0, Y0
+	VPADDQ  constants<>+3584(SB), Y0, Y0
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y2, Y2, Y2
 	XORL    CX, CX
@@ -9017,24 +10330,132 @@ DATA constants<>+2560(SB)/8, $0x3fb5555555555533
 DATA constants<>+2568(SB)/8, $0x3fb5555555555533
 DATA constants<>+2576(SB)/8, $0x3fb5555555555533
 DATA constants<>+2584(SB)/8, $0x3fb5555555555533
-DATA constants<>+2592(SB)/8, $0x0000000000000000
-DATA constants<>+2600(SB)/8, $0x0000000000000001
-DATA constants<>+2608(SB)/8, $0x0000000000000002
-DATA constants<>+2616(SB)/8, $0x0000000000000003
-DATA constants<>+2624(SB)/8, $0x0000000100000000
-DATA constants<>+2632(SB)/8, $0x0000000100000000
-DATA constants<>+2640(SB)/8, $0x0000000100000000
-DATA constants<>+2648(SB)/8, $0x0000000100000000
-DATA constants<>+2656(SB)/8, $0x0000000000000004
-DATA constants<>+2664(SB)/8, $0x0000000000000005
-DATA constants<>+2672(SB)/8, $0x0000000000000006
-DATA constants<>+2680(SB)/8, $0x0000000000000007
-DATA constants<>+2688(SB)/8, $0x0000000000000003
-DATA constants<>+2696(SB)/8, $0x0000000000000003
-DATA constants<>+2704(SB)/8, $0x0000000000000003
-DATA constants<>+2712(SB)/8, $0x0000000000000003
-DATA constants<>+2720(SB)/8, $0x0000000000000001
-DATA constants<>+2728(SB)/8, $0x0000000000000001
-DATA constants<>+2736(SB)/8, $0x0000000000000001
-DATA constants<>+2744(SB)/8, $0x0000000000000001
-GLOBL constants<>(SB), RODATA|NOPTR, $2752
+DATA constants<>+2592(SB)/8, $0x4014000000000000
+DATA constants<>+2600(SB)/8, $0x4014000000000000
+DATA constants<>+2608(SB)/8, $0x4014000000000000
+DATA constants<>+2616(SB)/8, $0x4014000000000000
+DATA constants<>+2624(SB)/8, $0xc024000000000000
+DATA constants<>+2632(SB)/8, $0xc024000000000000
+DATA constants<>+2640(SB)/8, $0xc024000000000000
+DATA constants<>+2648(SB)/8, $0xc024000000000000
+DATA constants<>+2656(SB)/8, $0xbde38156aedb2faa
+DATA constants<>+2664(SB)/8, $0xbde38156aedb2faa
+DATA constants<>+2672(SB)/8, $0xbde38156aedb2faa
+DATA constants<>+2680(SB)/8, $0xbde38156aedb2faa
+DATA constants<>+2688(SB)/8, $0xbe0af298bd31c4f7
+DATA constants<>+2696(SB)/8, $0xbe0af298bd31c4f7
+DATA constants<>+2704(SB)/8, $0xbe0af298bd31c4f7
+DATA constants<>+2712(SB)/8, $0xbe0af298bd31c4f7
+DATA constants<>+2720(SB)/8, $0x3e16b6ab9a461bb4
+DATA constants<>+2728(SB)/8, $0x3e16b6ab9a461bb4
+DATA constants<>+2736(SB)/8, $0x3e16b6ab9a461bb4
+DATA constants<>+2744(SB)/8, $0x3e16b6ab9a461bb4
+DATA constants<>+2752(SB)/8, $0x3e43e77fcb1541da
+DATA constants<>+2760(SB)/8, $0x3e43e77fcb1541da
+DATA constants<>+2768(SB)/8, $0x3e43e77fcb1541da
+DATA constants<>+2776(SB)/8, $0x3e43e77fcb1541da
+DATA constants<>+2784(SB)/8, $0xbe3e5b65fc6047e4
+DATA constants<>+2792(SB)/8, $0xbe3e5b65fc6047e4
+DATA constants<>+2800(SB)/8, $0xbe3e5b65fc6047e4
+DATA constants<>+2808(SB)/8, $0xbe3e5b65fc6047e4
+DATA constants<>+2816(SB)/8, $0xbe7217cdb1c6c11b
+DATA constants<>+2824(SB)/8, $0xbe7217cdb1c6c11b
+DATA constants<>+2832(SB)/8, $0xbe7217cdb1c6c11b
+DATA constants<>+2840(SB)/8, $0xbe7217cdb1c6c11b
+DATA constants<>+2848(SB)/8, $0x3e64ce36d9f6e225
+DATA constants<>+2856(SB)/8, $0x3e64ce36d9f6e225
+DATA constants<>+2864(SB)/8, $0x3e64ce36d9f6e225
+DATA constants<>+2872(SB)/8, $0x3e64ce36d9f6e225
+DATA constants<>+2880(SB)/8, $0x3e9d16b818cd9ab8
+DATA constants<>+2888(SB)/8, $0x3e9d16b818cd9ab8
+DATA constants<>+2896(SB)/8, $0x3e9d16b818cd9ab8
+DATA constants<>+2904(SB)/8, $0x3e9d16b818cd9ab8
+DATA constants<>+2912(SB)/8, $0xbe966506a9d03ddf
+DATA constants<>+2920(SB)/8, $0xbe966506a9d03ddf
+DATA constants<>+2928(SB)/8, $0xbe966506a9d03ddf
+DATA constants<>+2936(SB)/8, $0xbe966506a9d03ddf
+DATA constants<>+2944(SB)/8, $0xbec73a15c7e26406
+DATA constants<>+2952(SB)/8, $0xbec73a15c7e26406
+DATA constants<>+2960(SB)/8, $0xbec73a15c7e26406
+DATA constants<>+2968(SB)/8, $0xbec73a15c7e26406
+DATA constants<>+2976(SB)/8, $0x3ed0b0e8dc52352a
+DATA constants<>+2984(SB)/8, $0x3ed0b0e8dc52352a
+DATA constants<>+2992(SB)/8, $0x3ed0b0e8dc52352a
+DATA constants<>+3000(SB)/8, $0x3ed0b0e8dc52352a
+DATA constants<>+3008(SB)/8, $0x3ef17dbad693474a
+DATA constants<>+3016(SB)/8, $0x3ef17dbad693474a
+DATA constants<>+3024(SB)/8, $0x3ef17dbad693474a
+DATA constants<>+3032(SB)/8, $0x3ef17dbad693474a
+DATA constants<>+3040(SB)/8, $0xbf0a16fdd4afe015
+DATA constants<>+3048(SB)/8, $0xbf0a16fdd4afe015
+DATA constants<>+3056(SB)/8, $0xbf0a16fdd4afe015
+DATA constants<>+3064(SB)/8, $0xbf0a16fdd4afe015
+DATA constants<>+3072(SB)/8, $0xbf0f214192587d24
+DATA constants<>+3080(SB)/8, $0xbf0f214192587d24
+DATA constants<>+3088(SB)/8, $0xbf0f214192587d24
+DATA constants<>+3096(SB)/8, $0xbf0f214192587d24
+DATA constants<>+3104(SB)/8, $0x3f41daf1a4d50ea9
+DATA constants<>+3112(SB)/8, $0x3f41daf1a4d50ea9
+DATA constants<>+3120(SB)/8, $0x3f41daf1a4d50ea9
+DATA constants<>+3128(SB)/8, $0x3f41daf1a4d50ea9
+DATA constants<>+3136(SB)/8, $0xbf4a25038d00918a
+DATA constants<>+3144(SB)/8, $0xbf4a25038d00918a
+DATA constants<>+3152(SB)/8, $0xbf4a25038d00918a
+DATA constants<>+3160(SB)/8, $0xbf4a25038d00918a
+DATA constants<>+3168(SB)/8, $0xbf688590e94a2239
+DATA constants<>+3176(SB)/8, $0xbf688590e94a2239
+DATA constants<>+3184(SB)/8, $0xbf688590e94a2239
+DATA constants<>+3192(SB)/8, $0xbf688590e94a2239
+DATA constants<>+3200(SB)/8, $0x3f954b4d4f5a8389
+DATA constants<>+3208(SB)/8, $0x3f954b4d4f5a8389
+DATA constants<>+3216(SB)/8, $0x3f954b4d4f5a8389
+DATA constants<>+3224(SB)/8, $0x3f954b4d4f5a8389
+DATA constants<>+3232(SB)/8, $0xbfb1b1c254ca58e3
+DATA constants<>+3240(SB)/8, $0xbfb1b1c254ca58e3
+DATA constants<>+3248(SB)/8, $0xbfb1b1c254ca58e3
+DATA constants<>+3256(SB)/8, $0xbfb1b1c254ca58e3
+DATA constants<>+3264(SB)/8, $0x3fc51f6329effd08
+DATA constants<>+3272(SB)/8, $0x3fc51f6329effd08
+DATA constants<>+3280(SB)/8, $0x3fc51f6329effd08
+DATA constants<>+3288(SB)/8, $0x3fc51f6329effd08
+DATA constants<>+3296(SB)/8, $0xbfd410ed5f875929
+DATA constants<>+3304(SB)/8, $0xbfd410ed5f875929
+DATA constants<>+3312(SB)/8, $0xbfd410ed5f875929
+DATA constants<>+3320(SB)/8, $0xbfd410ed5f875929
+DATA constants<>+3328(SB)/8, $0x3fdfb31653876fdb
+DATA constants<>+3336(SB)/8, $0x3fdfb31653876fdb
+DATA constants<>+3344(SB)/8, $0x3fdfb31653876fdb
+DATA constants<>+3352(SB)/8, $0x3fdfb31653876fdb
+DATA constants<>+3360(SB)/8, $0xbfe54ad03f27ca18
+DATA constants<>+3368(SB)/8, $0xbfe54ad03f27ca18
+DATA constants<>+3376(SB)/8, $0xbfe54ad03f27ca18
+DATA constants<>+3384(SB)/8, $0xbfe54ad03f27ca18
+DATA constants<>+3392(SB)/8, $0x3fe89d3abe1f95ae
+DATA constants<>+3400(SB)/8, $0x3fe89d3abe1f95ae
+DATA constants<>+3408(SB)/8, $0x3fe89d3abe1f95ae
+DATA constants<>+3416(SB)/8, $0x3fe89d3abe1f95ae
+DATA constants<>+3424(SB)/8, $0x3fd9884533d43651
+DATA constants<>+3432(SB)/8, $0x3fd9884533d43651
+DATA constants<>+3440(SB)/8, $0x3fd9884533d43651
+DATA constants<>+3448(SB)/8, $0x3fd9884533d43651
+DATA constants<>+3456(SB)/8, $0x0000000000000000
+DATA constants<>+3464(SB)/8, $0x0000000000000001
+DATA constants<>+3472(SB)/8, $0x0000000000000002
+DATA constants<>+3480(SB)/8, $0x0000000000000003
+DATA constants<>+3488(SB)/8, $0x0000000100000000
+DATA constants<>+3496(SB)/8, $0x0000000100000000
+DATA constants<>+3504(SB)/8, $0x0000000100000000
+DATA constants<>+3512(SB)/8, $0x0000000100000000
+DATA constants<>+3520(SB)/8, $0x0000000000000004
+DATA constants<>+3528(SB)/8, $0x0000000000000005
+DATA constants<>+3536(SB)/8, $0x0000000000000006
+DATA constants<>+3544(SB)/8, $0x0000000000000007
+DATA constants<>+3552(SB)/8, $0x0000000000000003
+DATA constants<>+3560(SB)/8, $0x0000000000000003
+DATA constants<>+3568(SB)/8, $0x0000000000000003
+DATA constants<>+3576(SB)/8, $0x0000000000000003
+DATA constants<>+3584(SB)/8, $0x0000000000000001
+DATA constants<>+3592(SB)/8, $0x0000000000000001
+DATA constants<>+3600(SB)/8, $0x0000000000000001
+DATA constants<>+3608(SB)/8, $0x0000000000000001
+GLOBL constants<>(SB), RODATA|NOPTR, $3616

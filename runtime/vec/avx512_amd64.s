@@ -6470,6 +6470,1906 @@ fallback:
 unsupported:
 	JMP ·digammaAVX2+0(SB)
 
+// func logPhi(dst []float64, x []float64)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
+TEXT ·logPhi(SB), NOSPLIT, $0-48
+	CMPB         ·active+0(SB), $const_avx512
+	JB           unsupported
+	VBROADCASTSD constants<>+24(SB), Z2
+	VBROADCASTSD constants<>+40(SB), Z3
+	VMOVUPD      constants<>+80(SB), Z4
+	VMOVUPD      constants<>+144(SB), Z5
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	CMPQ         x_len+32(FP), AX
+	JLT          fallback
+	MOVQ         x_base+24(FP), DX
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-32, SI
+	JEQ  rest5
+
+loop6:
+	VMOVUPD          (DX)(BX*8), Z0
+	VMOVUPD          64(DX)(BX*8), Z6
+	VMOVUPD          128(DX)(BX*8), Z8
+	VMOVUPD          192(DX)(BX*8), Z10
+	VANDPD.BCST      constants<>+8(SB), Z0, Z1
+	VANDPD.BCST      constants<>+8(SB), Z6, Z7
+	VANDPD.BCST      constants<>+8(SB), Z8, Z9
+	VANDPD.BCST      constants<>+8(SB), Z10, Z11
+	VADDPD.BCST      constants<>+704(SB), Z1, Z1
+	VADDPD.BCST      constants<>+704(SB), Z7, Z7
+	VADDPD.BCST      constants<>+704(SB), Z9, Z9
+	VADDPD.BCST      constants<>+704(SB), Z11, Z11
+	VDIVPD           Z1, Z2, Z1
+	VDIVPD           Z7, Z2, Z7
+	VDIVPD           Z9, Z2, Z9
+	VDIVPD           Z11, Z2, Z17
+	VBROADCASTSD     constants<>+24(SB), Z11
+	VBROADCASTSD     constants<>+24(SB), Z13
+	VBROADCASTSD     constants<>+24(SB), Z15
+	VBROADCASTSD     constants<>+24(SB), Z18
+	VFMADD231PD.BCST constants<>+712(SB), Z1, Z11
+	VFMADD231PD.BCST constants<>+712(SB), Z7, Z13
+	VFMADD231PD.BCST constants<>+712(SB), Z9, Z15
+	VFMADD231PD.BCST constants<>+712(SB), Z17, Z18
+	VBROADCASTSD     constants<>+720(SB), Z12
+	VBROADCASTSD     constants<>+720(SB), Z14
+	VBROADCASTSD     constants<>+720(SB), Z16
+	VBROADCASTSD     constants<>+720(SB), Z19
+	VFMADD213PD.BCST constants<>+728(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+728(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+728(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+728(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+736(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+736(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+736(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+736(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+744(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+744(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+744(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+744(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+752(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+752(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+752(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+752(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+760(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+760(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+760(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+760(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+768(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+768(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+768(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+768(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+776(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+776(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+776(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+776(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+784(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+784(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+784(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+784(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+792(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+792(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+792(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+792(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+800(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+800(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+800(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+800(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+808(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+808(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+808(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+808(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+816(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+816(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+816(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+816(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+824(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+824(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+824(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+824(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+832(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+832(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+832(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+832(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+840(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+840(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+840(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+840(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+848(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+848(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+848(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+848(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+856(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+856(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+856(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+856(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+864(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+864(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+864(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+864(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+872(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+872(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+872(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+872(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+880(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+880(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+880(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+880(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+888(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+888(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+888(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+888(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+896(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+896(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+896(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+896(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+904(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+904(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+904(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+904(SB), Z18, Z19
+	VMULPD           Z1, Z12, Z1
+	VMULPD           Z7, Z14, Z7
+	VMULPD           Z9, Z16, Z9
+	VMULPD           Z17, Z19, Z14
+	VMULPD.BCST      constants<>+632(SB), Z0, Z11
+	VMULPD.BCST      constants<>+632(SB), Z6, Z12
+	VMULPD.BCST      constants<>+632(SB), Z8, Z13
+	VMULPD.BCST      constants<>+632(SB), Z10, Z15
+	VMULPD           Z0, Z11, Z11
+	VMULPD           Z6, Z12, Z12
+	VMULPD           Z8, Z13, Z13
+	VMULPD           Z10, Z15, Z15
+	VORPD.BCST       constants<>+16(SB), Z11, Z11
+	VORPD.BCST       constants<>+16(SB), Z12, Z12
+	VORPD.BCST       constants<>+16(SB), Z13, Z13
+	VORPD.BCST       constants<>+16(SB), Z15, Z15
+	VMAXPD           Z11, Z3, Z11
+	VMAXPD           Z12, Z3, Z12
+	VMAXPD           Z13, Z3, Z13
+	VMAXPD           Z15, Z3, Z24
+	VBROADCASTSD     constants<>+48(SB), Z15
+	VBROADCASTSD     constants<>+48(SB), Z18
+	VBROADCASTSD     constants<>+48(SB), Z21
+	VBROADCASTSD     constants<>+48(SB), Z25
+	VFMADD231PD.BCST constants<>+56(SB), Z11, Z15
+	VFMADD231PD.BCST constants<>+56(SB), Z12, Z18
+	VFMADD231PD.BCST constants<>+56(SB), Z13, Z21
+	VFMADD231PD.BCST constants<>+56(SB), Z24, Z25
+	VSUBPD.BCST      constants<>+48(SB), Z15, Z16
+	VSUBPD.BCST      constants<>+48(SB), Z18, Z19
+	VSUBPD.BCST      constants<>+48(SB), Z21, Z22
+	VSUBPD.BCST      constants<>+48(SB), Z25, Z26
+	VFMADD231PD.BCST constants<>+64(SB), Z16, Z11
+	VFMADD231PD.BCST constants<>+64(SB), Z19, Z12
+	VFMADD231PD.BCST constants<>+64(SB), Z22, Z13
+	VFMADD231PD.BCST constants<>+64(SB), Z26, Z24
+	VFMADD231PD.BCST constants<>+72(SB), Z16, Z11
+	VFMADD231PD.BCST constants<>+72(SB), Z19, Z12
+	VFMADD231PD.BCST constants<>+72(SB), Z22, Z13
+	VFMADD231PD.BCST constants<>+72(SB), Z26, Z24
+	VPERMI2PD        Z4, Z5, Z15
+	VPERMI2PD        Z4, Z5, Z18
+	VPERMI2PD        Z4, Z5, Z21
+	VPERMI2PD        Z4, Z5, Z25
+	VBROADCASTSD     constants<>+208(SB), Z17
+	VBROADCASTSD     constants<>+208(SB), Z20
+	VBROADCASTSD     constants<>+208(SB), Z23
+	VBROADCASTSD     constants<>+208(SB), Z27
+	VFMADD213PD.BCST constants<>+216(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+216(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+216(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+216(SB), Z24, Z27
+	VFMADD213PD.BCST constants<>+224(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+224(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+224(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+224(SB), Z24, Z27
+	VFMADD213PD.BCST constants<>+232(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+232(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+232(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+232(SB), Z24, Z27
+	VFMADD213PD.BCST constants<>+240(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+240(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+240(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+240(SB), Z24, Z27
+	VFMADD213PD.BCST constants<>+24(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+24(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+24(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+24(SB), Z24, Z27
+	VMULPD           Z11, Z17, Z11
+	VMULPD           Z12, Z20, Z12
+	VMULPD           Z13, Z23, Z13
+	VMULPD           Z24, Z27, Z17
+	VFMADD213PD      Z15, Z15, Z11
+	VFMADD213PD      Z18, Z18, Z12
+	VFMADD213PD      Z21, Z21, Z13
+	VFMADD213PD      Z25, Z25, Z17
+	VSCALEFPD        Z16, Z11, Z11
+	VSCALEFPD        Z19, Z12, Z12
+	VSCALEFPD        Z22, Z13, Z13
+	VSCALEFPD        Z26, Z17, Z15
+	VMULPD           Z1, Z11, Z11
+	VMULPD           Z7, Z12, Z12
+	VMULPD           Z9, Z13, Z13
+	VMULPD           Z14, Z15, Z21
+	VSUBPD           Z11, Z2, Z15
+	VSUBPD           Z12, Z2, Z17
+	VSUBPD           Z13, Z2, Z19
+	VSUBPD           Z21, Z2, Z22
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z0, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K2
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z8, K3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K4
+	VMULPD.BCST      constants<>+632(SB), Z0, Z16
+	VMULPD.BCST      constants<>+632(SB), Z6, Z18
+	VMULPD.BCST      constants<>+632(SB), Z8, Z20
+	VMULPD.BCST      constants<>+632(SB), Z10, Z23
+	VMULPD           Z0, Z16, Z0
+	VMULPD           Z6, Z18, Z6
+	VMULPD           Z8, Z20, Z8
+	VMULPD           Z10, Z23, Z10
+	VXORPD.BCST      constants<>+16(SB), Z0, Z0
+	VXORPD.BCST      constants<>+16(SB), Z6, Z6
+	VXORPD.BCST      constants<>+16(SB), Z8, Z8
+	VXORPD.BCST      constants<>+16(SB), Z10, Z20
+	VSUBPD           Z15, Z2, Z10
+	VSUBPD           Z17, Z2, Z16
+	VSUBPD           Z19, Z2, Z18
+	VSUBPD           Z22, Z2, Z23
+	VSUBPD           Z11, Z10, Z10
+	VSUBPD           Z12, Z16, Z11
+	VSUBPD           Z13, Z18, Z12
+	VSUBPD           Z21, Z23, Z13
+	VBLENDMPD        Z0, Z10, K1, Z0
+	VBLENDMPD        Z6, Z11, K2, Z6
+	VBLENDMPD        Z8, Z12, K3, Z8
+	VBLENDMPD        Z20, Z13, K4, Z10
+	VBLENDMPD        Z1, Z15, K1, Z1
+	VBLENDMPD        Z7, Z17, K2, Z7
+	VBLENDMPD        Z9, Z19, K3, Z9
+	VBLENDMPD        Z14, Z22, K4, Z14
+	VGETMANTPD       $0x0f, Z1, Z11
+	VGETMANTPD       $0x0f, Z7, Z12
+	VGETMANTPD       $0x0f, Z9, Z13
+	VGETMANTPD       $0x0f, Z14, Z15
+	VGETEXPPD        Z1, Z1
+	VGETEXPPD        Z7, Z7
+	VGETEXPPD        Z9, Z9
+	VGETEXPPD        Z14, Z18
+	VGETEXPPD        Z11, Z14
+	VGETEXPPD        Z12, Z16
+	VGETEXPPD        Z13, Z17
+	VGETEXPPD        Z15, Z19
+	VSUBPD           Z14, Z1, Z1
+	VSUBPD           Z16, Z7, Z7
+	VSUBPD           Z17, Z9, Z9
+	VSUBPD           Z19, Z18, Z14
+	VSUBPD.BCST      constants<>+24(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+24(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+24(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+24(SB), Z15, Z18
+	VADDPD.BCST      constants<>+344(SB), Z11, Z15
+	VADDPD.BCST      constants<>+344(SB), Z12, Z16
+	VADDPD.BCST      constants<>+344(SB), Z13, Z17
+	VADDPD.BCST      constants<>+344(SB), Z18, Z19
+	VDIVPD           Z15, Z11, Z15
+	VDIVPD           Z16, Z12, Z16
+	VDIVPD           Z17, Z13, Z17
+	VDIVPD           Z19, Z18, Z25
+	VMULPD           Z15, Z15, Z19
+	VMULPD           Z16, Z16, Z21
+	VMULPD           Z17, Z17, Z23
+	VMULPD           Z25, Z25, Z26
+	VBROADCASTSD     constants<>+352(SB), Z20
+	VBROADCASTSD     constants<>+352(SB), Z22
+	VBROADCASTSD     constants<>+352(SB), Z24
+	VBROADCASTSD     constants<>+352(SB), Z27
+	VFMADD213PD.BCST constants<>+360(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+360(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+360(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+360(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+368(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+368(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+368(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+368(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+376(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+376(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+376(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+376(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+384(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+384(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+384(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+384(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+392(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+392(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+392(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+392(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+400(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+400(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+400(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+400(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+408(SB), Z19, Z20
+	VFMADD213PD.BCST constants<>+408(SB), Z21, Z22
+	VFMADD213PD.BCST constants<>+408(SB), Z23, Z24
+	VFMADD213PD.BCST constants<>+408(SB), Z26, Z27
+	VFMSUB213PD      Z11, Z19, Z20
+	VFMSUB213PD      Z12, Z21, Z22
+	VFMSUB213PD      Z13, Z23, Z24
+	VFMSUB213PD      Z18, Z26, Z27
+	VFMADD213PD      Z11, Z15, Z20
+	VFMADD213PD      Z12, Z16, Z22
+	VFMADD213PD      Z13, Z17, Z24
+	VFMADD213PD      Z18, Z25, Z27
+	VFMADD231PD.BCST constants<>+416(SB), Z1, Z20
+	VFMADD231PD.BCST constants<>+416(SB), Z7, Z22
+	VFMADD231PD.BCST constants<>+416(SB), Z9, Z24
+	VFMADD231PD.BCST constants<>+416(SB), Z14, Z27
+	VADDPD           Z0, Z20, Z0
+	VADDPD           Z6, Z22, Z1
+	VADDPD           Z8, Z24, Z6
+	VADDPD           Z10, Z27, Z7
+	VMOVUPD          Z0, (CX)(BX*8)
+	VMOVUPD          Z1, 64(CX)(BX*8)
+	VMOVUPD          Z6, 128(CX)(BX*8)
+	VMOVUPD          Z7, 192(CX)(BX*8)
+	ADDQ             $+32, BX
+	CMPQ             BX, SI
+	JLT              loop6
+
+rest5:
+	TESTQ            $+16, AX
+	JEQ              skip7
+	VMOVUPD          (DX)(BX*8), Z0
+	VMOVUPD          64(DX)(BX*8), Z6
+	VANDPD.BCST      constants<>+8(SB), Z0, Z1
+	VANDPD.BCST      constants<>+8(SB), Z6, Z7
+	VADDPD.BCST      constants<>+704(SB), Z1, Z1
+	VADDPD.BCST      constants<>+704(SB), Z7, Z7
+	VDIVPD           Z1, Z2, Z1
+	VDIVPD           Z7, Z2, Z9
+	VBROADCASTSD     constants<>+24(SB), Z7
+	VBROADCASTSD     constants<>+24(SB), Z10
+	VFMADD231PD.BCST constants<>+712(SB), Z1, Z7
+	VFMADD231PD.BCST constants<>+712(SB), Z9, Z10
+	VBROADCASTSD     constants<>+720(SB), Z8
+	VBROADCASTSD     constants<>+720(SB), Z11
+	VFMADD213PD.BCST constants<>+728(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+728(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+736(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+736(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+744(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+744(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+752(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+752(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+760(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+760(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+768(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+768(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+776(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+776(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+784(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+784(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+792(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+792(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+800(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+800(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+808(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+808(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+816(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+816(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+824(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+824(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+832(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+832(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+840(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+840(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+848(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+848(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+856(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+856(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+864(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+864(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+872(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+872(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+880(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+880(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+888(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+888(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+896(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+896(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+904(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+904(SB), Z10, Z11
+	VMULPD           Z1, Z8, Z1
+	VMULPD           Z9, Z11, Z8
+	VMULPD.BCST      constants<>+632(SB), Z0, Z7
+	VMULPD.BCST      constants<>+632(SB), Z6, Z9
+	VMULPD           Z0, Z7, Z7
+	VMULPD           Z6, Z9, Z9
+	VORPD.BCST       constants<>+16(SB), Z7, Z7
+	VORPD.BCST       constants<>+16(SB), Z9, Z9
+	VMAXPD           Z7, Z3, Z7
+	VMAXPD           Z9, Z3, Z12
+	VBROADCASTSD     constants<>+48(SB), Z9
+	VBROADCASTSD     constants<>+48(SB), Z13
+	VFMADD231PD.BCST constants<>+56(SB), Z7, Z9
+	VFMADD231PD.BCST constants<>+56(SB), Z12, Z13
+	VSUBPD.BCST      constants<>+48(SB), Z9, Z10
+	VSUBPD.BCST      constants<>+48(SB), Z13, Z14
+	VFMADD231PD.BCST constants<>+64(SB), Z10, Z7
+	VFMADD231PD.BCST constants<>+64(SB), Z14, Z12
+	VFMADD231PD.BCST constants<>+72(SB), Z10, Z7
+	VFMADD231PD.BCST constants<>+72(SB), Z14, Z12
+	VPERMI2PD        Z4, Z5, Z9
+	VPERMI2PD        Z4, Z5, Z13
+	VBROADCASTSD     constants<>+208(SB), Z11
+	VBROADCASTSD     constants<>+208(SB), Z15
+	VFMADD213PD.BCST constants<>+216(SB), Z7, Z11
+	VFMADD213PD.BCST constants<>+216(SB), Z12, Z15
+	VFMADD213PD.BCST constants<>+224(SB), Z7, Z11
+	VFMADD213PD.BCST constants<>+224(SB), Z12, Z15
+	VFMADD213PD.BCST constants<>+232(SB), Z7, Z11
+	VFMADD213PD.BCST constants<>+232(SB), Z12, Z15
+	VFMADD213PD.BCST constants<>+240(SB), Z7, Z11
+	VFMADD213PD.BCST constants<>+240(SB), Z12, Z15
+	VFMADD213PD.BCST constants<>+24(SB), Z7, Z11
+	VFMADD213PD.BCST constants<>+24(SB), Z12, Z15
+	VMULPD           Z7, Z11, Z7
+	VMULPD           Z12, Z15, Z11
+	VFMADD213PD      Z9, Z9, Z7
+	VFMADD213PD      Z13, Z13, Z11
+	VSCALEFPD        Z10, Z7, Z7
+	VSCALEFPD        Z14, Z11, Z9
+	VMULPD           Z1, Z7, Z7
+	VMULPD           Z8, Z9, Z11
+	VSUBPD           Z7, Z2, Z9
+	VSUBPD           Z11, Z2, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z0, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K2
+	VMULPD.BCST      constants<>+632(SB), Z0, Z10
+	VMULPD.BCST      constants<>+632(SB), Z6, Z13
+	VMULPD           Z0, Z10, Z0
+	VMULPD           Z6, Z13, Z6
+	VXORPD.BCST      constants<>+16(SB), Z0, Z0
+	VXORPD.BCST      constants<>+16(SB), Z6, Z10
+	VSUBPD           Z9, Z2, Z6
+	VSUBPD           Z12, Z2, Z13
+	VSUBPD           Z7, Z6, Z6
+	VSUBPD           Z11, Z13, Z7
+	VBLENDMPD        Z0, Z6, K1, Z0
+	VBLENDMPD        Z10, Z7, K2, Z6
+	VBLENDMPD        Z1, Z9, K1, Z1
+	VBLENDMPD        Z8, Z12, K2, Z8
+	VGETMANTPD       $0x0f, Z1, Z7
+	VGETMANTPD       $0x0f, Z8, Z9
+	VGETEXPPD        Z1, Z1
+	VGETEXPPD        Z8, Z10
+	VGETEXPPD        Z7, Z8
+	VGETEXPPD        Z9, Z11
+	VSUBPD           Z8, Z1, Z1
+	VSUBPD           Z11, Z10, Z8
+	VSUBPD.BCST      constants<>+24(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+24(SB), Z9, Z10
+	VADDPD.BCST      constants<>+344(SB), Z7, Z9
+	VADDPD.BCST      constants<>+344(SB), Z10, Z11
+	VDIVPD           Z9, Z7, Z9
+	VDIVPD           Z11, Z10, Z13
+	VMULPD           Z9, Z9, Z11
+	VMULPD           Z13, Z13, Z14
+	VBROADCASTSD     constants<>+352(SB), Z12
+	VBROADCASTSD     constants<>+352(SB), Z15
+	VFMADD213PD.BCST constants<>+360(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+360(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+368(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+368(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+376(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+376(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+384(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+384(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+392(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+392(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+400(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+400(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+408(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+408(SB), Z14, Z15
+	VFMSUB213PD      Z7, Z11, Z12
+	VFMSUB213PD      Z10, Z14, Z15
+	VFMADD213PD      Z7, Z9, Z12
+	VFMADD213PD      Z10, Z13, Z15
+	VFMADD231PD.BCST constants<>+416(SB), Z1, Z12
+	VFMADD231PD.BCST constants<>+416(SB), Z8, Z15
+	VADDPD           Z0, Z12, Z0
+	VADDPD           Z6, Z15, Z1
+	VMOVUPD          Z0, (CX)(BX*8)
+	VMOVUPD          Z1, 64(CX)(BX*8)
+	ADDQ             $+16, BX
+
+skip7:
+	TESTQ            $+8, AX
+	JEQ              skip8
+	VMOVUPD          (DX)(BX*8), Z0
+	VANDPD.BCST      constants<>+8(SB), Z0, Z1
+	VADDPD.BCST      constants<>+704(SB), Z1, Z1
+	VDIVPD           Z1, Z2, Z1
+	VBROADCASTSD     constants<>+24(SB), Z6
+	VFMADD231PD.BCST constants<>+712(SB), Z1, Z6
+	VBROADCASTSD     constants<>+720(SB), Z7
+	VFMADD213PD.BCST constants<>+728(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+736(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+744(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+752(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+760(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+768(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+776(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+784(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+792(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+800(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+808(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+816(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+824(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+832(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+840(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+848(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+856(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+864(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+872(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+880(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+888(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+896(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+904(SB), Z6, Z7
+	VMULPD           Z1, Z7, Z1
+	VMULPD.BCST      constants<>+632(SB), Z0, Z6
+	VMULPD           Z0, Z6, Z6
+	VORPD.BCST       constants<>+16(SB), Z6, Z6
+	VMAXPD           Z6, Z3, Z6
+	VBROADCASTSD     constants<>+48(SB), Z7
+	VFMADD231PD.BCST constants<>+56(SB), Z6, Z7
+	VSUBPD.BCST      constants<>+48(SB), Z7, Z8
+	VFMADD231PD.BCST constants<>+64(SB), Z8, Z6
+	VFMADD231PD.BCST constants<>+72(SB), Z8, Z6
+	VPERMI2PD        Z4, Z5, Z7
+	VBROADCASTSD     constants<>+208(SB), Z9
+	VFMADD213PD.BCST constants<>+216(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+224(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+232(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+240(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+24(SB), Z6, Z9
+	VMULPD           Z6, Z9, Z6
+	VFMADD213PD      Z7, Z7, Z6
+	VSCALEFPD        Z8, Z6, Z6
+	VMULPD           Z1, Z6, Z6
+	VSUBPD           Z6, Z2, Z7
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z0, K1
+	VMULPD.BCST      constants<>+632(SB), Z0, Z8
+	VMULPD           Z0, Z8, Z0
+	VXORPD.BCST      constants<>+16(SB), Z0, Z0
+	VSUBPD           Z7, Z2, Z8
+	VSUBPD           Z6, Z8, Z6
+	VBLENDMPD        Z0, Z6, K1, Z0
+	VBLENDMPD        Z1, Z7, K1, Z1
+	VGETMANTPD       $0x0f, Z1, Z6
+	VGETEXPPD        Z1, Z1
+	VGETEXPPD        Z6, Z7
+	VSUBPD           Z7, Z1, Z1
+	VSUBPD.BCST      constants<>+24(SB), Z6, Z6
+	VADDPD.BCST      constants<>+344(SB), Z6, Z7
+	VDIVPD           Z7, Z6, Z7
+	VMULPD           Z7, Z7, Z8
+	VBROADCASTSD     constants<>+352(SB), Z9
+	VFMADD213PD.BCST constants<>+360(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+368(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+376(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+392(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+400(SB), Z8, Z9
+	VFMADD213PD.BCST constants<>+408(SB), Z8, Z9
+	VFMSUB213PD      Z6, Z8, Z9
+	VFMADD213PD      Z6, Z7, Z9
+	VFMADD231PD.BCST constants<>+416(SB), Z1, Z9
+	VADDPD           Z0, Z9, Z0
+	VMOVUPD          Z0, (CX)(BX*8)
+	ADDQ             $+8, BX
+
+skip8:
+tail4:
+	ANDQ             $+7, AX
+	JEQ              done9
+	MOVQ             $0x000000ff, SI
+	BZHIQ            AX, SI, SI
+	KMOVQ            SI, K1
+	VMOVUPD.Z        (DX)(BX*8), K1, Z0
+	VANDPD.BCST      constants<>+8(SB), Z0, Z1
+	VADDPD.BCST      constants<>+704(SB), Z1, Z1
+	VDIVPD           Z1, Z2, Z1
+	VBROADCASTSD     constants<>+24(SB), Z6
+	VFMADD231PD.BCST constants<>+712(SB), Z1, Z6
+	VBROADCASTSD     constants<>+720(SB), Z7
+	VFMADD213PD.BCST constants<>+728(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+736(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+744(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+752(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+760(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+768(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+776(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+784(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+792(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+800(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+808(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+816(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+824(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+832(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+840(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+848(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+856(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+864(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+872(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+880(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+888(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+896(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+904(SB), Z6, Z7
+	VMULPD           Z1, Z7, Z1
+	VMULPD.BCST      constants<>+632(SB), Z0, Z6
+	VMULPD           Z0, Z6, Z6
+	VORPD.BCST       constants<>+16(SB), Z6, Z6
+	VMAXPD           Z6, Z3, Z3
+	VBROADCASTSD     constants<>+48(SB), Z6
+	VFMADD231PD.BCST constants<>+56(SB), Z3, Z6
+	VSUBPD.BCST      constants<>+48(SB), Z6, Z7
+	VFMADD231PD.BCST constants<>+64(SB), Z7, Z3
+	VFMADD231PD.BCST constants<>+72(SB), Z7, Z3
+	VPERMI2PD        Z4, Z5, Z6
+	VBROADCASTSD     constants<>+208(SB), Z4
+	VFMADD213PD.BCST constants<>+216(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+224(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+232(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+240(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+24(SB), Z3, Z4
+	VMULPD           Z3, Z4, Z3
+	VFMADD213PD      Z6, Z6, Z3
+	VSCALEFPD        Z7, Z3, Z3
+	VMULPD           Z1, Z3, Z3
+	VSUBPD           Z3, Z2, Z4
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z0, K2
+	VMULPD.BCST      constants<>+632(SB), Z0, Z5
+	VMULPD           Z0, Z5, Z0
+	VXORPD.BCST      constants<>+16(SB), Z0, Z0
+	VSUBPD           Z4, Z2, Z2
+	VSUBPD           Z3, Z2, Z2
+	VBLENDMPD        Z0, Z2, K2, Z0
+	VBLENDMPD        Z1, Z4, K2, Z1
+	VGETMANTPD       $0x0f, Z1, Z2
+	VGETEXPPD        Z1, Z1
+	VGETEXPPD        Z2, Z3
+	VSUBPD           Z3, Z1, Z1
+	VSUBPD.BCST      constants<>+24(SB), Z2, Z2
+	VADDPD.BCST      constants<>+344(SB), Z2, Z3
+	VDIVPD           Z3, Z2, Z3
+	VMULPD           Z3, Z3, Z4
+	VBROADCASTSD     constants<>+352(SB), Z5
+	VFMADD213PD.BCST constants<>+360(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+368(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+376(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+392(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+400(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+408(SB), Z4, Z5
+	VFMSUB213PD      Z2, Z4, Z5
+	VFMADD213PD      Z2, Z3, Z5
+	VFMADD231PD.BCST constants<>+416(SB), Z1, Z5
+	VADDPD           Z0, Z5, Z0
+	VMOVUPD          Z0, K1, (CX)(BX*8)
+
+done9:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·logPhiAVX2+0(SB)
+
+// func logPhiSlope(dst []float64, x []float64)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
+TEXT ·logPhiSlope(SB), NOSPLIT, $0-48
+	CMPB         ·active+0(SB), $const_avx512
+	JB           unsupported
+	VBROADCASTSD constants<>+24(SB), Z2
+	VBROADCASTSD constants<>+40(SB), Z3
+	VMOVUPD      constants<>+80(SB), Z4
+	VMOVUPD      constants<>+144(SB), Z5
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	CMPQ         x_len+32(FP), AX
+	JLT          fallback
+	MOVQ         x_base+24(FP), DX
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-32, SI
+	JEQ  rest5
+
+loop6:
+	VMOVUPD          (DX)(BX*8), Z0
+	VMOVUPD          64(DX)(BX*8), Z6
+	VMOVUPD          128(DX)(BX*8), Z8
+	VMOVUPD          192(DX)(BX*8), Z10
+	VANDPD.BCST      constants<>+8(SB), Z0, Z1
+	VANDPD.BCST      constants<>+8(SB), Z6, Z7
+	VANDPD.BCST      constants<>+8(SB), Z8, Z9
+	VANDPD.BCST      constants<>+8(SB), Z10, Z11
+	VADDPD.BCST      constants<>+704(SB), Z1, Z1
+	VADDPD.BCST      constants<>+704(SB), Z7, Z7
+	VADDPD.BCST      constants<>+704(SB), Z9, Z9
+	VADDPD.BCST      constants<>+704(SB), Z11, Z11
+	VDIVPD           Z1, Z2, Z1
+	VDIVPD           Z7, Z2, Z7
+	VDIVPD           Z9, Z2, Z9
+	VDIVPD           Z11, Z2, Z17
+	VBROADCASTSD     constants<>+24(SB), Z11
+	VBROADCASTSD     constants<>+24(SB), Z13
+	VBROADCASTSD     constants<>+24(SB), Z15
+	VBROADCASTSD     constants<>+24(SB), Z18
+	VFMADD231PD.BCST constants<>+712(SB), Z1, Z11
+	VFMADD231PD.BCST constants<>+712(SB), Z7, Z13
+	VFMADD231PD.BCST constants<>+712(SB), Z9, Z15
+	VFMADD231PD.BCST constants<>+712(SB), Z17, Z18
+	VBROADCASTSD     constants<>+720(SB), Z12
+	VBROADCASTSD     constants<>+720(SB), Z14
+	VBROADCASTSD     constants<>+720(SB), Z16
+	VBROADCASTSD     constants<>+720(SB), Z19
+	VFMADD213PD.BCST constants<>+728(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+728(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+728(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+728(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+736(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+736(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+736(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+736(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+744(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+744(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+744(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+744(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+752(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+752(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+752(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+752(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+760(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+760(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+760(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+760(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+768(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+768(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+768(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+768(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+776(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+776(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+776(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+776(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+784(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+784(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+784(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+784(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+792(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+792(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+792(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+792(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+800(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+800(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+800(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+800(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+808(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+808(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+808(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+808(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+816(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+816(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+816(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+816(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+824(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+824(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+824(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+824(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+832(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+832(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+832(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+832(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+840(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+840(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+840(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+840(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+848(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+848(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+848(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+848(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+856(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+856(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+856(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+856(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+864(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+864(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+864(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+864(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+872(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+872(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+872(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+872(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+880(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+880(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+880(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+880(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+888(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+888(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+888(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+888(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+896(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+896(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+896(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+896(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+904(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+904(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+904(SB), Z15, Z16
+	VFMADD213PD.BCST constants<>+904(SB), Z18, Z19
+	VMULPD           Z1, Z12, Z1
+	VMULPD           Z7, Z14, Z7
+	VMULPD           Z9, Z16, Z9
+	VMULPD           Z17, Z19, Z14
+	VMULPD.BCST      constants<>+632(SB), Z0, Z11
+	VMULPD.BCST      constants<>+632(SB), Z6, Z12
+	VMULPD.BCST      constants<>+632(SB), Z8, Z13
+	VMULPD.BCST      constants<>+632(SB), Z10, Z15
+	VMULPD           Z0, Z11, Z11
+	VMULPD           Z6, Z12, Z12
+	VMULPD           Z8, Z13, Z13
+	VMULPD           Z10, Z15, Z15
+	VORPD.BCST       constants<>+16(SB), Z11, Z11
+	VORPD.BCST       constants<>+16(SB), Z12, Z12
+	VORPD.BCST       constants<>+16(SB), Z13, Z13
+	VORPD.BCST       constants<>+16(SB), Z15, Z15
+	VMAXPD           Z11, Z3, Z11
+	VMAXPD           Z12, Z3, Z12
+	VMAXPD           Z13, Z3, Z13
+	VMAXPD           Z15, Z3, Z24
+	VBROADCASTSD     constants<>+48(SB), Z15
+	VBROADCASTSD     constants<>+48(SB), Z18
+	VBROADCASTSD     constants<>+48(SB), Z21
+	VBROADCASTSD     constants<>+48(SB), Z25
+	VFMADD231PD.BCST constants<>+56(SB), Z11, Z15
+	VFMADD231PD.BCST constants<>+56(SB), Z12, Z18
+	VFMADD231PD.BCST constants<>+56(SB), Z13, Z21
+	VFMADD231PD.BCST constants<>+56(SB), Z24, Z25
+	VSUBPD.BCST      constants<>+48(SB), Z15, Z16
+	VSUBPD.BCST      constants<>+48(SB), Z18, Z19
+	VSUBPD.BCST      constants<>+48(SB), Z21, Z22
+	VSUBPD.BCST      constants<>+48(SB), Z25, Z26
+	VFMADD231PD.BCST constants<>+64(SB), Z16, Z11
+	VFMADD231PD.BCST constants<>+64(SB), Z19, Z12
+	VFMADD231PD.BCST constants<>+64(SB), Z22, Z13
+	VFMADD231PD.BCST constants<>+64(SB), Z26, Z24
+	VFMADD231PD.BCST constants<>+72(SB), Z16, Z11
+	VFMADD231PD.BCST constants<>+72(SB), Z19, Z12
+	VFMADD231PD.BCST constants<>+72(SB), Z22, Z13
+	VFMADD231PD.BCST constants<>+72(SB), Z26, Z24
+	VPERMI2PD        Z4, Z5, Z15
+	VPERMI2PD        Z4, Z5, Z18
+	VPERMI2PD        Z4, Z5, Z21
+	VPERMI2PD        Z4, Z5, Z25
+	VBROADCASTSD     constants<>+208(SB), Z17
+	VBROADCASTSD     constants<>+208(SB), Z20
+	VBROADCASTSD     constants<>+208(SB), Z23
+	VBROADCASTSD     constants<>+208(SB), Z27
+	VFMADD213PD.BCST constants<>+216(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+216(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+216(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+216(SB), Z24, Z27
+	VFMADD213PD.BCST constants<>+224(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+224(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+224(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+224(SB), Z24, Z27
+	VFMADD213PD.BCST constants<>+232(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+232(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+232(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+232(SB), Z24, Z27
+	VFMADD213PD.BCST constants<>+240(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+240(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+240(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+240(SB), Z24, Z27
+	VFMADD213PD.BCST constants<>+24(SB), Z11, Z17
+	VFMADD213PD.BCST constants<>+24(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+24(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+24(SB), Z24, Z27
+	VMULPD           Z11, Z17, Z11
+	VMULPD           Z12, Z20, Z12
+	VMULPD           Z13, Z23, Z13
+	VMULPD           Z24, Z27, Z17
+	VFMADD213PD      Z15, Z15, Z11
+	VFMADD213PD      Z18, Z18, Z12
+	VFMADD213PD      Z21, Z21, Z13
+	VFMADD213PD      Z25, Z25, Z17
+	VSCALEFPD        Z16, Z11, Z11
+	VSCALEFPD        Z19, Z12, Z12
+	VSCALEFPD        Z22, Z13, Z13
+	VSCALEFPD        Z26, Z17, Z18
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z0, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K2
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z8, K3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K4
+	VBLENDMPD.BCST   constants<>+24(SB), Z11, K1, Z15
+	VBLENDMPD.BCST   constants<>+24(SB), Z12, K2, Z16
+	VBLENDMPD.BCST   constants<>+24(SB), Z13, K3, Z17
+	VBLENDMPD.BCST   constants<>+24(SB), Z18, K4, Z19
+	VMULPD.BCST      constants<>+912(SB), Z15, Z15
+	VMULPD.BCST      constants<>+912(SB), Z16, Z16
+	VMULPD.BCST      constants<>+912(SB), Z17, Z17
+	VMULPD.BCST      constants<>+912(SB), Z19, Z19
+	VMULPD           Z1, Z11, Z11
+	VMULPD           Z7, Z12, Z12
+	VMULPD           Z9, Z13, Z13
+	VMULPD           Z14, Z18, Z18
+	VSUBPD           Z11, Z2, Z11
+	VSUBPD           Z12, Z2, Z12
+	VSUBPD           Z13, Z2, Z13
+	VSUBPD           Z18, Z2, Z18
+	VBLENDMPD        Z1, Z11, K1, Z1
+	VBLENDMPD        Z7, Z12, K2, Z7
+	VBLENDMPD        Z9, Z13, K3, Z9
+	VBLENDMPD        Z14, Z18, K4, Z11
+	VDIVPD           Z1, Z15, Z1
+	VDIVPD           Z7, Z16, Z7
+	VDIVPD           Z9, Z17, Z9
+	VDIVPD           Z11, Z19, Z11
+	VCMPPD.BCST      $0x04, constants<>+920(SB), Z0, K1
+	VCMPPD.BCST      $0x04, constants<>+920(SB), Z6, K2
+	VCMPPD.BCST      $0x04, constants<>+920(SB), Z8, K3
+	VCMPPD.BCST      $0x04, constants<>+920(SB), Z10, K4
+	VMOVAPD.Z        Z1, K1, Z0
+	VMOVAPD.Z        Z7, K2, Z1
+	VMOVAPD.Z        Z9, K3, Z6
+	VMOVAPD.Z        Z11, K4, Z7
+	VMOVUPD          Z0, (CX)(BX*8)
+	VMOVUPD          Z1, 64(CX)(BX*8)
+	VMOVUPD          Z6, 128(CX)(BX*8)
+	VMOVUPD          Z7, 192(CX)(BX*8)
+	ADDQ             $+32, BX
+	CMPQ             BX, SI
+	JLT              loop6
+
+rest5:
+	TESTQ            $+16, AX
+	JEQ              skip7
+	VMOVUPD          (DX)(BX*8), Z0
+	VMOVUPD          64(DX)(BX*8), Z6
+	VANDPD.BCST      constants<>+8(SB), Z0, Z1
+	VANDPD.BCST      constants<>+8(SB), Z6, Z7
+	VADDPD.BCST      constants<>+704(SB), Z1, Z1
+	VADDPD.BCST      constants<>+704(SB), Z7, Z7
+	VDIVPD           Z1, Z2, Z1
+	VDIVPD           Z7, Z2, Z9
+	VBROADCASTSD     constants<>+24(SB), Z7
+	VBROADCASTSD     constants<>+24(SB), Z10
+	VFMADD231PD.BCST constants<>+712(SB), Z1, Z7
+	VFMADD231PD.BCST constants<>+712(SB), Z9, Z10
+	VBROADCASTSD     constants<>+720(SB), Z8
+	VBROADCASTSD     constants<>+720(SB), Z11
+	VFMADD213PD.BCST constants<>+728(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+728(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+736(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+736(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+744(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+744(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+752(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+752(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+760(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+760(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+768(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+768(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+776(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+776(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+784(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+784(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+792(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+792(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+800(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+800(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+808(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+808(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+816(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+816(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+824(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+824(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+832(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+832(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+840(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+840(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+848(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+848(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+856(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+856(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+864(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+864(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+872(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+872(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+880(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+880(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+888(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+888(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+896(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+896(SB), Z10, Z11
+	VFMADD213PD.BCST constants<>+904(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+904(SB), Z10, Z11
+	VMULPD           Z1, Z8, Z1
+	VMULPD           Z9, Z11, Z8
+	VMULPD.BCST      constants<>+632(SB), Z0, Z7
+	VMULPD.BCST      constants<>+632(SB), Z6, Z9
+	VMULPD           Z0, Z7, Z7
+	VMULPD           Z6, Z9, Z9
+	VORPD.BCST       constants<>+16(SB), Z7, Z7
+	VORPD.BCST       constants<>+16(SB), Z9, Z9
+	VMAXPD           Z7, Z3, Z7
+	VMAXPD           Z9, Z3, Z12
+	VBROADCASTSD     constants<>+48(SB), Z9
+	VBROADCASTSD     constants<>+48(SB), Z13
+	VFMADD231PD.BCST constants<>+56(SB), Z7, Z9
+	VFMADD231PD.BCST constants<>+56(SB), Z12, Z13
+	VSUBPD.BCST      constants<>+48(SB), Z9, Z10
+	VSUBPD.BCST      constants<>+48(SB), Z13, Z14
+	VFMADD231PD.BCST constants<>+64(SB), Z10, Z7
+	VFMADD231PD.BCST constants<>+64(SB), Z14, Z12
+	VFMADD231PD.BCST constants<>+72(SB), Z10, Z7
+	VFMADD231PD.BCST constants<>+72(SB), Z14, Z12
+	VPERMI2PD        Z4, Z5, Z9
+	VPERMI2PD        Z4, Z5, Z13
+	VBROADCASTSD     constants<>+208(SB), Z11
+	VBROADCASTSD     constants<>+208(SB), Z15
+	VFMADD213PD.BCST constants<>+216(SB), Z7, Z11
+	VFMADD213PD.BCST constants<>+216(SB), Z12, Z15
+	VFMADD213PD.BCST constants<>+224(SB), Z7, Z11
+	VFMADD213PD.BCST constants<>+224(SB), Z12, Z15
+	VFMADD213PD.BCST constants<>+232(SB), Z7, Z11
+	VFMADD213PD.BCST constants<>+232(SB), Z12, Z15
+	VFMADD213PD.BCST constants<>+240(SB), Z7, Z11
+	VFMADD213PD.BCST constants<>+240(SB), Z12, Z15
+	VFMADD213PD.BCST constants<>+24(SB), Z7, Z11
+	VFMADD213PD.BCST constants<>+24(SB), Z12, Z15
+	VMULPD           Z7, Z11, Z7
+	VMULPD           Z12, Z15, Z11
+	VFMADD213PD      Z9, Z9, Z7
+	VFMADD213PD      Z13, Z13, Z11
+	VSCALEFPD        Z10, Z7, Z7
+	VSCALEFPD        Z14, Z11, Z10
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z0, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z6, K2
+	VBLENDMPD.BCST   constants<>+24(SB), Z7, K1, Z9
+	VBLENDMPD.BCST   constants<>+24(SB), Z10, K2, Z11
+	VMULPD.BCST      constants<>+912(SB), Z9, Z9
+	VMULPD.BCST      constants<>+912(SB), Z11, Z11
+	VMULPD           Z1, Z7, Z7
+	VMULPD           Z8, Z10, Z10
+	VSUBPD           Z7, Z2, Z7
+	VSUBPD           Z10, Z2, Z10
+	VBLENDMPD        Z1, Z7, K1, Z1
+	VBLENDMPD        Z8, Z10, K2, Z7
+	VDIVPD           Z1, Z9, Z1
+	VDIVPD           Z7, Z11, Z7
+	VCMPPD.BCST      $0x04, constants<>+920(SB), Z0, K1
+	VCMPPD.BCST      $0x04, constants<>+920(SB), Z6, K2
+	VMOVAPD.Z        Z1, K1, Z0
+	VMOVAPD.Z        Z7, K2, Z1
+	VMOVUPD          Z0, (CX)(BX*8)
+	VMOVUPD          Z1, 64(CX)(BX*8)
+	ADDQ             $+16, BX
+
+skip7:
+	TESTQ            $+8, AX
+	JEQ              skip8
+	VMOVUPD          (DX)(BX*8), Z0
+	VANDPD.BCST      constants<>+8(SB), Z0, Z1
+	VADDPD.BCST      constants<>+704(SB), Z1, Z1
+	VDIVPD           Z1, Z2, Z1
+	VBROADCASTSD     constants<>+24(SB), Z6
+	VFMADD231PD.BCST constants<>+712(SB), Z1, Z6
+	VBROADCASTSD     constants<>+720(SB), Z7
+	VFMADD213PD.BCST constants<>+728(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+736(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+744(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+752(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+760(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+768(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+776(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+784(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+792(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+800(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+808(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+816(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+824(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+832(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+840(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+848(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+856(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+864(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+872(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+880(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+888(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+896(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+904(SB), Z6, Z7
+	VMULPD           Z1, Z7, Z1
+	VMULPD.BCST      constants<>+632(SB), Z0, Z6
+	VMULPD           Z0, Z6, Z6
+	VORPD.BCST       constants<>+16(SB), Z6, Z6
+	VMAXPD           Z6, Z3, Z6
+	VBROADCASTSD     constants<>+48(SB), Z7
+	VFMADD231PD.BCST constants<>+56(SB), Z6, Z7
+	VSUBPD.BCST      constants<>+48(SB), Z7, Z8
+	VFMADD231PD.BCST constants<>+64(SB), Z8, Z6
+	VFMADD231PD.BCST constants<>+72(SB), Z8, Z6
+	VPERMI2PD        Z4, Z5, Z7
+	VBROADCASTSD     constants<>+208(SB), Z9
+	VFMADD213PD.BCST constants<>+216(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+224(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+232(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+240(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+24(SB), Z6, Z9
+	VMULPD           Z6, Z9, Z6
+	VFMADD213PD      Z7, Z7, Z6
+	VSCALEFPD        Z8, Z6, Z6
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z0, K1
+	VBLENDMPD.BCST   constants<>+24(SB), Z6, K1, Z7
+	VMULPD.BCST      constants<>+912(SB), Z7, Z7
+	VMULPD           Z1, Z6, Z6
+	VSUBPD           Z6, Z2, Z6
+	VBLENDMPD        Z1, Z6, K1, Z1
+	VDIVPD           Z1, Z7, Z1
+	VCMPPD.BCST      $0x04, constants<>+920(SB), Z0, K1
+	VMOVAPD.Z        Z1, K1, Z0
+	VMOVUPD          Z0, (CX)(BX*8)
+	ADDQ             $+8, BX
+
+skip8:
+tail4:
+	ANDQ             $+7, AX
+	JEQ              done9
+	MOVQ             $0x000000ff, SI
+	BZHIQ            AX, SI, SI
+	KMOVQ            SI, K1
+	VMOVUPD.Z        (DX)(BX*8), K1, Z0
+	VANDPD.BCST      constants<>+8(SB), Z0, Z1
+	VADDPD.BCST      constants<>+704(SB), Z1, Z1
+	VDIVPD           Z1, Z2, Z1
+	VBROADCASTSD     constants<>+24(SB), Z6
+	VFMADD231PD.BCST constants<>+712(SB), Z1, Z6
+	VBROADCASTSD     constants<>+720(SB), Z7
+	VFMADD213PD.BCST constants<>+728(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+736(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+744(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+752(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+760(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+768(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+776(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+784(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+792(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+800(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+808(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+816(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+824(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+832(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+840(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+848(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+856(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+864(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+872(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+880(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+888(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+896(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+904(SB), Z6, Z7
+	VMULPD           Z1, Z7, Z1
+	VMULPD.BCST      constants<>+632(SB), Z0, Z6
+	VMULPD           Z0, Z6, Z6
+	VORPD.BCST       constants<>+16(SB), Z6, Z6
+	VMAXPD           Z6, Z3, Z3
+	VBROADCASTSD     constants<>+48(SB), Z6
+	VFMADD231PD.BCST constants<>+56(SB), Z3, Z6
+	VSUBPD.BCST      constants<>+48(SB), Z6, Z7
+	VFMADD231PD.BCST constants<>+64(SB), Z7, Z3
+	VFMADD231PD.BCST constants<>+72(SB), Z7, Z3
+	VPERMI2PD        Z4, Z5, Z6
+	VBROADCASTSD     constants<>+208(SB), Z4
+	VFMADD213PD.BCST constants<>+216(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+224(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+232(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+240(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+24(SB), Z3, Z4
+	VMULPD           Z3, Z4, Z3
+	VFMADD213PD      Z6, Z6, Z3
+	VSCALEFPD        Z7, Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z0, K2
+	VBLENDMPD.BCST   constants<>+24(SB), Z3, K2, Z4
+	VMULPD.BCST      constants<>+912(SB), Z4, Z4
+	VMULPD           Z1, Z3, Z3
+	VSUBPD           Z3, Z2, Z2
+	VBLENDMPD        Z1, Z2, K2, Z1
+	VDIVPD           Z1, Z4, Z1
+	VCMPPD.BCST      $0x04, constants<>+920(SB), Z0, K2
+	VMOVAPD.Z        Z1, K2, Z0
+	VMOVUPD          Z0, K1, (CX)(BX*8)
+
+done9:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·logPhiSlopeAVX2+0(SB)
+
+// func log1mExp(dst []float64, x []float64)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
+TEXT ·log1mExp(SB), NOSPLIT, $0-48
+	CMPB         ·active+0(SB), $const_avx512
+	JB           unsupported
+	VBROADCASTSD constants<>+32(SB), Z2
+	VBROADCASTSD constants<>+248(SB), Z3
+	VBROADCASTSD constants<>+336(SB), Z4
+	VBROADCASTSD constants<>+24(SB), Z5
+	VBROADCASTSD constants<>+40(SB), Z6
+	VMOVUPD      constants<>+80(SB), Z7
+	VMOVUPD      constants<>+144(SB), Z8
+	MOVQ         dst_len+8(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	CMPQ         x_len+32(FP), AX
+	JLT          fallback
+	MOVQ         x_base+24(FP), DX
+	CMPQ         AX, $+256
+	JNE          fetched1
+	CMPQ         x_cap+40(FP), $+65536
+	JLT          near2
+	MOVQ         $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-32, SI
+	JEQ  rest5
+
+loop6:
+	VMOVUPD          (DX)(BX*8), Z0
+	VMOVUPD          64(DX)(BX*8), Z9
+	VMOVUPD          128(DX)(BX*8), Z11
+	VMOVUPD          192(DX)(BX*8), Z13
+	VMINPD           Z0, Z2, Z1
+	VMINPD           Z9, Z2, Z10
+	VMINPD           Z11, Z2, Z12
+	VMINPD           Z13, Z2, Z14
+	VMAXPD           Z1, Z3, Z1
+	VMAXPD           Z10, Z3, Z10
+	VMAXPD           Z12, Z3, Z12
+	VMAXPD           Z14, Z3, Z17
+	VBROADCASTSD     constants<>+256(SB), Z14
+	VBROADCASTSD     constants<>+256(SB), Z15
+	VBROADCASTSD     constants<>+256(SB), Z16
+	VBROADCASTSD     constants<>+256(SB), Z18
+	VFMADD231PD.BCST constants<>+56(SB), Z1, Z14
+	VFMADD231PD.BCST constants<>+56(SB), Z10, Z15
+	VFMADD231PD.BCST constants<>+56(SB), Z12, Z16
+	VFMADD231PD.BCST constants<>+56(SB), Z17, Z18
+	VSUBPD.BCST      constants<>+256(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+256(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+256(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+256(SB), Z18, Z24
+	VFMADD231PD.BCST constants<>+64(SB), Z14, Z1
+	VFMADD231PD.BCST constants<>+64(SB), Z15, Z10
+	VFMADD231PD.BCST constants<>+64(SB), Z16, Z12
+	VFMADD231PD.BCST constants<>+64(SB), Z24, Z17
+	VFMADD231PD.BCST constants<>+72(SB), Z14, Z1
+	VFMADD231PD.BCST constants<>+72(SB), Z15, Z10
+	VFMADD231PD.BCST constants<>+72(SB), Z16, Z12
+	VFMADD231PD.BCST constants<>+72(SB), Z24, Z17
+	VBROADCASTSD     constants<>+264(SB), Z18
+	VBROADCASTSD     constants<>+264(SB), Z20
+	VBROADCASTSD     constants<>+264(SB), Z22
+	VBROADCASTSD     constants<>+264(SB), Z25
+	VFMADD213PD.BCST constants<>+272(SB), Z1, Z18
+	VFMADD213PD.BCST constants<>+272(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+272(SB), Z12, Z22
+	VFMADD213PD.BCST constants<>+272(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+280(SB), Z1, Z18
+	VFMADD213PD.BCST constants<>+280(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+280(SB), Z12, Z22
+	VFMADD213PD.BCST constants<>+280(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+288(SB), Z1, Z18
+	VFMADD213PD.BCST constants<>+288(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+288(SB), Z12, Z22
+	VFMADD213PD.BCST constants<>+288(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+296(SB), Z1, Z18
+	VFMADD213PD.BCST constants<>+296(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+296(SB), Z12, Z22
+	VFMADD213PD.BCST constants<>+296(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+304(SB), Z1, Z18
+	VFMADD213PD.BCST constants<>+304(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+304(SB), Z12, Z22
+	VFMADD213PD.BCST constants<>+304(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+312(SB), Z1, Z18
+	VFMADD213PD.BCST constants<>+312(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+312(SB), Z12, Z22
+	VFMADD213PD.BCST constants<>+312(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+320(SB), Z1, Z18
+	VFMADD213PD.BCST constants<>+320(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+320(SB), Z12, Z22
+	VFMADD213PD.BCST constants<>+320(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+328(SB), Z1, Z18
+	VFMADD213PD.BCST constants<>+328(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+328(SB), Z12, Z22
+	VFMADD213PD.BCST constants<>+328(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+240(SB), Z1, Z18
+	VFMADD213PD.BCST constants<>+240(SB), Z10, Z20
+	VFMADD213PD.BCST constants<>+240(SB), Z12, Z22
+	VFMADD213PD.BCST constants<>+240(SB), Z17, Z25
+	VMULPD           Z1, Z1, Z19
+	VMULPD           Z10, Z10, Z21
+	VMULPD           Z12, Z12, Z23
+	VMULPD           Z17, Z17, Z26
+	VFMADD213PD      Z1, Z19, Z18
+	VFMADD213PD      Z10, Z21, Z20
+	VFMADD213PD      Z12, Z23, Z22
+	VFMADD213PD      Z17, Z26, Z25
+	VMINPD           Z14, Z4, Z1
+	VMINPD           Z15, Z4, Z10
+	VMINPD           Z16, Z4, Z12
+	VMINPD           Z24, Z4, Z17
+	VXORPD.BCST      constants<>+16(SB), Z1, Z1
+	VXORPD.BCST      constants<>+16(SB), Z10, Z10
+	VXORPD.BCST      constants<>+16(SB), Z12, Z12
+	VXORPD.BCST      constants<>+16(SB), Z17, Z17
+	VSCALEFPD        Z1, Z5, Z1
+	VSCALEFPD        Z10, Z5, Z10
+	VSCALEFPD        Z12, Z5, Z12
+	VSCALEFPD        Z17, Z5, Z17
+	VSUBPD           Z1, Z5, Z1
+	VSUBPD           Z10, Z5, Z10
+	VSUBPD           Z12, Z5, Z12
+	VSUBPD           Z17, Z5, Z17
+	VADDPD           Z1, Z18, Z1
+	VADDPD           Z10, Z20, Z10
+	VADDPD           Z12, Z22, Z12
+	VADDPD           Z17, Z25, Z17
+	VSCALEFPD        Z14, Z1, Z1
+	VSCALEFPD        Z15, Z10, Z10
+	VSCALEFPD        Z16, Z12, Z12
+	VSCALEFPD        Z24, Z17, Z17
+	VANDPD.BCST      constants<>+16(SB), Z0, Z14
+	VANDPD.BCST      constants<>+16(SB), Z9, Z15
+	VANDPD.BCST      constants<>+16(SB), Z11, Z16
+	VANDPD.BCST      constants<>+16(SB), Z13, Z18
+	VORPD            Z14, Z1, Z1
+	VORPD            Z15, Z10, Z10
+	VORPD            Z16, Z12, Z12
+	VORPD            Z18, Z17, Z14
+	VXORPD.BCST      constants<>+16(SB), Z1, Z1
+	VXORPD.BCST      constants<>+16(SB), Z10, Z10
+	VXORPD.BCST      constants<>+16(SB), Z12, Z12
+	VXORPD.BCST      constants<>+16(SB), Z14, Z14
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z0, K1
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z9, K2
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z11, K3
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z13, K4
+	VORPD.BCST       constants<>+16(SB), Z0, Z0
+	VORPD.BCST       constants<>+16(SB), Z9, Z9
+	VORPD.BCST       constants<>+16(SB), Z11, Z11
+	VORPD.BCST       constants<>+16(SB), Z13, Z13
+	VMAXPD           Z0, Z6, Z0
+	VMAXPD           Z9, Z6, Z9
+	VMAXPD           Z11, Z6, Z11
+	VMAXPD           Z13, Z6, Z23
+	VBROADCASTSD     constants<>+48(SB), Z13
+	VBROADCASTSD     constants<>+48(SB), Z17
+	VBROADCASTSD     constants<>+48(SB), Z20
+	VBROADCASTSD     constants<>+48(SB), Z24
+	VFMADD231PD.BCST constants<>+56(SB), Z0, Z13
+	VFMADD231PD.BCST constants<>+56(SB), Z9, Z17
+	VFMADD231PD.BCST constants<>+56(SB), Z11, Z20
+	VFMADD231PD.BCST constants<>+56(SB), Z23, Z24
+	VSUBPD.BCST      constants<>+48(SB), Z13, Z15
+	VSUBPD.BCST      constants<>+48(SB), Z17, Z18
+	VSUBPD.BCST      constants<>+48(SB), Z20, Z21
+	VSUBPD.BCST      constants<>+48(SB), Z24, Z25
+	VFMADD231PD.BCST constants<>+64(SB), Z15, Z0
+	VFMADD231PD.BCST constants<>+64(SB), Z18, Z9
+	VFMADD231PD.BCST constants<>+64(SB), Z21, Z11
+	VFMADD231PD.BCST constants<>+64(SB), Z25, Z23
+	VFMADD231PD.BCST constants<>+72(SB), Z15, Z0
+	VFMADD231PD.BCST constants<>+72(SB), Z18, Z9
+	VFMADD231PD.BCST constants<>+72(SB), Z21, Z11
+	VFMADD231PD.BCST constants<>+72(SB), Z25, Z23
+	VPERMI2PD        Z7, Z8, Z13
+	VPERMI2PD        Z7, Z8, Z17
+	VPERMI2PD        Z7, Z8, Z20
+	VPERMI2PD        Z7, Z8, Z24
+	VBROADCASTSD     constants<>+208(SB), Z16
+	VBROADCASTSD     constants<>+208(SB), Z19
+	VBROADCASTSD     constants<>+208(SB), Z22
+	VBROADCASTSD     constants<>+208(SB), Z26
+	VFMADD213PD.BCST constants<>+216(SB), Z0, Z16
+	VFMADD213PD.BCST constants<>+216(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+216(SB), Z11, Z22
+	VFMADD213PD.BCST constants<>+216(SB), Z23, Z26
+	VFMADD213PD.BCST constants<>+224(SB), Z0, Z16
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+224(SB), Z11, Z22
+	VFMADD213PD.BCST constants<>+224(SB), Z23, Z26
+	VFMADD213PD.BCST constants<>+232(SB), Z0, Z16
+	VFMADD213PD.BCST constants<>+232(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+232(SB), Z11, Z22
+	VFMADD213PD.BCST constants<>+232(SB), Z23, Z26
+	VFMADD213PD.BCST constants<>+240(SB), Z0, Z16
+	VFMADD213PD.BCST constants<>+240(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+240(SB), Z11, Z22
+	VFMADD213PD.BCST constants<>+240(SB), Z23, Z26
+	VFMADD213PD.BCST constants<>+24(SB), Z0, Z16
+	VFMADD213PD.BCST constants<>+24(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+24(SB), Z11, Z22
+	VFMADD213PD.BCST constants<>+24(SB), Z23, Z26
+	VMULPD           Z0, Z16, Z0
+	VMULPD           Z9, Z19, Z9
+	VMULPD           Z11, Z22, Z11
+	VMULPD           Z23, Z26, Z16
+	VFMADD213PD      Z13, Z13, Z0
+	VFMADD213PD      Z17, Z17, Z9
+	VFMADD213PD      Z20, Z20, Z11
+	VFMADD213PD      Z24, Z24, Z16
+	VSCALEFPD        Z15, Z0, Z0
+	VSCALEFPD        Z18, Z9, Z9
+	VSCALEFPD        Z21, Z11, Z11
+	VSCALEFPD        Z25, Z16, Z17
+	VSUBPD           Z1, Z5, Z13
+	VSUBPD           Z10, Z5, Z15
+	VSUBPD           Z12, Z5, Z16
+	VSUBPD           Z14, Z5, Z18
+	VSUBPD           Z0, Z13, Z0
+	VSUBPD           Z9, Z15, Z9
+	VSUBPD           Z11, Z16, Z11
+	VSUBPD           Z17, Z18, Z13
+	VMOVAPD.Z        Z0, K1, Z0
+	VMOVAPD.Z        Z9, K2, Z9
+	VMOVAPD.Z        Z11, K3, Z11
+	VMOVAPD.Z        Z13, K4, Z17
+	VGETMANTPD       $0x0f, Z1, Z13
+	VGETMANTPD       $0x0f, Z10, Z15
+	VGETMANTPD       $0x0f, Z12, Z16
+	VGETMANTPD       $0x0f, Z14, Z18
+	VGETEXPPD        Z1, Z1
+	VGETEXPPD        Z10, Z10
+	VGETEXPPD        Z12, Z12
+	VGETEXPPD        Z14, Z21
+	VGETEXPPD        Z13, Z14
+	VGETEXPPD        Z15, Z19
+	VGETEXPPD        Z16, Z20
+	VGETEXPPD        Z18, Z22
+	VSUBPD           Z14, Z1, Z1
+	VSUBPD           Z19, Z10, Z10
+	VSUBPD           Z20, Z12, Z12
+	VSUBPD           Z22, Z21, Z14
+	VSUBPD.BCST      constants<>+24(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+24(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+24(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+24(SB), Z18, Z21
+	VADDPD.BCST      constants<>+344(SB), Z13, Z18
+	VADDPD.BCST      constants<>+344(SB), Z15, Z19
+	VADDPD.BCST      constants<>+344(SB), Z16, Z20
+	VADDPD.BCST      constants<>+344(SB), Z21, Z22
+	VDIVPD           Z18, Z13, Z18
+	VDIVPD           Z19, Z15, Z19
+	VDIVPD           Z20, Z16, Z20
+	VDIVPD           Z22, Z21, Z28
+	VMULPD           Z18, Z18, Z22
+	VMULPD           Z19, Z19, Z24
+	VMULPD           Z20, Z20, Z26
+	VMULPD           Z28, Z28, Z29
+	VBROADCASTSD     constants<>+352(SB), Z23
+	VBROADCASTSD     constants<>+352(SB), Z25
+	VBROADCASTSD     constants<>+352(SB), Z27
+	VBROADCASTSD     constants<>+352(SB), Z30
+	VFMADD213PD.BCST constants<>+360(SB), Z22, Z23
+	VFMADD213PD.BCST constants<>+360(SB), Z24, Z25
+	VFMADD213PD.BCST constants<>+360(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+360(SB), Z29, Z30
+	VFMADD213PD.BCST constants<>+368(SB), Z22, Z23
+	VFMADD213PD.BCST constants<>+368(SB), Z24, Z25
+	VFMADD213PD.BCST constants<>+368(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+368(SB), Z29, Z30
+	VFMADD213PD.BCST constants<>+376(SB), Z22, Z23
+	VFMADD213PD.BCST constants<>+376(SB), Z24, Z25
+	VFMADD213PD.BCST constants<>+376(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+376(SB), Z29, Z30
+	VFMADD213PD.BCST constants<>+384(SB), Z22, Z23
+	VFMADD213PD.BCST constants<>+384(SB), Z24, Z25
+	VFMADD213PD.BCST constants<>+384(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+384(SB), Z29, Z30
+	VFMADD213PD.BCST constants<>+392(SB), Z22, Z23
+	VFMADD213PD.BCST constants<>+392(SB), Z24, Z25
+	VFMADD213PD.BCST constants<>+392(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+392(SB), Z29, Z30
+	VFMADD213PD.BCST constants<>+400(SB), Z22, Z23
+	VFMADD213PD.BCST constants<>+400(SB), Z24, Z25
+	VFMADD213PD.BCST constants<>+400(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+400(SB), Z29, Z30
+	VFMADD213PD.BCST constants<>+408(SB), Z22, Z23
+	VFMADD213PD.BCST constants<>+408(SB), Z24, Z25
+	VFMADD213PD.BCST constants<>+408(SB), Z26, Z27
+	VFMADD213PD.BCST constants<>+408(SB), Z29, Z30
+	VFMSUB213PD      Z13, Z22, Z23
+	VFMSUB213PD      Z15, Z24, Z25
+	VFMSUB213PD      Z16, Z26, Z27
+	VFMSUB213PD      Z21, Z29, Z30
+	VFMADD213PD      Z13, Z18, Z23
+	VFMADD213PD      Z15, Z19, Z25
+	VFMADD213PD      Z16, Z20, Z27
+	VFMADD213PD      Z21, Z28, Z30
+	VFMADD231PD.BCST constants<>+416(SB), Z1, Z23
+	VFMADD231PD.BCST constants<>+416(SB), Z10, Z25
+	VFMADD231PD.BCST constants<>+416(SB), Z12, Z27
+	VFMADD231PD.BCST constants<>+416(SB), Z14, Z30
+	VADDPD           Z0, Z23, Z0
+	VADDPD           Z9, Z25, Z1
+	VADDPD           Z11, Z27, Z9
+	VADDPD           Z17, Z30, Z10
+	VMOVUPD          Z0, (CX)(BX*8)
+	VMOVUPD          Z1, 64(CX)(BX*8)
+	VMOVUPD          Z9, 128(CX)(BX*8)
+	VMOVUPD          Z10, 192(CX)(BX*8)
+	ADDQ             $+32, BX
+	CMPQ             BX, SI
+	JLT              loop6
+
+rest5:
+	TESTQ            $+16, AX
+	JEQ              skip7
+	VMOVUPD          (DX)(BX*8), Z0
+	VMOVUPD          64(DX)(BX*8), Z9
+	VMINPD           Z0, Z2, Z1
+	VMINPD           Z9, Z2, Z10
+	VMAXPD           Z1, Z3, Z1
+	VMAXPD           Z10, Z3, Z11
+	VBROADCASTSD     constants<>+256(SB), Z10
+	VBROADCASTSD     constants<>+256(SB), Z12
+	VFMADD231PD.BCST constants<>+56(SB), Z1, Z10
+	VFMADD231PD.BCST constants<>+56(SB), Z11, Z12
+	VSUBPD.BCST      constants<>+256(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+256(SB), Z12, Z14
+	VFMADD231PD.BCST constants<>+64(SB), Z10, Z1
+	VFMADD231PD.BCST constants<>+64(SB), Z14, Z11
+	VFMADD231PD.BCST constants<>+72(SB), Z10, Z1
+	VFMADD231PD.BCST constants<>+72(SB), Z14, Z11
+	VBROADCASTSD     constants<>+264(SB), Z12
+	VBROADCASTSD     constants<>+264(SB), Z15
+	VFMADD213PD.BCST constants<>+272(SB), Z1, Z12
+	VFMADD213PD.BCST constants<>+272(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+280(SB), Z1, Z12
+	VFMADD213PD.BCST constants<>+280(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+288(SB), Z1, Z12
+	VFMADD213PD.BCST constants<>+288(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+296(SB), Z1, Z12
+	VFMADD213PD.BCST constants<>+296(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+304(SB), Z1, Z12
+	VFMADD213PD.BCST constants<>+304(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+312(SB), Z1, Z12
+	VFMADD213PD.BCST constants<>+312(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+320(SB), Z1, Z12
+	VFMADD213PD.BCST constants<>+320(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+328(SB), Z1, Z12
+	VFMADD213PD.BCST constants<>+328(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+240(SB), Z1, Z12
+	VFMADD213PD.BCST constants<>+240(SB), Z11, Z15
+	VMULPD           Z1, Z1, Z13
+	VMULPD           Z11, Z11, Z16
+	VFMADD213PD      Z1, Z13, Z12
+	VFMADD213PD      Z11, Z16, Z15
+	VMINPD           Z10, Z4, Z1
+	VMINPD           Z14, Z4, Z11
+	VXORPD.BCST      constants<>+16(SB), Z1, Z1
+	VXORPD.BCST      constants<>+16(SB), Z11, Z11
+	VSCALEFPD        Z1, Z5, Z1
+	VSCALEFPD        Z11, Z5, Z11
+	VSUBPD           Z1, Z5, Z1
+	VSUBPD           Z11, Z5, Z11
+	VADDPD           Z1, Z12, Z1
+	VADDPD           Z11, Z15, Z11
+	VSCALEFPD        Z10, Z1, Z1
+	VSCALEFPD        Z14, Z11, Z11
+	VANDPD.BCST      constants<>+16(SB), Z0, Z10
+	VANDPD.BCST      constants<>+16(SB), Z9, Z12
+	VORPD            Z10, Z1, Z1
+	VORPD            Z12, Z11, Z10
+	VXORPD.BCST      constants<>+16(SB), Z1, Z1
+	VXORPD.BCST      constants<>+16(SB), Z10, Z10
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z0, K1
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z9, K2
+	VORPD.BCST       constants<>+16(SB), Z0, Z0
+	VORPD.BCST       constants<>+16(SB), Z9, Z9
+	VMAXPD           Z0, Z6, Z0
+	VMAXPD           Z9, Z6, Z13
+	VBROADCASTSD     constants<>+48(SB), Z9
+	VBROADCASTSD     constants<>+48(SB), Z14
+	VFMADD231PD.BCST constants<>+56(SB), Z0, Z9
+	VFMADD231PD.BCST constants<>+56(SB), Z13, Z14
+	VSUBPD.BCST      constants<>+48(SB), Z9, Z11
+	VSUBPD.BCST      constants<>+48(SB), Z14, Z15
+	VFMADD231PD.BCST constants<>+64(SB), Z11, Z0
+	VFMADD231PD.BCST constants<>+64(SB), Z15, Z13
+	VFMADD231PD.BCST constants<>+72(SB), Z11, Z0
+	VFMADD231PD.BCST constants<>+72(SB), Z15, Z13
+	VPERMI2PD        Z7, Z8, Z9
+	VPERMI2PD        Z7, Z8, Z14
+	VBROADCASTSD     constants<>+208(SB), Z12
+	VBROADCASTSD     constants<>+208(SB), Z16
+	VFMADD213PD.BCST constants<>+216(SB), Z0, Z12
+	VFMADD213PD.BCST constants<>+216(SB), Z13, Z16
+	VFMADD213PD.BCST constants<>+224(SB), Z0, Z12
+	VFMADD213PD.BCST constants<>+224(SB), Z13, Z16
+	VFMADD213PD.BCST constants<>+232(SB), Z0, Z12
+	VFMADD213PD.BCST constants<>+232(SB), Z13, Z16
+	VFMADD213PD.BCST constants<>+240(SB), Z0, Z12
+	VFMADD213PD.BCST constants<>+240(SB), Z13, Z16
+	VFMADD213PD.BCST constants<>+24(SB), Z0, Z12
+	VFMADD213PD.BCST constants<>+24(SB), Z13, Z16
+	VMULPD           Z0, Z12, Z0
+	VMULPD           Z13, Z16, Z12
+	VFMADD213PD      Z9, Z9, Z0
+	VFMADD213PD      Z14, Z14, Z12
+	VSCALEFPD        Z11, Z0, Z0
+	VSCALEFPD        Z15, Z12, Z11
+	VSUBPD           Z1, Z5, Z9
+	VSUBPD           Z10, Z5, Z12
+	VSUBPD           Z0, Z9, Z0
+	VSUBPD           Z11, Z12, Z9
+	VMOVAPD.Z        Z0, K1, Z0
+	VMOVAPD.Z        Z9, K2, Z11
+	VGETMANTPD       $0x0f, Z1, Z9
+	VGETMANTPD       $0x0f, Z10, Z12
+	VGETEXPPD        Z1, Z1
+	VGETEXPPD        Z10, Z13
+	VGETEXPPD        Z9, Z10
+	VGETEXPPD        Z12, Z14
+	VSUBPD           Z10, Z1, Z1
+	VSUBPD           Z14, Z13, Z10
+	VSUBPD.BCST      constants<>+24(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+24(SB), Z12, Z13
+	VADDPD.BCST      constants<>+344(SB), Z9, Z12
+	VADDPD.BCST      constants<>+344(SB), Z13, Z14
+	VDIVPD           Z12, Z9, Z12
+	VDIVPD           Z14, Z13, Z16
+	VMULPD           Z12, Z12, Z14
+	VMULPD           Z16, Z16, Z17
+	VBROADCASTSD     constants<>+352(SB), Z15
+	VBROADCASTSD     constants<>+352(SB), Z18
+	VFMADD213PD.BCST constants<>+360(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+360(SB), Z17, Z18
+	VFMADD213PD.BCST constants<>+368(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+368(SB), Z17, Z18
+	VFMADD213PD.BCST constants<>+376(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+376(SB), Z17, Z18
+	VFMADD213PD.BCST constants<>+384(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+384(SB), Z17, Z18
+	VFMADD213PD.BCST constants<>+392(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+392(SB), Z17, Z18
+	VFMADD213PD.BCST constants<>+400(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+400(SB), Z17, Z18
+	VFMADD213PD.BCST constants<>+408(SB), Z14, Z15
+	VFMADD213PD.BCST constants<>+408(SB), Z17, Z18
+	VFMSUB213PD      Z9, Z14, Z15
+	VFMSUB213PD      Z13, Z17, Z18
+	VFMADD213PD      Z9, Z12, Z15
+	VFMADD213PD      Z13, Z16, Z18
+	VFMADD231PD.BCST constants<>+416(SB), Z1, Z15
+	VFMADD231PD.BCST constants<>+416(SB), Z10, Z18
+	VADDPD           Z0, Z15, Z0
+	VADDPD           Z11, Z18, Z1
+	VMOVUPD          Z0, (CX)(BX*8)
+	VMOVUPD          Z1, 64(CX)(BX*8)
+	ADDQ             $+16, BX
+
+skip7:
+	TESTQ            $+8, AX
+	JEQ              skip8
+	VMOVUPD          (DX)(BX*8), Z0
+	VMINPD           Z0, Z2, Z1
+	VMAXPD           Z1, Z3, Z1
+	VBROADCASTSD     constants<>+256(SB), Z9
+	VFMADD231PD.BCST constants<>+56(SB), Z1, Z9
+	VSUBPD.BCST      constants<>+256(SB), Z9, Z9
+	VFMADD231PD.BCST constants<>+64(SB), Z9, Z1
+	VFMADD231PD.BCST constants<>+72(SB), Z9, Z1
+	VBROADCASTSD     constants<>+264(SB), Z10
+	VFMADD213PD.BCST constants<>+272(SB), Z1, Z10
+	VFMADD213PD.BCST constants<>+280(SB), Z1, Z10
+	VFMADD213PD.BCST constants<>+288(SB), Z1, Z10
+	VFMADD213PD.BCST constants<>+296(SB), Z1, Z10
+	VFMADD213PD.BCST constants<>+304(SB), Z1, Z10
+	VFMADD213PD.BCST constants<>+312(SB), Z1, Z10
+	VFMADD213PD.BCST constants<>+320(SB), Z1, Z10
+	VFMADD213PD.BCST constants<>+328(SB), Z1, Z10
+	VFMADD213PD.BCST constants<>+240(SB), Z1, Z10
+	VMULPD           Z1, Z1, Z11
+	VFMADD213PD      Z1, Z11, Z10
+	VMINPD           Z9, Z4, Z1
+	VXORPD.BCST      constants<>+16(SB), Z1, Z1
+	VSCALEFPD        Z1, Z5, Z1
+	VSUBPD           Z1, Z5, Z1
+	VADDPD           Z1, Z10, Z1
+	VSCALEFPD        Z9, Z1, Z1
+	VANDPD.BCST      constants<>+16(SB), Z0, Z9
+	VORPD            Z9, Z1, Z1
+	VXORPD.BCST      constants<>+16(SB), Z1, Z1
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z0, K1
+	VORPD.BCST       constants<>+16(SB), Z0, Z0
+	VMAXPD           Z0, Z6, Z0
+	VBROADCASTSD     constants<>+48(SB), Z9
+	VFMADD231PD.BCST constants<>+56(SB), Z0, Z9
+	VSUBPD.BCST      constants<>+48(SB), Z9, Z10
+	VFMADD231PD.BCST constants<>+64(SB), Z10, Z0
+	VFMADD231PD.BCST constants<>+72(SB), Z10, Z0
+	VPERMI2PD        Z7, Z8, Z9
+	VBROADCASTSD     constants<>+208(SB), Z11
+	VFMADD213PD.BCST constants<>+216(SB), Z0, Z11
+	VFMADD213PD.BCST constants<>+224(SB), Z0, Z11
+	VFMADD213PD.BCST constants<>+232(SB), Z0, Z11
+	VFMADD213PD.BCST constants<>+240(SB), Z0, Z11
+	VFMADD213PD.BCST constants<>+24(SB), Z0, Z11
+	VMULPD           Z0, Z11, Z0
+	VFMADD213PD      Z9, Z9, Z0
+	VSCALEFPD        Z10, Z0, Z0
+	VSUBPD           Z1, Z5, Z9
+	VSUBPD           Z0, Z9, Z0
+	VMOVAPD.Z        Z0, K1, Z0
+	VGETMANTPD       $0x0f, Z1, Z9
+	VGETEXPPD        Z1, Z1
+	VGETEXPPD        Z9, Z10
+	VSUBPD           Z10, Z1, Z1
+	VSUBPD.BCST      constants<>+24(SB), Z9, Z9
+	VADDPD.BCST      constants<>+344(SB), Z9, Z10
+	VDIVPD           Z10, Z9, Z10
+	VMULPD           Z10, Z10, Z11
+	VBROADCASTSD     constants<>+352(SB), Z12
+	VFMADD213PD.BCST constants<>+360(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+368(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+376(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+384(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+392(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+400(SB), Z11, Z12
+	VFMADD213PD.BCST constants<>+408(SB), Z11, Z12
+	VFMSUB213PD      Z9, Z11, Z12
+	VFMADD213PD      Z9, Z10, Z12
+	VFMADD231PD.BCST constants<>+416(SB), Z1, Z12
+	VADDPD           Z0, Z12, Z0
+	VMOVUPD          Z0, (CX)(BX*8)
+	ADDQ             $+8, BX
+
+skip8:
+tail4:
+	ANDQ             $+7, AX
+	JEQ              done9
+	MOVQ             $0x000000ff, SI
+	BZHIQ            AX, SI, SI
+	KMOVQ            SI, K1
+	VMOVUPD.Z        (DX)(BX*8), K1, Z0
+	VMINPD           Z0, Z2, Z1
+	VMAXPD           Z1, Z3, Z1
+	VBROADCASTSD     constants<>+256(SB), Z2
+	VFMADD231PD.BCST constants<>+56(SB), Z1, Z2
+	VSUBPD.BCST      constants<>+256(SB), Z2, Z2
+	VFMADD231PD.BCST constants<>+64(SB), Z2, Z1
+	VFMADD231PD.BCST constants<>+72(SB), Z2, Z1
+	VBROADCASTSD     constants<>+264(SB), Z3
+	VFMADD213PD.BCST constants<>+272(SB), Z1, Z3
+	VFMADD213PD.BCST constants<>+280(SB), Z1, Z3
+	VFMADD213PD.BCST constants<>+288(SB), Z1, Z3
+	VFMADD213PD.BCST constants<>+296(SB), Z1, Z3
+	VFMADD213PD.BCST constants<>+304(SB), Z1, Z3
+	VFMADD213PD.BCST constants<>+312(SB), Z1, Z3
+	VFMADD213PD.BCST constants<>+320(SB), Z1, Z3
+	VFMADD213PD.BCST constants<>+328(SB), Z1, Z3
+	VFMADD213PD.BCST constants<>+240(SB), Z1, Z3
+	VMULPD           Z1, Z1, Z9
+	VFMADD213PD      Z1, Z9, Z3
+	VMINPD           Z2, Z4, Z1
+	VXORPD.BCST      constants<>+16(SB), Z1, Z1
+	VSCALEFPD        Z1, Z5, Z1
+	VSUBPD           Z1, Z5, Z1
+	VADDPD           Z1, Z3, Z1
+	VSCALEFPD        Z2, Z1, Z1
+	VANDPD.BCST      constants<>+16(SB), Z0, Z2
+	VORPD            Z2, Z1, Z1
+	VXORPD.BCST      constants<>+16(SB), Z1, Z1
+	VCMPPD.BCST      $0x11, constants<>+64(SB), Z0, K2
+	VORPD.BCST       constants<>+16(SB), Z0, Z0
+	VMAXPD           Z0, Z6, Z0
+	VBROADCASTSD     constants<>+48(SB), Z2
+	VFMADD231PD.BCST constants<>+56(SB), Z0, Z2
+	VSUBPD.BCST      constants<>+48(SB), Z2, Z3
+	VFMADD231PD.BCST constants<>+64(SB), Z3, Z0
+	VFMADD231PD.BCST constants<>+72(SB), Z3, Z0
+	VPERMI2PD        Z7, Z8, Z2
+	VBROADCASTSD     constants<>+208(SB), Z4
+	VFMADD213PD.BCST constants<>+216(SB), Z0, Z4
+	VFMADD213PD.BCST constants<>+224(SB), Z0, Z4
+	VFMADD213PD.BCST constants<>+232(SB), Z0, Z4
+	VFMADD213PD.BCST constants<>+240(SB), Z0, Z4
+	VFMADD213PD.BCST constants<>+24(SB), Z0, Z4
+	VMULPD           Z0, Z4, Z0
+	VFMADD213PD      Z2, Z2, Z0
+	VSCALEFPD        Z3, Z0, Z0
+	VSUBPD           Z1, Z5, Z2
+	VSUBPD           Z0, Z2, Z0
+	VMOVAPD.Z        Z0, K2, Z0
+	VGETMANTPD       $0x0f, Z1, Z2
+	VGETEXPPD        Z1, Z1
+	VGETEXPPD        Z2, Z3
+	VSUBPD           Z3, Z1, Z1
+	VSUBPD.BCST      constants<>+24(SB), Z2, Z2
+	VADDPD.BCST      constants<>+344(SB), Z2, Z3
+	VDIVPD           Z3, Z2, Z3
+	VMULPD           Z3, Z3, Z4
+	VBROADCASTSD     constants<>+352(SB), Z5
+	VFMADD213PD.BCST constants<>+360(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+368(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+376(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+392(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+400(SB), Z4, Z5
+	VFMADD213PD.BCST constants<>+408(SB), Z4, Z5
+	VFMSUB213PD      Z2, Z4, Z5
+	VFMADD213PD      Z2, Z3, Z5
+	VFMADD231PD.BCST constants<>+416(SB), Z1, Z5
+	VADDPD           Z0, Z5, Z0
+	VMOVUPD          Z0, K1, (CX)(BX*8)
+
+done9:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·log1mExpAVX2+0(SB)
+
 // func sum(x []float64) float64
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL
 TEXT ·sum(SB), NOSPLIT, $0-32
@@ -7128,10 +9028,10 @@ TEXT ·maxOf(SB), NOSPLIT, $0-32
 	JB           unsupported
 	MOVQ         x_len+8(FP), AX
 	MOVQ         x_base+0(FP), CX
-	VBROADCASTSD constants<>+704(SB), Z0
-	VBROADCASTSD constants<>+704(SB), Z1
-	VBROADCASTSD constants<>+704(SB), Z2
-	VBROADCASTSD constants<>+704(SB), Z3
+	VBROADCASTSD constants<>+928(SB), Z0
+	VBROADCASTSD constants<>+928(SB), Z1
+	VBROADCASTSD constants<>+928(SB), Z2
+	VBROADCASTSD constants<>+928(SB), Z3
 	XORL         DX, DX
 	CMPQ         AX, $+8
 	JLT          tail1
@@ -10038,10 +11938,10 @@ TEXT ·gatherSmall(SB), NOSPLIT, $0-72
 	JGT          larger2
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Z0
-	VMOVUPD      constants<>+712(SB), Z1
+	VMOVUPD      constants<>+936(SB), Z1
 	VPCMPGTQ     Z1, Z0, K1
 	VMOVUPD.Z    (SI), K1, Z1
-	VMOVUPD      constants<>+776(SB), Z2
+	VMOVUPD      constants<>+1000(SB), Z2
 	VPCMPGTQ     Z2, Z0, K1
 	VMOVUPD.Z    64(SI), K1, Z0
 	XORL         CX, CX
@@ -10082,16 +11982,16 @@ larger2:
 	JGT          larger7
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Z0
-	VMOVUPD      constants<>+712(SB), Z1
+	VMOVUPD      constants<>+936(SB), Z1
 	VPCMPGTQ     Z1, Z0, K1
 	VMOVUPD.Z    (SI), K1, Z1
-	VMOVUPD      constants<>+776(SB), Z2
+	VMOVUPD      constants<>+1000(SB), Z2
 	VPCMPGTQ     Z2, Z0, K1
 	VMOVUPD.Z    64(SI), K1, Z2
-	VMOVUPD      constants<>+840(SB), Z3
+	VMOVUPD      constants<>+1064(SB), Z3
 	VPCMPGTQ     Z3, Z0, K1
 	VMOVUPD.Z    128(SI), K1, Z3
-	VMOVUPD      constants<>+904(SB), Z4
+	VMOVUPD      constants<>+1128(SB), Z4
 	VPCMPGTQ     Z4, Z0, K1
 	VMOVUPD.Z    192(SI), K1, Z0
 	XORL         CX, CX
@@ -10107,7 +12007,7 @@ loop10:
 	VPERMI2PD     Z2, Z1, Z5
 	VMOVUPD       Z4, Z6
 	VPERMI2PD     Z0, Z3, Z6
-	VPCMPGTQ.BCST constants<>+968(SB), Z4, K1
+	VPCMPGTQ.BCST constants<>+1192(SB), Z4, K1
 	VBLENDMPD     Z6, Z5, K1, Z4
 	VMOVUPD       Z4, (DX)(CX*8)
 	VPMOVZXDQ     32(BX)(CX*4), Z4
@@ -10115,7 +12015,7 @@ loop10:
 	VPERMI2PD     Z2, Z1, Z5
 	VMOVUPD       Z4, Z6
 	VPERMI2PD     Z0, Z3, Z6
-	VPCMPGTQ.BCST constants<>+968(SB), Z4, K1
+	VPCMPGTQ.BCST constants<>+1192(SB), Z4, K1
 	VBLENDMPD     Z6, Z5, K1, Z4
 	VMOVUPD       Z4, 64(DX)(CX*8)
 	ADDQ          $+16, CX
@@ -10130,7 +12030,7 @@ rest9:
 	VPERMI2PD     Z2, Z1, Z5
 	VMOVUPD       Z4, Z1
 	VPERMI2PD     Z0, Z3, Z1
-	VPCMPGTQ.BCST constants<>+968(SB), Z4, K1
+	VPCMPGTQ.BCST constants<>+1192(SB), Z4, K1
 	VBLENDMPD     Z1, Z5, K1, Z0
 	VMOVUPD       Z0, (DX)(CX*8)
 	ADDQ          $+8, CX
@@ -10144,28 +12044,28 @@ larger7:
 	JGT          larger12
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Z0
-	VMOVUPD      constants<>+712(SB), Z1
+	VMOVUPD      constants<>+936(SB), Z1
 	VPCMPGTQ     Z1, Z0, K1
 	VMOVUPD.Z    (SI), K1, Z1
-	VMOVUPD      constants<>+776(SB), Z2
+	VMOVUPD      constants<>+1000(SB), Z2
 	VPCMPGTQ     Z2, Z0, K1
 	VMOVUPD.Z    64(SI), K1, Z2
-	VMOVUPD      constants<>+840(SB), Z3
+	VMOVUPD      constants<>+1064(SB), Z3
 	VPCMPGTQ     Z3, Z0, K1
 	VMOVUPD.Z    128(SI), K1, Z3
-	VMOVUPD      constants<>+904(SB), Z4
+	VMOVUPD      constants<>+1128(SB), Z4
 	VPCMPGTQ     Z4, Z0, K1
 	VMOVUPD.Z    192(SI), K1, Z4
-	VMOVUPD      constants<>+976(SB), Z5
+	VMOVUPD      constants<>+1200(SB), Z5
 	VPCMPGTQ     Z5, Z0, K1
 	VMOVUPD.Z    256(SI), K1, Z5
-	VMOVUPD      constants<>+1040(SB), Z6
+	VMOVUPD      constants<>+1264(SB), Z6
 	VPCMPGTQ     Z6, Z0, K1
 	VMOVUPD.Z    320(SI), K1, Z6
-	VMOVUPD      constants<>+1104(SB), Z7
+	VMOVUPD      constants<>+1328(SB), Z7
 	VPCMPGTQ     Z7, Z0, K1
 	VMOVUPD.Z    384(SI), K1, Z7
-	VMOVUPD      constants<>+1168(SB), Z8
+	VMOVUPD      constants<>+1392(SB), Z8
 	VPCMPGTQ     Z8, Z0, K1
 	VMOVUPD.Z    448(SI), K1, Z0
 	XORL         CX, CX
@@ -10181,15 +12081,15 @@ loop15:
 	VPERMI2PD     Z2, Z1, Z9
 	VMOVUPD       Z8, Z10
 	VPERMI2PD     Z4, Z3, Z10
-	VPCMPGTQ.BCST constants<>+968(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1192(SB), Z8, K1
 	VBLENDMPD     Z10, Z9, K1, Z9
 	VMOVUPD       Z8, Z10
 	VPERMI2PD     Z6, Z5, Z10
-	VPCMPGTQ.BCST constants<>+1232(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1456(SB), Z8, K1
 	VBLENDMPD     Z10, Z9, K1, Z9
 	VMOVUPD       Z8, Z10
 	VPERMI2PD     Z0, Z7, Z10
-	VPCMPGTQ.BCST constants<>+1240(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1464(SB), Z8, K1
 	VBLENDMPD     Z10, Z9, K1, Z8
 	VMOVUPD       Z8, (DX)(CX*8)
 	VPMOVZXDQ     32(BX)(CX*4), Z8
@@ -10197,15 +12097,15 @@ loop15:
 	VPERMI2PD     Z2, Z1, Z9
 	VMOVUPD       Z8, Z10
 	VPERMI2PD     Z4, Z3, Z10
-	VPCMPGTQ.BCST constants<>+968(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1192(SB), Z8, K1
 	VBLENDMPD     Z10, Z9, K1, Z9
 	VMOVUPD       Z8, Z10
 	VPERMI2PD     Z6, Z5, Z10
-	VPCMPGTQ.BCST constants<>+1232(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1456(SB), Z8, K1
 	VBLENDMPD     Z10, Z9, K1, Z9
 	VMOVUPD       Z8, Z10
 	VPERMI2PD     Z0, Z7, Z10
-	VPCMPGTQ.BCST constants<>+1240(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1464(SB), Z8, K1
 	VBLENDMPD     Z10, Z9, K1, Z8
 	VMOVUPD       Z8, 64(DX)(CX*8)
 	ADDQ          $+16, CX
@@ -10220,15 +12120,15 @@ rest14:
 	VPERMI2PD     Z2, Z1, Z9
 	VMOVUPD       Z8, Z1
 	VPERMI2PD     Z4, Z3, Z1
-	VPCMPGTQ.BCST constants<>+968(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1192(SB), Z8, K1
 	VBLENDMPD     Z1, Z9, K1, Z1
 	VMOVUPD       Z8, Z2
 	VPERMI2PD     Z6, Z5, Z2
-	VPCMPGTQ.BCST constants<>+1232(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1456(SB), Z8, K1
 	VBLENDMPD     Z2, Z1, K1, Z1
 	VMOVUPD       Z8, Z2
 	VPERMI2PD     Z0, Z7, Z2
-	VPCMPGTQ.BCST constants<>+1240(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1464(SB), Z8, K1
 	VBLENDMPD     Z2, Z1, K1, Z0
 	VMOVUPD       Z0, (DX)(CX*8)
 	ADDQ          $+8, CX
@@ -10268,13 +12168,13 @@ groups1:
 	CMPQ        CX, $+4
 	JLT         rest2
 	VMOVUPD     Z0, Z1
-	VPADDQ.BCST constants<>+1248(SB), Z0, Z0
+	VPADDQ.BCST constants<>+1472(SB), Z0, Z0
 	VMOVUPD     Z0, Z2
-	VPADDQ.BCST constants<>+1248(SB), Z0, Z0
+	VPADDQ.BCST constants<>+1472(SB), Z0, Z0
 	VMOVUPD     Z0, Z3
-	VPADDQ.BCST constants<>+1248(SB), Z0, Z0
+	VPADDQ.BCST constants<>+1472(SB), Z0, Z0
 	VMOVUPD     Z0, Z4
-	VPADDQ.BCST constants<>+1248(SB), Z0, Z0
+	VPADDQ.BCST constants<>+1472(SB), Z0, Z0
 	VXORPD      Z5, Z5, Z5
 	VXORPD      Z6, Z6, Z6
 	VXORPD      Z7, Z7, Z7
@@ -10376,9 +12276,9 @@ rest2:
 	TESTQ       $+2, CX
 	JEQ         skip7
 	VMOVUPD     Z0, Z1
-	VPADDQ.BCST constants<>+1248(SB), Z0, Z0
+	VPADDQ.BCST constants<>+1472(SB), Z0, Z0
 	VMOVUPD     Z0, Z2
-	VPADDQ.BCST constants<>+1248(SB), Z0, Z0
+	VPADDQ.BCST constants<>+1472(SB), Z0, Z0
 	VXORPD      Z3, Z3, Z3
 	VXORPD      Z4, Z4, Z4
 	VXORPD      Z5, Z5, Z5
@@ -10444,7 +12344,7 @@ skip7:
 	TESTQ       $+1, CX
 	JEQ         skip12
 	VMOVUPD     Z0, Z1
-	VPADDQ.BCST constants<>+1248(SB), Z0, Z0
+	VPADDQ.BCST constants<>+1472(SB), Z0, Z0
 	VXORPD      Z0, Z0, Z0
 	VXORPD      Z2, Z2, Z2
 	XORL        CX, CX
@@ -10587,73 +12487,101 @@ DATA constants<>+672(SB)/8, $0xbf711099211fc4bb
 DATA constants<>+680(SB)/8, $0x3f704103a16e2276
 DATA constants<>+688(SB)/8, $0xbf81111110fe3fbe
 DATA constants<>+696(SB)/8, $0x3fb5555555555533
-DATA constants<>+704(SB)/8, $0x7ff0000000000000
-DATA constants<>+712(SB)/8, $0x0000000000000000
-DATA constants<>+720(SB)/8, $0x0000000000000001
-DATA constants<>+728(SB)/8, $0x0000000000000002
-DATA constants<>+736(SB)/8, $0x0000000000000003
-DATA constants<>+744(SB)/8, $0x0000000000000004
-DATA constants<>+752(SB)/8, $0x0000000000000005
-DATA constants<>+760(SB)/8, $0x0000000000000006
-DATA constants<>+768(SB)/8, $0x0000000000000007
-DATA constants<>+776(SB)/8, $0x0000000000000008
-DATA constants<>+784(SB)/8, $0x0000000000000009
-DATA constants<>+792(SB)/8, $0x000000000000000a
-DATA constants<>+800(SB)/8, $0x000000000000000b
-DATA constants<>+808(SB)/8, $0x000000000000000c
-DATA constants<>+816(SB)/8, $0x000000000000000d
-DATA constants<>+824(SB)/8, $0x000000000000000e
-DATA constants<>+832(SB)/8, $0x000000000000000f
-DATA constants<>+840(SB)/8, $0x0000000000000010
-DATA constants<>+848(SB)/8, $0x0000000000000011
-DATA constants<>+856(SB)/8, $0x0000000000000012
-DATA constants<>+864(SB)/8, $0x0000000000000013
-DATA constants<>+872(SB)/8, $0x0000000000000014
-DATA constants<>+880(SB)/8, $0x0000000000000015
-DATA constants<>+888(SB)/8, $0x0000000000000016
-DATA constants<>+896(SB)/8, $0x0000000000000017
-DATA constants<>+904(SB)/8, $0x0000000000000018
-DATA constants<>+912(SB)/8, $0x0000000000000019
-DATA constants<>+920(SB)/8, $0x000000000000001a
-DATA constants<>+928(SB)/8, $0x000000000000001b
-DATA constants<>+936(SB)/8, $0x000000000000001c
-DATA constants<>+944(SB)/8, $0x000000000000001d
-DATA constants<>+952(SB)/8, $0x000000000000001e
-DATA constants<>+960(SB)/8, $0x000000000000001f
-DATA constants<>+968(SB)/8, $0x000000000000000f
-DATA constants<>+976(SB)/8, $0x0000000000000020
-DATA constants<>+984(SB)/8, $0x0000000000000021
-DATA constants<>+992(SB)/8, $0x0000000000000022
-DATA constants<>+1000(SB)/8, $0x0000000000000023
-DATA constants<>+1008(SB)/8, $0x0000000000000024
-DATA constants<>+1016(SB)/8, $0x0000000000000025
-DATA constants<>+1024(SB)/8, $0x0000000000000026
-DATA constants<>+1032(SB)/8, $0x0000000000000027
-DATA constants<>+1040(SB)/8, $0x0000000000000028
-DATA constants<>+1048(SB)/8, $0x0000000000000029
-DATA constants<>+1056(SB)/8, $0x000000000000002a
-DATA constants<>+1064(SB)/8, $0x000000000000002b
-DATA constants<>+1072(SB)/8, $0x000000000000002c
-DATA constants<>+1080(SB)/8, $0x000000000000002d
-DATA constants<>+1088(SB)/8, $0x000000000000002e
-DATA constants<>+1096(SB)/8, $0x000000000000002f
-DATA constants<>+1104(SB)/8, $0x0000000000000030
-DATA constants<>+1112(SB)/8, $0x0000000000000031
-DATA constants<>+1120(SB)/8, $0x0000000000000032
-DATA constants<>+1128(SB)/8, $0x0000000000000033
-DATA constants<>+1136(SB)/8, $0x0000000000000034
-DATA constants<>+1144(SB)/8, $0x0000000000000035
-DATA constants<>+1152(SB)/8, $0x0000000000000036
-DATA constants<>+1160(SB)/8, $0x0000000000000037
-DATA constants<>+1168(SB)/8, $0x0000000000000038
-DATA constants<>+1176(SB)/8, $0x0000000000000039
-DATA constants<>+1184(SB)/8, $0x000000000000003a
-DATA constants<>+1192(SB)/8, $0x000000000000003b
-DATA constants<>+1200(SB)/8, $0x000000000000003c
-DATA constants<>+1208(SB)/8, $0x000000000000003d
-DATA constants<>+1216(SB)/8, $0x000000000000003e
-DATA constants<>+1224(SB)/8, $0x000000000000003f
-DATA constants<>+1232(SB)/8, $0x000000000000001f
-DATA constants<>+1240(SB)/8, $0x000000000000002f
-DATA constants<>+1248(SB)/8, $0x0000000000000001
-GLOBL constants<>(SB), RODATA|NOPTR, $1256
+DATA constants<>+704(SB)/8, $0x4014000000000000
+DATA constants<>+712(SB)/8, $0xc024000000000000
+DATA constants<>+720(SB)/8, $0xbde38156aedb2faa
+DATA constants<>+728(SB)/8, $0xbe0af298bd31c4f7
+DATA constants<>+736(SB)/8, $0x3e16b6ab9a461bb4
+DATA constants<>+744(SB)/8, $0x3e43e77fcb1541da
+DATA constants<>+752(SB)/8, $0xbe3e5b65fc6047e4
+DATA constants<>+760(SB)/8, $0xbe7217cdb1c6c11b
+DATA constants<>+768(SB)/8, $0x3e64ce36d9f6e225
+DATA constants<>+776(SB)/8, $0x3e9d16b818cd9ab8
+DATA constants<>+784(SB)/8, $0xbe966506a9d03ddf
+DATA constants<>+792(SB)/8, $0xbec73a15c7e26406
+DATA constants<>+800(SB)/8, $0x3ed0b0e8dc52352a
+DATA constants<>+808(SB)/8, $0x3ef17dbad693474a
+DATA constants<>+816(SB)/8, $0xbf0a16fdd4afe015
+DATA constants<>+824(SB)/8, $0xbf0f214192587d24
+DATA constants<>+832(SB)/8, $0x3f41daf1a4d50ea9
+DATA constants<>+840(SB)/8, $0xbf4a25038d00918a
+DATA constants<>+848(SB)/8, $0xbf688590e94a2239
+DATA constants<>+856(SB)/8, $0x3f954b4d4f5a8389
+DATA constants<>+864(SB)/8, $0xbfb1b1c254ca58e3
+DATA constants<>+872(SB)/8, $0x3fc51f6329effd08
+DATA constants<>+880(SB)/8, $0xbfd410ed5f875929
+DATA constants<>+888(SB)/8, $0x3fdfb31653876fdb
+DATA constants<>+896(SB)/8, $0xbfe54ad03f27ca18
+DATA constants<>+904(SB)/8, $0x3fe89d3abe1f95ae
+DATA constants<>+912(SB)/8, $0x3fd9884533d43651
+DATA constants<>+920(SB)/8, $0xfff0000000000000
+DATA constants<>+928(SB)/8, $0x7ff0000000000000
+DATA constants<>+936(SB)/8, $0x0000000000000000
+DATA constants<>+944(SB)/8, $0x0000000000000001
+DATA constants<>+952(SB)/8, $0x0000000000000002
+DATA constants<>+960(SB)/8, $0x0000000000000003
+DATA constants<>+968(SB)/8, $0x0000000000000004
+DATA constants<>+976(SB)/8, $0x0000000000000005
+DATA constants<>+984(SB)/8, $0x0000000000000006
+DATA constants<>+992(SB)/8, $0x0000000000000007
+DATA constants<>+1000(SB)/8, $0x0000000000000008
+DATA constants<>+1008(SB)/8, $0x0000000000000009
+DATA constants<>+1016(SB)/8, $0x000000000000000a
+DATA constants<>+1024(SB)/8, $0x000000000000000b
+DATA constants<>+1032(SB)/8, $0x000000000000000c
+DATA constants<>+1040(SB)/8, $0x000000000000000d
+DATA constants<>+1048(SB)/8, $0x000000000000000e
+DATA constants<>+1056(SB)/8, $0x000000000000000f
+DATA constants<>+1064(SB)/8, $0x0000000000000010
+DATA constants<>+1072(SB)/8, $0x0000000000000011
+DATA constants<>+1080(SB)/8, $0x0000000000000012
+DATA constants<>+1088(SB)/8, $0x0000000000000013
+DATA constants<>+1096(SB)/8, $0x0000000000000014
+DATA constants<>+1104(SB)/8, $0x0000000000000015
+DATA constants<>+1112(SB)/8, $0x0000000000000016
+DATA constants<>+1120(SB)/8, $0x0000000000000017
+DATA constants<>+1128(SB)/8, $0x0000000000000018
+DATA constants<>+1136(SB)/8, $0x0000000000000019
+DATA constants<>+1144(SB)/8, $0x000000000000001a
+DATA constants<>+1152(SB)/8, $0x000000000000001b
+DATA constants<>+1160(SB)/8, $0x000000000000001c
+DATA constants<>+1168(SB)/8, $0x000000000000001d
+DATA constants<>+1176(SB)/8, $0x000000000000001e
+DATA constants<>+1184(SB)/8, $0x000000000000001f
+DATA constants<>+1192(SB)/8, $0x000000000000000f
+DATA constants<>+1200(SB)/8, $0x0000000000000020
+DATA constants<>+1208(SB)/8, $0x0000000000000021
+DATA constants<>+1216(SB)/8, $0x0000000000000022
+DATA constants<>+1224(SB)/8, $0x0000000000000023
+DATA constants<>+1232(SB)/8, $0x0000000000000024
+DATA constants<>+1240(SB)/8, $0x0000000000000025
+DATA constants<>+1248(SB)/8, $0x0000000000000026
+DATA constants<>+1256(SB)/8, $0x0000000000000027
+DATA constants<>+1264(SB)/8, $0x0000000000000028
+DATA constants<>+1272(SB)/8, $0x0000000000000029
+DATA constants<>+1280(SB)/8, $0x000000000000002a
+DATA constants<>+1288(SB)/8, $0x000000000000002b
+DATA constants<>+1296(SB)/8, $0x000000000000002c
+DATA constants<>+1304(SB)/8, $0x000000000000002d
+DATA constants<>+1312(SB)/8, $0x000000000000002e
+DATA constants<>+1320(SB)/8, $0x000000000000002f
+DATA constants<>+1328(SB)/8, $0x0000000000000030
+DATA constants<>+1336(SB)/8, $0x0000000000000031
+DATA constants<>+1344(SB)/8, $0x0000000000000032
+DATA constants<>+1352(SB)/8, $0x0000000000000033
+DATA constants<>+1360(SB)/8, $0x0000000000000034
+DATA constants<>+1368(SB)/8, $0x0000000000000035
+DATA constants<>+1376(SB)/8, $0x0000000000000036
+DATA constants<>+1384(SB)/8, $0x0000000000000037
+DATA constants<>+1392(SB)/8, $0x0000000000000038
+DATA constants<>+1400(SB)/8, $0x0000000000000039
+DATA constants<>+1408(SB)/8, $0x000000000000003a
+DATA constants<>+1416(SB)/8, $0x000000000000003b
+DATA constants<>+1424(SB)/8, $0x000000000000003c
+DATA constants<>+1432(SB)/8, $0x000000000000003d
+DATA constants<>+1440(SB)/8, $0x000000000000003e
+DATA constants<>+1448(SB)/8, $0x000000000000003f
+DATA constants<>+1456(SB)/8, $0x000000000000001f
+DATA constants<>+1464(SB)/8, $0x000000000000002f
+DATA constants<>+1472(SB)/8, $0x0000000000000001
+GLOBL constants<>(SB), RODATA|NOPTR, $1480

@@ -113,6 +113,15 @@ func logGamma(dst []float64, x []float64)
 func digamma(dst []float64, x []float64)
 
 //go:noescape
+func logPhi(dst []float64, x []float64)
+
+//go:noescape
+func logPhiSlope(dst []float64, x []float64)
+
+//go:noescape
+func log1mExp(dst []float64, x []float64)
+
+//go:noescape
 func sum(x []float64) float64
 
 //go:noescape
@@ -275,6 +284,15 @@ func logGammaAVX2(dst []float64, x []float64)
 func digammaAVX2(dst []float64, x []float64)
 
 //go:noescape
+func logPhiAVX2(dst []float64, x []float64)
+
+//go:noescape
+func logPhiSlopeAVX2(dst []float64, x []float64)
+
+//go:noescape
+func log1mExpAVX2(dst []float64, x []float64)
+
+//go:noescape
 func sumAVX2(x []float64) float64
 
 //go:noescape
@@ -365,6 +383,9 @@ var _ func(dst, x []float64) = tanhGo
 var _ func(softplus, logistic, x []float64) = softplusLogisticGo
 var _ func(dst, x []float64) = logGammaGo
 var _ func(dst, x []float64) = digammaGo
+var _ func(dst, x []float64) = logPhiGo
+var _ func(dst, x []float64) = logPhiSlopeGo
+var _ func(dst, x []float64) = log1mExpGo
 var _ func(x []float64) float64 = sumGo
 var _ func(x, y []float64) float64 = dotGo
 var _ func(w, x, y []float64) (wx, wy float64) = dot2Go

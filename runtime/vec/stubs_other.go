@@ -82,6 +82,12 @@ func logGamma(dst, x []float64) { logGammaGo(dst, x) }
 
 func digamma(dst, x []float64) { digammaGo(dst, x) }
 
+func logPhi(dst, x []float64) { logPhiGo(dst, x) }
+
+func logPhiSlope(dst, x []float64) { logPhiSlopeGo(dst, x) }
+
+func log1mExp(dst, x []float64) { log1mExpGo(dst, x) }
+
 func sum(x []float64) float64 { return sumGo(x) }
 
 func dot(x, y []float64) float64 { return dotGo(x, y) }

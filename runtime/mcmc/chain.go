@@ -65,6 +65,11 @@ type runner struct {
 	kernel dynamics.Kernel
 	point  *dynamics.Point
 	tuning adapt.Tuning
+	stream *rand.PCG // behind the system's Rand
+
+	attempt int           // at a warm-up, from 0
+	warmup  *adapt.Warmup // nil until a start is chosen, and once it is done
+	keeping
 }
 
 // runChain fills in record as it goes, so that a cancelled chain keeps its draws.
@@ -75,10 +80,15 @@ func runChain(ctx context.Context, model target.Model, options Options, id int, 
 		defer r.team.Close()
 	}
 	defer func() { record.Gradients = r.system.Evaluations }()
-	if err := r.tune(); err != nil {
+	if _, err := r.restore(r.syncState, r.savedDensity); err != nil {
 		return err
 	}
-	r.kernel = withSweeps(r.kernel, r.system, r.frame, r.point)
+	if r.made == 0 {
+		if err := r.tune(); err != nil {
+			return err
+		}
+		r.kernel = withSweeps(r.kernel, r.system, r.frame, r.point)
+	}
 	return r.sample()
 }
 
@@ -88,10 +98,11 @@ func newRunner(ctx context.Context, model target.Model, options Options, id int,
 	if threads != nil {
 		density = threads
 	}
+	stream := dynamics.NewStream(options.Seed, id)
 	r := &runner{
-		ctx: ctx, model: model, options: options, id: id, record: record, team: threads,
+		ctx: ctx, model: model, options: options, id: id, record: record, team: threads, stream: stream,
 		frame:  newFrame(model, evaluator),
-		system: dynamics.NewSystem(ctx, density, model.Dim(), rand.New(dynamics.NewStream(options.Seed, id))),
+		system: dynamics.NewSystem(ctx, density, model.Dim(), rand.New(stream)),
 		point:  dynamics.NewPoint(model.Dim()),
 	}
 	switch options.Sampler {
@@ -109,7 +120,10 @@ func (r *runner) sample() error {
 	record, recorder := r.record, r.newRecorder(false)
 	record.Tuning = ChainTuning{Tuning: r.tuning, Position: make([]float64, r.model.Dim())}
 	r.frame.toOwn(record.Tuning.Position, r.system.Centring, r.point.Position)
-	for range r.options.Draws {
+	if err := r.replay(recorder); err != nil {
+		return err
+	}
+	for record.Made < r.options.Draws {
 		stats, err := r.nextDraw()
 		if err != nil {
 			return err
@@ -118,6 +132,9 @@ func (r *runner) sample() error {
 		stats.LogProb -= logJacobian
 		r.frame.toRow(r.frame.row, record.Tuning.Position)
 		if err := recorder.add(r.frame.row, stats); err != nil {
+			return err
+		}
+		if err := r.checkpoint(); err != nil {
 			return err
 		}
 	}

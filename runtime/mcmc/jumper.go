@@ -10,7 +10,6 @@ import (
 
 	"github.com/mcgen-dev/mcgen/runtime/adapt"
 	"github.com/mcgen-dev/mcgen/runtime/dynamics"
-	"github.com/mcgen-dev/mcgen/runtime/internal/accept"
 	"github.com/mcgen-dev/mcgen/runtime/internal/sites"
 	"github.com/mcgen-dev/mcgen/runtime/jump"
 	"github.com/mcgen-dev/mcgen/runtime/schedule"
@@ -55,6 +54,8 @@ type jumper struct {
 	converted int64     // the version of the state that the point is of
 	scored    int64     // and the one that latest.LogProb is of
 	latest    Stats     // since the last draw
+
+	logDensity float64 // of the state that was last saved or restored
 }
 
 func runScheduledChain(ctx context.Context, model target.Model, options Options, id int, record *Chain) (err error) {
@@ -63,10 +64,11 @@ func runScheduledChain(ctx context.Context, model target.Model, options Options,
 	if err != nil {
 		return err
 	}
-	random := rand.New(dynamics.NewStream(options.Seed, id))
+	stream := dynamics.NewStream(options.Seed, id)
+	random := rand.New(stream)
 	j := &jumper{
 		runner: &runner{
-			ctx: ctx, model: model, options: options, id: id, record: record, frame: newFrame(model, evaluator),
+			ctx: ctx, model: model, options: options, id: id, record: record, stream: stream, frame: newFrame(model, evaluator),
 			system: dynamics.NewSystem(ctx, evaluator, model.Dim(), random), point: dynamics.NewPoint(model.Dim()),
 		},
 		state: sites.New(model, evaluator, random), smooth: make([]float64, model.Dim()),
@@ -75,10 +77,14 @@ func runScheduledChain(ctx context.Context, model target.Model, options Options,
 	if err := j.compile(); err != nil {
 		return err
 	}
-	if err := j.start(); err != nil {
-		return err
+	restored, err := j.restore(j.syncState, j.savedDensity)
+	if err == nil && !restored {
+		err = j.start()
 	}
-	if err := j.warmUp(); err != nil {
+	if err == nil && j.made == 0 {
+		err = j.warmUp()
+	}
+	if err != nil {
 		return err
 	}
 	return j.sample()
@@ -134,7 +140,7 @@ func (j *jumper) start() error {
 
 func (j *jumper) warmUp() error {
 	j.state.Tuning, j.state.Checking = true, true
-	for ; j.record.Warmup < j.options.scheduledWarmup(); j.record.Warmup++ {
+	for j.record.Warmup < j.options.scheduledWarmup() {
 		if err := j.iterate(); err != nil {
 			return err
 		}
@@ -144,6 +150,10 @@ func (j *jumper) warmUp() error {
 		}
 		j.convert()
 		if err := j.checkRunaway(horizon); err != nil {
+			return err
+		}
+		j.record.Warmup++
+		if err := j.checkpoint(); err != nil {
 			return err
 		}
 	}
@@ -156,8 +166,11 @@ func (j *jumper) warmUp() error {
 func (j *jumper) sample() error {
 	const leastChecked = 200 // iterations, however short the warm-up
 	record, recorder := j.record, j.newRecorder(true)
-	iteration := record.Warmup
-	for range j.options.Draws {
+	if err := j.replay(recorder); err != nil {
+		return err
+	}
+	iteration := record.Warmup + record.Made*j.options.Thin
+	for record.Made < j.options.Draws {
 		j.latest, j.scored = Stats{}, 0
 		version := j.state.Version
 		for range j.options.Thin {
@@ -175,42 +188,11 @@ func (j *jumper) sample() error {
 		if err := recorder.add(j.frame.row, j.latest); err != nil {
 			return err
 		}
+		if err := j.checkpoint(); err != nil {
+			return err
+		}
 	}
 	return j.checkRunaway(horizon)
-}
-
-// savedJumper is what a jumper carries between iterations, apart from its runner's
-// record and random stream and its gliders.
-type savedJumper struct {
-	State             sites.Saved
-	Tallies           []accept.Tally
-	Position, Smooth  []float64
-	Converted, Scored int64
-}
-
-func (j *jumper) save() savedJumper {
-	saved := savedJumper{
-		State: j.state.Save(), Position: slices.Clone(j.point.Position), Smooth: slices.Clone(j.smooth),
-		Converted: j.converted, Scored: j.scored,
-	}
-	for _, t := range j.steps.tallies {
-		saved.Tallies = append(saved.Tallies, *t.Tally)
-	}
-	return saved
-}
-
-// restore takes the place of start.
-func (j *jumper) restore(saved savedJumper) error {
-	if len(saved.Tallies) != len(j.steps.tallies) || len(saved.Position) != len(j.smooth) || len(saved.Smooth) != len(j.smooth) {
-		return errors.New("the saved chain is of another model or schedule")
-	}
-	for i, t := range j.steps.tallies {
-		*t.Tally = saved.Tallies[i]
-	}
-	copy(j.point.Position, saved.Position)
-	copy(j.smooth, saved.Smooth)
-	j.converted, j.scored = saved.Converted, saved.Scored
-	return j.state.Restore(saved.State)
 }
 
 // report completes the record.

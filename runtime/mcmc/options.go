@@ -20,6 +20,9 @@ type Options struct {
 	Seed uint64
 	// Chains is the number of independent chains; 4 by default.
 	Chains int
+	// FirstChain is the number of the first of them, from 0. A chain's draws depend on its
+	// number and not on the other chains, so a run can be spread over several machines.
+	FirstChain int
 	// Warmup is the number of tuning iterations in each chain, or NoWarmup. By
 	// default a chain stops tuning once it has settled, after at most 1,000.
 	Warmup int
@@ -36,6 +39,8 @@ type Options struct {
 	Keep []string
 	// Stream is called for each chain, on its goroutine, for the sink that is to take all its draws.
 	Stream func(Start) (Sink, error)
+	// Keeper is called for each chain's number, on its goroutine, for what is to save and restore its state.
+	Keeper func(chain int) Keeper
 	// Store is the most draws of each chain that stay in memory, evenly spaced; all by
 	// default. One of those counts as divergent if a draw dropped after it is.
 	Store int
@@ -87,6 +92,7 @@ func (o Options) validate(model target.Model) error {
 		}
 	}
 	within("the number of chains", o.Chains, 1, maxChains)
+	within("the first chain", o.FirstChain, 0, maxChains-1)
 	within("the number of draws", o.Draws, 1, maxIterations)
 	within("the number of draws to store", o.Store, 0, maxIterations)
 	within("thinning", o.Thin, 1, maxIterations)

@@ -24,6 +24,7 @@ const progressInterval = 100 * time.Millisecond
 // A meter is written by its chain, and read by the watcher. A nil one counts nothing.
 type meter struct {
 	warmup, draws, divergences atomic.Int64
+	replayed                   atomic.Int64 // the draws of an earlier run, which say nothing of the pace
 	firstDraw                  atomic.Pointer[time.Time]
 	_                          [128]byte // a cache line to each chain
 }
@@ -32,7 +33,7 @@ func (r *runner) meter() *meter {
 	if r.options.meters == nil {
 		return nil
 	}
-	return &r.options.meters[r.id]
+	return &r.options.meters[r.id-r.options.FirstChain]
 }
 
 func (m *meter) countWarmup() {
@@ -41,11 +42,17 @@ func (m *meter) countWarmup() {
 	}
 }
 
+func (m *meter) skip(draws int) {
+	if m != nil {
+		m.replayed.Store(int64(draws))
+	}
+}
+
 func (m *meter) countDraw(stats Stats) {
 	if m == nil {
 		return
 	}
-	if m.draws.Add(1) == 1 {
+	if m.draws.Add(1) == m.replayed.Load()+1 {
 		m.firstDraw.Store(new(time.Now()))
 	}
 	if stats.Divergent {
@@ -56,7 +63,7 @@ func (m *meter) countDraw(stats Stats) {
 func (m *meter) read(o Options, began time.Time) Progress {
 	first := m.firstDraw.Load()
 	p := Progress{Warmup: int(m.warmup.Load()), Divergences: int(m.divergences.Load()), Draws: int(m.draws.Load()), Total: o.Draws}
-	done, left := float64(p.Draws-1), float64(p.Total-p.Draws)
+	done, left := float64(p.Draws-1-int(m.replayed.Load())), float64(p.Total-p.Draws)
 	if first != nil {
 		began = *first
 	} else {

@@ -73,7 +73,8 @@ func runChains(ctx context.Context, model target.Model, options Options, run cha
 	var group sync.WaitGroup
 	for id := range chains {
 		group.Go(func() {
-			if failures[id] = run(running, model, options, id, &chains[id]); failures[id] != nil {
+			if err := run(running, model, options, options.FirstChain+id, &chains[id]); err != nil && !errors.Is(err, ErrPaused) {
+				failures[id] = err
 				stop()
 			}
 		})

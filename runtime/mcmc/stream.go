@@ -8,7 +8,7 @@ type Sink func(row []float64, stats Stats) error
 
 // A Start describes a chain whose first draw is made.
 type Start struct {
-	Chain     int // its place in Chains
+	Chain     int // its number, from 0
 	Warmup    int
 	Variables []target.Variable // the layout of its rows
 	Options   Options           // with defaults filled in
@@ -32,6 +32,7 @@ type recorder struct {
 	spans  []target.Span
 	start  Start
 	stride int
+	rowLen int // of what is kept
 	meter  *meter
 	sink   Sink
 	row    []float64
@@ -42,19 +43,21 @@ func (r *runner) newRecorder(scheduled bool) *recorder {
 	start := Start{Chain: r.id, Warmup: chain.Warmup, Variables: o.kept(r.model), Options: o, Scheduled: scheduled}
 	chain.Rows = make([]float64, 0, o.stored()*target.RowLen(start.Variables))
 	chain.Stats = make([]Stats, 0, o.stored())
-	return &recorder{chain: chain, spans: o.keptSpans(r.model), start: start, stride: o.Stride(), meter: r.meter()}
+	return &recorder{chain: chain, spans: o.keptSpans(r.model), start: start, stride: o.Stride(), rowLen: target.RowLen(start.Variables), meter: r.meter()}
 }
 
-func (r *recorder) add(row []float64, stats Stats) (err error) {
+func (r *recorder) add(row []float64, stats Stats) error {
 	if len(r.spans) == 1 {
-		row = r.spans[0].Of(row)
-	} else {
-		r.row = r.row[:0]
-		for _, span := range r.spans {
-			r.row = append(r.row, span.Of(row)...)
-		}
-		row = r.row
+		return r.addKept(r.spans[0].Of(row), stats)
 	}
+	r.row = r.row[:0]
+	for _, span := range r.spans {
+		r.row = append(r.row, span.Of(row)...)
+	}
+	return r.addKept(r.row, stats)
+}
+
+func (r *recorder) addKept(row []float64, stats Stats) (err error) {
 	chain := r.chain
 	if stream := r.start.Options.Stream; stream != nil && chain.Made == 0 {
 		if r.sink, err = stream(r.start); err != nil {

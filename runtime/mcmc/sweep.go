@@ -33,14 +33,18 @@ func withSweeps(kernel dynamics.Kernel, system *dynamics.System, f *frame, p *dy
 	if system.Centring == nil {
 		return kernel
 	}
-	dim := system.Dim()
-	s := &sweeper{Kernel: kernel, system: system, frame: f, proposal: dynamics.NewPoint(dim),
-		own: vec.Make(dim), weights: vec.Make(dim), residuals: vec.Make(dim), loc: vec.Make(dim), logScale: vec.Make(dim)}
+	s := newSweeper(kernel, system, f)
 	if s.findRidges(p); len(s.ridges) == 0 {
 		return kernel
 	}
 	s.stretches = make([]float64, len(s.ridges))
 	return s
+}
+
+func newSweeper(kernel dynamics.Kernel, system *dynamics.System, f *frame) *sweeper {
+	dim := system.Dim()
+	return &sweeper{Kernel: kernel, system: system, frame: f, proposal: dynamics.NewPoint(dim),
+		own: vec.Make(dim), weights: vec.Make(dim), residuals: vec.Make(dim), loc: vec.Make(dim), logScale: vec.Make(dim)}
 }
 
 // Transition implements dynamics.Kernel.

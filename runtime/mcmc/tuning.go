@@ -1,6 +1,7 @@
 package mcmc
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,6 +18,34 @@ type Tuning struct {
 	Parameters []string // each one's name and number of free values
 	Sampler    string
 	Chains     []ChainTuning // used in rotation if a fit has more chains
+}
+
+// tuningVersion rises whenever a reader of the previous JSON form would misread it.
+const tuningVersion = 1
+
+// plainTuning has the fields of a Tuning, and not its methods.
+type plainTuning Tuning
+
+// MarshalJSON adds the version of the format to the fields.
+func (t Tuning) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Version int
+		plainTuning
+	}{tuningVersion, plainTuning(t)})
+}
+
+// UnmarshalJSON reads what MarshalJSON of this or an earlier mcgen wrote.
+func (t *Tuning) UnmarshalJSON(src []byte) error {
+	var format struct{ Version int }
+	switch err := json.Unmarshal(src, &format); {
+	case err != nil:
+		return err
+	case format.Version < 1:
+		return errors.New("this is not a tuning: it has no Version")
+	case format.Version > tuningVersion:
+		return fmt.Errorf("the tuning has format %d, which needs a newer mcgen", format.Version)
+	}
+	return json.Unmarshal(src, (*plainTuning)(t))
 }
 
 // A ChainTuning is one chain's step size, metric and centring, and where it stopped.

@@ -10,17 +10,14 @@ import (
 )
 
 const (
-	rivalStarts = 6
-	pilotLength = 27 // iterations, enough to come down in some mode
+	warmupAttempts = 5
+	rivalStarts    = 6
+	pilotLength    = 27 // iterations, enough to come down in some mode
 )
 
 // tune finds a start and warms up, starting over if the chain gets stuck.
 func (r *runner) tune() error {
-	const attempts = 5
-	for attempt := range attempts {
-		if err := r.start(attempt == 0); err != nil {
-			return err
-		}
+	for ; r.attempt < warmupAttempts; r.attempt++ {
 		if err := r.warmUp(); !errors.Is(err, adapt.ErrStuck) {
 			return err
 		}
@@ -30,35 +27,51 @@ func (r *runner) tune() error {
 	}
 	return fmt.Errorf("chain %d got stuck in warm-up %d times, last at %s: no step from there is accepted, however small. "+
 		"The density may be infinite or discontinuous there, or its gradient wrong; check the priors, or give other initial values",
-		r.id+1, attempts, r.describePoint())
+		r.id+1, warmupAttempts, r.describePoint())
 }
 
-func (r *runner) warmUp() error {
+// warmUp begins a warm-up, or takes up the one that was restored.
+func (r *runner) warmUp() (err error) {
+	if r.warmup == nil {
+		if r.warmup, err = r.chooseStart(); err != nil {
+			return err
+		}
+	}
+	for err = r.ctx.Err(); err == nil && !r.warmup.Done(); {
+		if err = r.advance(r.warmup); err == nil {
+			err = r.checkpoint()
+		}
+	}
+	r.record.Warmup, r.tuning, r.warmup = r.warmup.Iterations(), r.warmup.Tuning(), nil
+	return err
+}
+
+// chooseStart returns the warm-up of the best pilot. Their trajectories are short, so no state is saved among them.
+func (r *runner) chooseStart() (*adapt.Warmup, error) {
+	if err := r.start(r.attempt == 0); err != nil {
+		return nil, err
+	}
 	best, err := r.runPilot()
 	if err == nil && r.wantsRivals(best.warmup) {
 		best, err = r.compete(best)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	err = r.advance(best.warmup, math.MaxInt)
-	r.record.Warmup, r.tuning = best.warmup.Iterations(), best.warmup.Tuning()
-	return err
+	return best.warmup, nil
 }
 
-// advance continues a warm-up until it is done or has had so many iterations.
-func (r *runner) advance(warmup *adapt.Warmup, iterations int) error {
-	for !warmup.Done() && warmup.Iterations() < iterations {
-		stats := r.kernel.Transition(r.point, warmup.Pace())
-		r.meter().countWarmup()
-		if err := errors.Join(r.ctx.Err(), r.checkRunaway(horizon)); err != nil {
-			return err
-		}
-		if err := warmup.Learn(r.point, stats); err != nil {
-			return err
-		}
+// advance makes one iteration of a warm-up.
+func (r *runner) advance(warmup *adapt.Warmup) error {
+	stats := r.kernel.Transition(r.point, warmup.Pace())
+	r.meter().countWarmup()
+	if err := errors.Join(r.ctx.Err(), r.checkRunaway(horizon)); err != nil {
+		return err
 	}
-	return r.ctx.Err()
+	if err := warmup.Learn(r.point, stats); err != nil {
+		return err
+	}
+	return r.ctx.Err() // which would have spoilt what Learn evaluated
 }
 
 // A pilot is the beginning of a warm-up, from which it can be taken up again.
@@ -72,7 +85,7 @@ type pilot struct {
 // in. Unlike the density alone, it does not favour the neck of a funnel.
 func (p pilot) logMass() float64 { return p.point.LogProb + p.tuning.Metric.LogVolume() }
 
-func (r *runner) runPilot() (pilot, error) {
+func (r *runner) warmupConfig() adapt.Config {
 	config := adapt.Config{
 		Length: r.options.Warmup, Shape: adapt.Shape(r.options.Metric), TargetAccept: r.options.TargetAccept,
 		GradientCost: math.Inf(1), NoGradient: r.options.Sampler == Metropolis, Tunable: r.frame.tunable,
@@ -83,8 +96,15 @@ func (r *runner) runPilot() (pilot, error) {
 	if saved := r.saved(); saved != nil {
 		config.Earlier = &saved.Tuning
 	}
-	warmup := adapt.New(r.system, r.point, config)
-	err := r.advance(warmup, pilotLength)
+	return config
+}
+
+func (r *runner) runPilot() (pilot, error) {
+	warmup := adapt.New(r.system, r.point, r.warmupConfig())
+	err := r.ctx.Err()
+	for err == nil && !warmup.Done() && warmup.Iterations() < pilotLength {
+		err = r.advance(warmup)
+	}
 	p := pilot{warmup: warmup, tuning: warmup.Tuning(), point: dynamics.NewPoint(r.model.Dim())}
 	p.point.MoveTo(r.point)
 	return p, err

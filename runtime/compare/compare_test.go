@@ -48,9 +48,12 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func logLikOf(observed []float64, rows [][]float64) *predict.LogLik {
+func logLikOf(observed []float64, chains ...[][]float64) *predict.LogLik {
 	model := echo{observed: observed}
-	saved := mcmc.Saved{Model: "Echo", Variables: model.Variables(), Chains: []mcmc.Chain{{Rows: slices.Concat(rows...), Stats: make([]mcmc.Stats, len(rows))}}}
+	saved := mcmc.Saved{Model: "Echo", Variables: model.Variables()}
+	for _, rows := range chains {
+		saved.Chains = append(saved.Chains, mcmc.Chain{Rows: slices.Concat(rows...), Stats: make([]mcmc.Stats, len(rows))})
+	}
 	return must(predict.Pointwise(model, must(saved.Attach(model))))
 }
 
@@ -113,6 +116,27 @@ func TestScoresMatchOracle(t *testing.T) {
 		logDensity, k := tally.LeaveOut()
 		near(t, "with an efficiency", []float64{logDensity, k}, o.LOO[1].Pointwise[i], o.LOO[1].K[i])
 	}
+}
+
+func TestLOOUsesTheEfficiencyOfTheChains(t *testing.T) {
+	const draws, rho = 5000, 0.6 // such an autoregression has the efficiency (1 − rho)/(1 + rho)
+	r, chains := rand.New(rand.NewPCG(1, 2)), make([][][]float64, 4)
+	for c := range chains {
+		for x := 0.0; len(chains[c]) < draws; {
+			x = rho*x + r.NormFloat64()
+			chains[c] = append(chains[c], []float64{x, -1}) // a constant has no say
+		}
+	}
+	loo := must(compare.LOO(logLikOf([]float64{1, 2}, chains...)))
+	if !(math.Abs(loo.Efficiency-0.25) < 0.03) {
+		t.Errorf("the efficiency is %v, want 0.25", loo.Efficiency)
+	}
+	tally := stats.NewTally(4*draws, loo.Efficiency)
+	for _, row := range slices.Concat(chains...) {
+		tally.Add([]float64{row[0]}, []float64{0})
+	}
+	logDensity, k := tally.LeaveOut()
+	near(t, "the score and k", []float64{loo.Pointwise[0], loo.ParetoK[0]}, logDensity, k)
 }
 
 func TestAwkwardLikelihoods(t *testing.T) {

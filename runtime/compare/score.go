@@ -22,6 +22,8 @@ type Score struct {
 	Name   string // the model's; change it to tell two fits of one model apart
 	Method string // "loo" or "waic"
 	Draws  int
+	// Efficiency is the share of the draws that is effective, which sets the length of LOO's Pareto tail. It is 1 for WAIC.
+	Efficiency float64
 
 	ELPD, SE       float64
 	Penalty        float64 // the effective number of parameters: p_loo or p_waic
@@ -36,7 +38,7 @@ type Score struct {
 // LOO estimates leave-one-out cross-validation by Pareto-smoothed importance sampling (Vehtari, Gelman
 // and Gabry 2017). A point is Unreliable if its k is above min(0.7, 1 − 1/log₁₀ draws).
 func LOO(logLik *predict.LogLik) (*Score, error) {
-	s, tallies, err := tally(logLik, "loo")
+	s, tallies, err := tally(logLik, "loo", logLik.Efficiency())
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +54,7 @@ func LOO(logLik *predict.LogLik) (*Score, error) {
 
 // WAIC is Watanabe's (2010) criterion, on the scale of LOO. A point is Unreliable if its penalty is above 0.4.
 func WAIC(logLik *predict.LogLik) (*Score, error) {
-	s, tallies, err := tally(logLik, "waic")
+	s, tallies, err := tally(logLik, "waic", 1)
 	if err != nil {
 		return nil, err
 	}
@@ -97,9 +99,9 @@ const (
 )
 
 // tally goes through the draws once, holding one batch of them at a time.
-func tally(logLik *predict.LogLik, method string) (*Score, []*stats.Tally, error) {
+func tally(logLik *predict.LogLik, method string, efficiency float64) (*Score, []*stats.Tally, error) {
 	info := logLik.Info()
-	s := &Score{Name: info.Name, Method: method, Draws: logLik.Len(), Points: logLik.Points(), ObservedDigest: digest(info.Observations)}
+	s := &Score{Name: info.Name, Method: method, Draws: logLik.Len(), Efficiency: efficiency, Points: logLik.Points(), ObservedDigest: digest(info.Observations)}
 	switch {
 	case info.ForNewData:
 		return nil, nil, fmt.Errorf("%s corrects for points that were fitted, and these are new; score them with the log likelihoods themselves", method)
@@ -108,7 +110,7 @@ func tally(logLik *predict.LogLik, method string) (*Score, []*stats.Tally, error
 	}
 	tallies := make([]*stats.Tally, len(s.Points))
 	for i := range tallies {
-		tallies[i] = stats.NewTally(s.Draws, 1)
+		tallies[i] = stats.NewTally(s.Draws, efficiency)
 	}
 	batch, seen := make([]float64, 0, min(batchDraws, s.Draws)*len(tallies)), 0
 	for row := range logLik.Rows() {

@@ -1,12 +1,14 @@
 package mcmc
 
 import (
+	"math"
 	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/mcgen-dev/mcgen/runtime/internal/table"
 	"github.com/mcgen-dev/mcgen/runtime/stats"
+	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
 // A Summary has a row for each element of each variable. It prints as a table.
@@ -37,20 +39,47 @@ func (t *Trace) Summary() Summary {
 }
 
 func (s Summary) describe(chains []Chain) {
+	eachColumn(chains, len(s), func(column int, draws [][]float64) {
+		if row := &s[column]; row.vanishes {
+			row.Summary, row.Present = stats.SummarizePresent(draws)
+		} else {
+			row.Summary = stats.Summarize(draws)
+		}
+	})
+}
+
+// Efficiency is the effective sample size of a parameter's mean, averaged over the elements
+// that have one, as a share of the draws. As in ArviZ, it is 1 for a single chain.
+func (t *Trace) Efficiency() float64 {
+	chains, width := t.comparable(), 0
+	for _, v := range t.Variables() {
+		if !v.Deterministic {
+			width = v.Row.End
+		}
+	}
+	if len(chains) < 2 {
+		return 1
+	}
+	sizes := make([]float64, width)
+	eachColumn(chains, width, func(column int, draws [][]float64) { sizes[column] = stats.MeanESS(draws) })
+	if sizes = slices.DeleteFunc(sizes, math.IsNaN); len(sizes) == 0 {
+		return 1
+	}
+	return vec.Sum(sizes) / float64(len(sizes)*len(chains)*len(chains[0].Stats))
+}
+
+// eachColumn passes the first columns of equally long chains to use, from several goroutines.
+func eachColumn(chains []Chain, columns int, use func(column int, draws [][]float64)) {
 	const leastShare = 16
 	workers := runtime.GOMAXPROCS(0)
-	share := max(leastShare, (len(s)+workers-1)/workers)
+	share := max(leastShare, (columns+workers-1)/workers)
 	var group sync.WaitGroup
-	for start := 0; start < len(s); start += share {
+	for start := 0; start < columns; start += share {
 		group.Go(func() {
 			reader := newColumnReader(chains)
-			for column := start; column < min(start+share, len(s)); column++ {
+			for column := start; column < min(start+share, columns); column++ {
 				reader.read(column)
-				if row := &s[column]; row.vanishes {
-					row.Summary, row.Present = stats.SummarizePresent(reader.byChain)
-				} else {
-					row.Summary = stats.Summarize(reader.byChain)
-				}
+				use(column, reader.byChain)
 			}
 		})
 	}

@@ -14,6 +14,7 @@ import (
 // It stores none of them: Rows works them out as it goes. Package compare takes it.
 type LogLik struct {
 	source  *source
+	trace   *mcmc.Trace
 	width   int   // of what Simulator.Pointwise writes
 	columns []int // the places there of the points
 }
@@ -26,7 +27,7 @@ func Pointwise(model target.Described, trace *mcmc.Trace) (*LogLik, error) {
 		return nil, err
 	}
 	info := model.Info()
-	l := &LogLik{source: source}
+	l := &LogLik{source: source, trace: trace}
 	for _, o := range info.Observations {
 		l.width = o.Pointwise.Row.End
 	}
@@ -96,6 +97,9 @@ func (l *LogLik) skipped() (places []int) {
 
 // Len is the number of draws.
 func (l *LogLik) Len() int { return l.source.draws }
+
+// Efficiency is the share of them that is effective, as mcmc.Trace has it.
+func (l *LogLik) Efficiency() float64 { return l.trace.Efficiency() }
 
 // Points names the entries of a row, such as "y[3]".
 func (l *LogLik) Points() []string {

@@ -57,6 +57,17 @@ func Summarize(chains [][]float64) Summary {
 	return s
 }
 
+// MeanESS is the effective sample size of the mean of chains[chain][draw], on which Summary.MCSE rests.
+func MeanESS(chains [][]float64) float64 {
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	count, length := w.split(chains)
+	if length < minESSLength {
+		return math.NaN()
+	}
+	return w.halves.load(w.draws[:count*length], length).ess()
+}
+
 func notFinite(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }
 
 // split fills w.draws, and returns the number and length of the half chains.

@@ -61,6 +61,7 @@ type Param struct {
 	Exists       *Node // where it exists, if that depends on the discrete state
 	Lower, Upper *Node // the ends of a discrete parameter's support
 	Simplex      bool  // it adds up to 1 along its last axis
+	ZeroSum      bool  // it adds up to 0 along one of its axes
 
 	// Family is set when warm-up chooses how to centre the parameter.
 	Family *LocationScale

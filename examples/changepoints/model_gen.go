@@ -207,6 +207,12 @@ func (m *ChangePointsModel) ForNewData(data ChangePointsData) (*ChangePointsMode
 	return new(ChangePointsModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *ChangePointsModel) ForPrior(data ChangePointsData) (*ChangePointsModel, error) {
+	return new(ChangePointsModel).read(bind.ForPrior("ChangePoints"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *ChangePointsModel) Predict(fit *mcmc.Fit[ChangePointsDraw], seed uint64) (*predict.Draws[ChangePointsPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)

@@ -190,6 +190,12 @@ func (m *ClustersModel) ForNewData(data ClustersData) (*ClustersModel, error) {
 	return new(ClustersModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *ClustersModel) ForPrior(data ClustersData) (*ClustersModel, error) {
+	return new(ClustersModel).read(bind.ForPrior("Clusters"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *ClustersModel) Predict(fit *mcmc.Fit[ClustersDraw], seed uint64) (*predict.Draws[ClustersPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)

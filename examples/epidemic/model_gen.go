@@ -181,6 +181,12 @@ func (m *SIRModel) ForNewData(data SIRData) (*SIRModel, error) {
 	return new(SIRModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *SIRModel) ForPrior(data SIRData) (*SIRModel, error) {
+	return new(SIRModel).read(bind.ForPrior("SIR"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *SIRModel) Predict(fit *mcmc.Fit[SIRDraw], seed uint64) (*predict.Draws[SIRPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)

@@ -173,6 +173,12 @@ func (m *GPModel) ForNewData(data GPData) (*GPModel, error) {
 	return new(GPModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *GPModel) ForPrior(data GPData) (*GPModel, error) {
+	return new(GPModel).read(bind.ForPrior("GP"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *GPModel) Predict(fit *mcmc.Fit[GPDraw], seed uint64) (*predict.Draws[GPPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)

@@ -100,9 +100,9 @@ type ImputationModel struct {
 	yColumn                      []float64 // over N kept
 	xMissingWeights              []float64 // over N kept
 	xMissingColumn2              []float64 // over N kept
-	yPredictedColumn             []float64 // over N kept
-	yPredictedColumn2            []float64 // over N kept
-	yPredictedColumn3            []float64 // over N kept
+	xMissingColumn3              []float64 // over N kept
+	xMissingColumn4              []float64 // over N kept
+	xMissingColumn5              []float64 // over N kept
 	xMissingConstant             float64   // sum(0.9189385332046727*(x given == 0))
 	xMissingConstant2            float64   // sum(x given == 0)
 	xMissingTest2                []float64 // x given == 0 == 0, over N
@@ -119,12 +119,13 @@ type ImputationModel struct {
 	xMissingTest3                []float64 // x given == 0 != 0, over N
 	xPointwiseTest               []float64 // x given != 0, over N
 	xPredictedChosen             []float64 // where(x given != 0, x, NaN), over N
+	xMissingTest4                []float64 // x given == 0 != 0 == 0, over N
 	xMissingPresentPosition      []float64 // x_missing present.pos, over x_missing present
-	yPredictedColumnIndex        *vec.Index
+	xMissingColumnIndex          *vec.Index
 	xMissingPresentPositionIndex *vec.Index
-	yPredictedColumnIndex2       *vec.Index
+	xMissingColumnIndex2         *vec.Index
 	xMissingFloorIndex           *vec.Index
-	yPredictedColumnIndex3       *vec.Index
+	xMissingColumnIndex3         *vec.Index
 }
 
 // NewImputation checks and copies the data, and returns the model bound to it.
@@ -235,6 +236,12 @@ func (m *ImputationModel) GradientCost() float64 {
 // summaries of the fitted rows, such as the mean of a predictor, keep their values.
 func (m *ImputationModel) ForNewData(data ImputationData) (*ImputationModel, error) {
 	return new(ImputationModel).read(m.base.ForNewData(), data)
+}
+
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *ImputationModel) ForPrior(data ImputationData) (*ImputationModel, error) {
+	return new(ImputationModel).read(bind.ForPrior("Imputation"), data)
 }
 
 // Predict draws the observations once for each draw of the fit.
@@ -465,7 +472,7 @@ func (e *imputationEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept)
 		xMissingPicked := e.block[0][:hi-lo]
-		m.yPredictedColumnIndex.Gather(xMissingPicked, xMissingByGroup, lo)
+		m.xMissingColumnIndex.Gather(xMissingPicked, xMissingByGroup, lo)
 		xMissingProduct := e.block[0][:hi-lo]
 		vec.Mul(xMissingProduct, xMissingPicked, m.xMissingColumn[lo:hi])
 		xMissingResidual := e.block[0][:hi-lo]
@@ -510,7 +517,7 @@ func (e *imputationEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept2)
 		yPicked := e.block[1][:hi-lo]
-		m.yPredictedColumnIndex2.Gather(yPicked, xMissingByGroup, lo)
+		m.xMissingColumnIndex2.Gather(yPicked, xMissingByGroup, lo)
 		xMissing := e.block[1][:hi-lo]
 		vec.Mul(xMissing, m.yProduct[lo:hi], yPicked)
 		yChosen := e.block[1][:hi-lo]
@@ -559,7 +566,7 @@ func (e *imputationEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept)
 		xMissingPicked := e.block[0][:hi-lo]
-		m.yPredictedColumnIndex.Gather(xMissingPicked, xMissingByGroup, lo)
+		m.xMissingColumnIndex.Gather(xMissingPicked, xMissingByGroup, lo)
 		xMissingProduct := e.block[0][:hi-lo]
 		vec.Mul(xMissingProduct, xMissingPicked, m.xMissingColumn[lo:hi])
 		xMissingResidual := e.block[0][:hi-lo]
@@ -571,7 +578,7 @@ func (e *imputationEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		// Gradient in x_missing.
 		dXMissingProduct := e.block[0][:hi-lo]
 		vec.Mul(dXMissingProduct, m.xMissingColumn[lo:hi], xMissingResidual)
-		m.yPredictedColumnIndex.ScatterAdd(dXMissingByGroup, dXMissingProduct, lo)
+		m.xMissingColumnIndex.ScatterAdd(dXMissingByGroup, dXMissingProduct, lo)
 	}
 
 	// model.go:16, continued.
@@ -627,7 +634,7 @@ func (e *imputationEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept2)
 		yPicked := e.block[1][:hi-lo]
-		m.yPredictedColumnIndex2.Gather(yPicked, xMissingByGroup, lo)
+		m.xMissingColumnIndex2.Gather(yPicked, xMissingByGroup, lo)
 		xMissing := e.block[1][:hi-lo]
 		vec.Mul(xMissing, m.yProduct[lo:hi], yPicked)
 		yChosen := e.block[1][:hi-lo]
@@ -639,7 +646,7 @@ func (e *imputationEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		// Gradient in x_missing.
 		dXMissingProduct2 := e.block[3][:hi-lo]
 		vec.Mul(dXMissingProduct2, m.dXMissingProduct[lo:hi], yResidual)
-		m.yPredictedColumnIndex2.ScatterAdd(dXMissingByGroup2, dXMissingProduct2, lo)
+		m.xMissingColumnIndex2.ScatterAdd(dXMissingByGroup2, dXMissingProduct2, lo)
 		// Gradient in beta.
 		dot5, dot6, dot7 := vec.Dot3(yResidual, yResidual, m.yOnes[lo:hi], yProduct)
 		sumYResidualSquared += dot5
@@ -707,7 +714,7 @@ func (e *imputationEvaluator) Grad(q, grad []float64) {
 	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept)
 		dMuPicked := e.block[0][:hi-lo]
-		m.yPredictedColumnIndex.Gather(dMuPicked, dMuByGroup, lo)
+		m.xMissingColumnIndex.Gather(dMuPicked, dMuByGroup, lo)
 		dMuProduct := e.block[0][:hi-lo]
 		vec.Mul(dMuProduct, dMuPicked, m.xMissingColumn[lo:hi])
 		xMissingResidual := e.block[0][:hi-lo]
@@ -719,7 +726,7 @@ func (e *imputationEvaluator) Grad(q, grad []float64) {
 		// Gradient in x_missing.
 		dXMissingProduct := e.block[0][:hi-lo]
 		vec.Mul(dXMissingProduct, m.xMissingColumn[lo:hi], xMissingResidual)
-		m.yPredictedColumnIndex.ScatterAdd(dXMissingByGroup, dXMissingProduct, lo)
+		m.xMissingColumnIndex.ScatterAdd(dXMissingByGroup, dXMissingProduct, lo)
 	}
 
 	// Gradient in mu.
@@ -759,7 +766,7 @@ func (e *imputationEvaluator) Grad(q, grad []float64) {
 	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept2)
 		dXMissingPicked := e.block[1][:hi-lo]
-		m.yPredictedColumnIndex2.Gather(dXMissingPicked, dMuByGroup, lo)
+		m.xMissingColumnIndex2.Gather(dXMissingPicked, dMuByGroup, lo)
 		xMissing := e.block[1][:hi-lo]
 		vec.Mul(xMissing, m.yProduct[lo:hi], dXMissingPicked)
 		dXMissingChosen := e.block[1][:hi-lo]
@@ -770,7 +777,7 @@ func (e *imputationEvaluator) Grad(q, grad []float64) {
 		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -beta, dXMissingProduct2)
 		dXMissingProduct3 := e.block[2][:hi-lo]
 		vec.Mul(dXMissingProduct3, m.dXMissingProduct[lo:hi], yResidual)
-		m.yPredictedColumnIndex2.ScatterAdd(dXMissingByGroup2, dXMissingProduct3, lo)
+		m.xMissingColumnIndex2.ScatterAdd(dXMissingByGroup2, dXMissingProduct3, lo)
 		// Gradient in sigma.
 		dot5, dot6, dot7 := vec.Dot3(yResidual, m.yOnes[lo:hi], dXMissingProduct2, yResidual)
 		sumYOnesTimesYResidual += dot5
@@ -927,7 +934,7 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		xMissingPicked := e.block[1][:hi-lo]
-		m.yPredictedColumnIndex3.Gather(xMissingPicked, xMissingByGroup, lo)
+		m.xMissingColumnIndex3.Gather(xMissingPicked, xMissingByGroup, lo)
 		xMissing2 := e.block[1][:hi-lo]
 		vec.Weigh(xMissing2, m.xMissingColumn2[lo:hi], xMissingPicked)
 		xMissingResidual := e.block[1][:hi-lo]
@@ -940,7 +947,7 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 		vec.Weigh(dMuProduct, m.xMissingWeights[lo:hi], xMissingResidual)
 		dMuProduct2 := e.block[0][:hi-lo]
 		vec.Weigh(dMuProduct2, dMuProduct, m.xMissingColumn2[lo:hi])
-		m.yPredictedColumnIndex3.ScatterAdd(dMuByGroup, dMuProduct2, lo)
+		m.xMissingColumnIndex3.ScatterAdd(dMuByGroup, dMuProduct2, lo)
 		dMuSum += vec.Sum(dMuProduct)
 	}
 
@@ -997,7 +1004,7 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept2)
 		yPicked := e.block[0][:hi-lo]
-		m.yPredictedColumnIndex2.Gather(yPicked, xMissingByGroup, lo)
+		m.xMissingColumnIndex2.Gather(yPicked, xMissingByGroup, lo)
 		xMissing3 := e.block[0][:hi-lo]
 		vec.Weigh(xMissing3, m.yColumn[lo:hi], yPicked)
 		xMissing4 := e.block[0][:hi-lo]
@@ -1019,7 +1026,7 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 		vec.Weigh(dXMissing2, dXMissing, m.yColumn[lo:hi])
 		dMuProduct4 := e.block[2][:hi-lo]
 		vec.Weigh(dMuProduct4, dXMissing2, m.yColumn[lo:hi])
-		m.yPredictedColumnIndex2.ScatterAdd(dMuByGroup2, dMuProduct4, lo)
+		m.xMissingColumnIndex2.ScatterAdd(dMuByGroup2, dMuProduct4, lo)
 		// Gradient in alpha.
 		sumYOnesTimesYResidual += vec.Sum(yOnesTimesYResidual)
 		// Gradient in beta.
@@ -1344,6 +1351,16 @@ func (e *imputationEvaluator) Responses(out []float64) {
 	}
 }
 
+// Omitted marks, in a row, the elements that the data leaves out.
+func (e *imputationEvaluator) Omitted(out []float64) {
+	m := e.m
+	// model.go:16: x_missing ~ Normal(mu, tau)
+	outXMissing := m.at.xMissing.Row.Of(out)
+	for n := range m.sizeN {
+		outXMissing[n] = m.xMissingTest4[n]
+	}
+}
+
 // Work tells whether the rows are worth sharing among threads.
 func (e *imputationEvaluator) Work() (rows int, rowWork, otherWork float64) {
 	m := e.m
@@ -1443,9 +1460,9 @@ func (m *ImputationModel) prepare(b *bind.Binder) (err error) {
 	m.yColumn = m.yRows.Take(m.xMissingTest)
 	m.xMissingWeights = m.xMissingRows2.Add(m.xMissingTest)
 	m.xMissingColumn2 = m.xMissingRows2.Take(m.xMissingTest)
-	m.yPredictedColumn = m.xMissingRows.Take(m.xMissingFloor)
-	m.yPredictedColumn2 = m.yRows.Take(m.xMissingFloor)
-	m.yPredictedColumn3 = m.xMissingRows2.Take(m.xMissingFloor)
+	m.xMissingColumn3 = m.xMissingRows.Take(m.xMissingFloor)
+	m.xMissingColumn4 = m.yRows.Take(m.xMissingFloor)
+	m.xMissingColumn5 = m.xMissingRows2.Take(m.xMissingFloor)
 	return nil
 }
 
@@ -1463,6 +1480,7 @@ func (m *ImputationModel) prepare2(b *bind.Binder) (err error) {
 	m.xMissingTest3 = vec.Make(m.sizeN)
 	m.xPointwiseTest = vec.Make(m.sizeN)
 	m.xPredictedChosen = vec.Make(m.sizeN)
+	m.xMissingTest4 = vec.Make(m.sizeN)
 	m.xMissingPresentPosition = vec.Make(m.sizeXMissingPresent)
 	byGroup := vec.Make(m.sizeXMissingPresentPadded)
 	m.xMissingConstant = 0.0
@@ -1480,6 +1498,7 @@ func (m *ImputationModel) prepare2(b *bind.Binder) (err error) {
 		m.xMissingTest3[n] = special.Bool(m.xMissingTest[n] != 0)
 		m.xPointwiseTest[n] = special.Bool(m.xGiven[n] != 0)
 		m.xPredictedChosen[n] = special.Where(m.xPointwiseTest[n], m.x[n], math.NaN())
+		m.xMissingTest4[n] = special.Bool(m.xMissingTest3[n] == 0)
 	}
 	m.dTauConstant = -m.xMissingConstant2 + sum
 	for n2 := range m.sizeNKept2 {
@@ -1505,18 +1524,18 @@ func (m *ImputationModel) prepare2(b *bind.Binder) (err error) {
 
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *ImputationModel) layOut(b *bind.Binder) (err error) {
-	m.yPredictedColumnIndex = bind.Index(m.yPredictedColumn, m.sizeXMissingPresentPadded)
+	m.xMissingColumnIndex = bind.Index(m.xMissingColumn3, m.sizeXMissingPresentPadded)
 	m.xMissingPresentPositionIndex = bind.Index(m.xMissingPresentPosition, m.sizeXMissingPresentPadded)
-	m.yPredictedColumnIndex2 = bind.Index(m.yPredictedColumn2, m.sizeXMissingPresentPadded)
+	m.xMissingColumnIndex2 = bind.Index(m.xMissingColumn4, m.sizeXMissingPresentPadded)
 	m.xMissingFloorIndex = bind.Index(m.xMissingFloor, m.sizeXMissingPresentPadded)
-	m.yPredictedColumnIndex3 = bind.Index(m.yPredictedColumn3, m.sizeXMissingPresentPadded)
+	m.xMissingColumnIndex3 = bind.Index(m.xMissingColumn5, m.sizeXMissingPresentPadded)
 	m.xMissingRows = nil
 	m.yRows = nil
 	m.xRows = nil
 	m.xMissingRows2 = nil
-	m.yPredictedColumn = nil
-	m.yPredictedColumn2 = nil
-	m.yPredictedColumn3 = nil
+	m.xMissingColumn3 = nil
+	m.xMissingColumn4 = nil
+	m.xMissingColumn5 = nil
 	m.xMissingPresentPosition = nil
 	b.Shrunk("x_missing", true, m.sizeN, m.sizeNKept)
 	b.Shrunk("y", true, m.sizeN, m.sizeNKept2)

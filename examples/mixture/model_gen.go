@@ -228,6 +228,12 @@ func (m *MixtureModel) ForNewData(data MixtureData) (*MixtureModel, error) {
 	return new(MixtureModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *MixtureModel) ForPrior(data MixtureData) (*MixtureModel, error) {
+	return new(MixtureModel).read(bind.ForPrior("Mixture"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *MixtureModel) Predict(fit *mcmc.Fit[MixtureDraw], seed uint64) (*predict.Draws[MixturePrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)

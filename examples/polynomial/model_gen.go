@@ -191,6 +191,12 @@ func (m *PolynomialModel) ForNewData(data PolynomialData) (*PolynomialModel, err
 	return new(PolynomialModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *PolynomialModel) ForPrior(data PolynomialData) (*PolynomialModel, error) {
+	return new(PolynomialModel).read(bind.ForPrior("Polynomial"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *PolynomialModel) Predict(fit *mcmc.Fit[PolynomialDraw], seed uint64) (*predict.Draws[PolynomialPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)

@@ -192,6 +192,12 @@ func (m *RadonModel) ForNewData(data RadonData) (*RadonModel, error) {
 	return new(RadonModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *RadonModel) ForPrior(data RadonData) (*RadonModel, error) {
+	return new(RadonModel).read(bind.ForPrior("Radon"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *RadonModel) Predict(fit *mcmc.Fit[RadonDraw], seed uint64) (*predict.Draws[RadonPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)

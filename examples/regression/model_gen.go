@@ -178,6 +178,12 @@ func (m *RegressionModel) ForNewData(data RegressionData) (*RegressionModel, err
 	return new(RegressionModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *RegressionModel) ForPrior(data RegressionData) (*RegressionModel, error) {
+	return new(RegressionModel).read(bind.ForPrior("Regression"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *RegressionModel) Predict(fit *mcmc.Fit[RegressionDraw], seed uint64) (*predict.Draws[RegressionPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)

@@ -173,6 +173,12 @@ func (m *SchoolsModel) ForNewData(data SchoolsData) (*SchoolsModel, error) {
 	return new(SchoolsModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *SchoolsModel) ForPrior(data SchoolsData) (*SchoolsModel, error) {
+	return new(SchoolsModel).read(bind.ForPrior("Schools"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *SchoolsModel) Predict(fit *mcmc.Fit[SchoolsDraw], seed uint64) (*predict.Draws[SchoolsPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
@@ -785,6 +791,7 @@ func (m *SchoolsModel) prepare(b *bind.Binder) (err error) {
 
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *SchoolsModel) layOut(b *bind.Binder) (err error) {
+	b.Units("J")
 	m.at.mu = b.Param("mu", bind.CanDraw, 1)
 	b.Prior("model.go:13", "Normal(0, 5)", "real")
 	m.at.tau = b.Param("tau", bind.CanDraw|bind.Constrained, 1)

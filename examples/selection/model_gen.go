@@ -203,6 +203,12 @@ func (m *SelectionModel) ForNewData(data SelectionData) (*SelectionModel, error)
 	return new(SelectionModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *SelectionModel) ForPrior(data SelectionData) (*SelectionModel, error) {
+	return new(SelectionModel).read(bind.ForPrior("Selection"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *SelectionModel) Predict(fit *mcmc.Fit[SelectionDraw], seed uint64) (*predict.Draws[SelectionPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)

@@ -195,6 +195,12 @@ func (m *SurvivalModel) ForNewData(data SurvivalData) (*SurvivalModel, error) {
 	return new(SurvivalModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *SurvivalModel) ForPrior(data SurvivalData) (*SurvivalModel, error) {
+	return new(SurvivalModel).read(bind.ForPrior("Survival"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *SurvivalModel) Predict(fit *mcmc.Fit[SurvivalDraw], seed uint64) (*predict.Draws[SurvivalPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)

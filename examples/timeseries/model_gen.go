@@ -164,6 +164,12 @@ func (m *LocalLevelModel) ForNewData(data LocalLevelData) (*LocalLevelModel, err
 	return new(LocalLevelModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *LocalLevelModel) ForPrior(data LocalLevelData) (*LocalLevelModel, error) {
+	return new(LocalLevelModel).read(bind.ForPrior("LocalLevel"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *LocalLevelModel) Predict(fit *mcmc.Fit[LocalLevelDraw], seed uint64) (*predict.Draws[LocalLevelPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)

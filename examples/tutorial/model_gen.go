@@ -191,6 +191,12 @@ func (m *FarmsModel) ForNewData(data FarmsData) (*FarmsModel, error) {
 	return new(FarmsModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *FarmsModel) ForPrior(data FarmsData) (*FarmsModel, error) {
+	return new(FarmsModel).read(bind.ForPrior("Farms"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *FarmsModel) Predict(fit *mcmc.Fit[FarmsDraw], seed uint64) (*predict.Draws[FarmsPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
@@ -1200,6 +1206,12 @@ func (m *PooledModel) GradientCost() float64 {
 // summaries of the fitted rows, such as the mean of a predictor, keep their values.
 func (m *PooledModel) ForNewData(data PooledData) (*PooledModel, error) {
 	return new(PooledModel).read(m.base.ForNewData(), data)
+}
+
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *PooledModel) ForPrior(data PooledData) (*PooledModel, error) {
+	return new(PooledModel).read(bind.ForPrior("Pooled"), data)
 }
 
 // Predict draws the observations once for each draw of the fit.

@@ -121,7 +121,11 @@ func (m *model) declareData() []jen.Code {
 		}
 	}
 	for _, in := range m.plan.NewData.Optional {
-		code = append(code, binder("Response", jen.Lit(in.Name)))
+		method := "Response"
+		if slices.Contains(m.plan.NewData.Summarised, in) {
+			method = "SummarisedResponse"
+		}
+		code = append(code, binder(method, jen.Lit(in.Name)))
 	}
 	for _, name := range m.Externals {
 		code = append(code, binder("Function", jen.Lit(name), m.given(name).Dot("Value").Op("!=").Nil()))

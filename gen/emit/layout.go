@@ -10,12 +10,23 @@ import (
 	"github.com/mcgen-dev/mcgen/ir"
 )
 
+var guardMethods = [...]string{
+	plan.SameGroups: "SameGroups", plan.SameOrder: "SameOrder", plan.SameColumns: "SameColumns", plan.SameCount: "SameCount",
+	plan.SameRows: "SameRows", plan.LeadingRows: "LeadingRows",
+}
+
 // layOut is the last part of binding.
 func (m *model) layOut() []jen.Code {
 	var code []jen.Code
 	for _, guard := range m.plan.NewData.Guards {
 		args := append(dimNames(guard.Dims...), jen.Lit(guard.Term.Name), jen.Lit(guard.Term.Pos.String()))
-		code = append(code, orReturn(jen.Err().Op(":=").Add(binder(guard.Method, args...))))
+		for _, in := range guard.Fields {
+			args = append(args, jen.Lit(in.Name))
+		}
+		code = append(code, orReturn(jen.Err().Op(":=").Add(binder(guardMethods[guard.Kind], args...))))
+	}
+	for _, d := range m.plan.NewData.Units {
+		code = append(code, binder("Units", jen.Lit(d.Name)))
 	}
 	for _, index := range m.loops.Indexes {
 		code = append(code, jen.Id("m").Dot(m.indexes[index]).Op("=").
@@ -69,7 +80,7 @@ func (m *model) place(method, name string, axes []*ir.Dim, t traits, free ...jen
 
 func (m *model) placeParam(p *ir.Param) []jen.Code {
 	t := traits{"Tunable": p.Family != nil, "Integer": p.Discrete(), "Vanishes": p.Exists != nil, "CanDraw": p.Draw != nil,
-		"Constrained": p.Support != ir.RealLine && !p.Discrete(), "Imputed": slices.Contains(m.plan.NewData.Imputed, p)}
+		"Constrained": p.Support != ir.RealLine && !p.Discrete(), "ZeroSum": p.ZeroSum, "Imputed": slices.Contains(m.plan.NewData.Imputed, p)}
 	prior := []jen.Code{jen.Lit(p.Pos.String()), jen.Lit(p.Distribution), jen.Lit(p.Support)}
 	return append(m.place("Param", p.Name, p.Value.Axes, t, m.count(p.Free.Axes).code),
 		binder("Prior", append(prior, dimNames(ir.Dims(p.Axes).Without(p.Over...)...)...)...))

@@ -83,6 +83,8 @@ func (m *model) simulationMethods() []jen.Code {
 		m.method("ForNewData", "returns the model bound to new rows, to predict them. Responses may be left out, "+
 			"and summaries of the fitted rows, such as the mean of a predictor, keep their values.", m.dataParameter()).
 			Params(m.boundResults()...).Add(returns(m.bound(base("ForNewData")))),
+		m.method("ForPrior", "returns the model bound to data that may leave out the responses, for PredictPrior alone. It may be called on nil.", m.dataParameter()).
+			Params(m.boundResults()...).Add(returns(m.bound(jen.Qual(bindPath, "ForPrior").Call(jen.Lit(m.Name))))),
 		m.method("Predict", "draws the observations once for each draw of the fit.", fit, jen.Add(seed).Uint64()).
 			Params(drawsOf(prediction), jen.Error()).Add(predict("Posterior", trace, seed, convert)),
 		m.method("PredictPrior", "draws the parameters from their priors, and the observations given each draw.", jen.Id("draws").Int(), jen.Add(seed).Uint64()).

@@ -47,6 +47,7 @@ var signatures = map[plan.Kind]signature{
 	plan.DrawObserved: {pointers: []string{"r"}, pointee: generator, vectors: []string{"row", "out"}, cleared: "out", summary: "draws every observation."},
 	plan.Pointwise:    {vectors: []string{"row", "out"}, cleared: "out", summary: "gives the log likelihood of each observation."},
 	plan.Responses:    {vectors: []string{"out"}, cleared: "out", summary: "gives what was observed."},
+	plan.Omitted:      {vectors: []string{"out"}, summary: "marks, in a row, the elements that the data leaves out."},
 	plan.Active:       {vectors: []string{"mask"}, cleared: "mask", summary: "marks the entries of the unconstrained vector that exist."},
 	plan.Piece:        {pointers: []string{"f"}, pointee: jen.Qual(jumpPath, "Frame")},
 }

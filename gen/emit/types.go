@@ -103,9 +103,12 @@ func (m *model) variables() []structField {
 	return fields
 }
 
-// predictions lists the observations.
+// predictions lists the observations that can be drawn.
 func (m *model) predictions() (fields []structField) {
 	for _, t := range plan.Observations(m.Model) {
+		if t.Draw == nil {
+			continue
+		}
 		f := numbers(t.Name, t.Integer, t.Axes)
 		if f.span = plan.PredictedName(t); strings.ContainsAny(t.Name, `,"\`+"`") || oneLine(t.Name) != t.Name {
 			f.tags = map[string]string{"json": m.observationFields[t.Name]}

@@ -8,35 +8,49 @@ import (
 
 // A Guard refuses new data that would change what an observation means.
 type Guard struct {
-	Method string // of bind.Binder
+	Kind   GuardKind
 	Dims   []*ir.Dim
 	Term   *ir.Term
+	Fields []*ir.Input // the data by which rows are recognised
 }
+
+// A GuardKind says what must stay as it was in the fit.
+type GuardKind int
+
+// The kinds of guard.
+const (
+	SameGroups  GuardKind = iota // parameters are reduced over all the groups
+	SameOrder                    // the groups' positions are read
+	SameColumns                  // data is reduced along one dim of a table
+	SameCount                    // the number of rows meets a kept sum
+	SameRows                     // a parameter runs along one side of a table
+	LeadingRows                  // a parameter runs along rows that depend on each other, to which more may be added
+)
 
 func (p *Plan) guards(rows, groups ir.Dims) (found []Guard) {
 	for _, t := range Observations(p.Model) {
-		add := func(method string, dims ...*ir.Dim) {
-			if !slices.ContainsFunc(found, func(g Guard) bool { return g.Method == method && slices.Equal(g.Dims, dims) }) {
-				found = append(found, Guard{method, dims, t})
+		add := func(kind GuardKind, dims ...*ir.Dim) {
+			if !slices.ContainsFunc(found, func(g Guard) bool { return g.Kind == kind && slices.Equal(g.Dims, dims) }) {
+				found = append(found, Guard{Kind: kind, Dims: dims, Term: t})
 			}
 		}
 		for _, n := range ir.Reach(t.LogProb) {
 			if !n.Static() {
 				for _, d := range pooled(n, rows, groups) {
-					add("SameGroups", d)
+					add(SameGroups, d)
 				}
 			} else if over, left := rows.Shared(n.Axes...), rows.Shared(n.Dims...); n.Op.Reduces() && len(over) > 0 && len(left) > 0 {
 				table := over.With(left...)
 				for _, d := range unfixed(table).Without(p.rowsOf(table)) {
-					add("SameColumns", p.rowsOf(table), d)
+					add(SameColumns, p.rowsOf(table), d)
 				}
 			}
 		}
-		for _, d := range p.ordered(t).Shared(groups...) {
-			add("SameOrder", d)
+		for _, d := range p.ordered(t.LogProb).Shared(groups...) {
+			add(SameOrder, d)
 		}
 		for _, d := range p.NewData.countedBesideSums(t.LogProb).Shared(rows...) {
-			add("SameCount", d)
+			add(SameCount, d)
 		}
 	}
 	return found
@@ -69,9 +83,9 @@ func (d NewData) countedBesideSums(root *ir.Node) (found ir.Dims) {
 	return found
 }
 
-// ordered lists the dims whose order an observation depends on: it reads positions as numbers, or scans along them.
-func (p *Plan) ordered(t *ir.Term) (found ir.Dims) {
-	roots := []*ir.Node{t.LogProb}
+// ordered lists the dims whose order densities depend on: they read positions as numbers, or scan along them.
+func (p *Plan) ordered(densities ...*ir.Node) (found ir.Dims) {
+	roots := slices.Clone(densities)
 	for _, param := range p.Model.Params {
 		if param.When != nil {
 			roots = append(roots, param.When)

@@ -13,6 +13,10 @@ type NewData struct {
 	Kept map[*ir.Node]bool
 	// Optional lists the data that only responses read.
 	Optional []*ir.Input
+	// Summarised lists the data with a kept summary that more than the responses read.
+	Summarised []*ir.Input
+	// Units lists the exchangeable rows that have parameters of their own, which new rows do not inherit.
+	Units []*ir.Dim
 	// Guards lists what new data must leave as it was.
 	Guards []Guard
 	// Imputed lists the parameters that stand for missing data, and so say nothing of new rows.
@@ -21,7 +25,7 @@ type NewData struct {
 
 func (p *Plan) planNewData() {
 	m := p.Model
-	var sizes, predictors, responses, all []*ir.Node
+	var sizes, predictors, responses, derived, all []*ir.Node
 	for _, d := range m.Graph.Dims {
 		if d.Size != nil {
 			sizes = append(sizes, d.Size)
@@ -40,17 +44,27 @@ func (p *Plan) planNewData() {
 		all = append(all, t.LogProb)
 	}
 	for _, d := range m.Deterministics {
-		all = append(all, d.Value)
+		derived = append(derived, d.Value)
 	}
-	groups := groupDims(m, responses).Without(rows...)
-	p.NewData.Kept = p.summaries(slices.Concat(predictors, responses, all), sizes, rows, groups)
+	indexed := groupDims(m, responses)
+	groups := indexed.Without(rows...)
+	p.NewData.Kept = p.summaries(slices.Concat(predictors, responses, all, derived), sizes, rows, groups)
 	p.NewData.Guards = p.guards(rows, groups)
-	p.NewData.Imputed = slices.DeleteFunc(slices.Clone(m.Params), func(param *ir.Param) bool { return !imputes(param, rows) })
+	p.NewData.Imputed = slices.DeleteFunc(slices.Clone(m.Params), func(param *ir.Param) bool {
+		// A group keeps its identity in new data, and so what was learnt of its gaps.
+		return !imputes(param, rows) || len(param.Axes) > 0 && len(unfixed(param.Axes).Without(indexed...)) == 0 && len(indexed.Shared(param.Axes...)) > 0
+	})
+	p.planRows(rows, indexed)
 
 	needed := p.NewData.Reads(slices.Concat(predictors, sizes)...)
 	for _, in := range p.NewData.Reads(responses...) {
 		if !slices.Contains(needed, in) && len(in.Axes) > 0 {
 			p.NewData.Optional = append(p.NewData.Optional, in)
+		}
+	}
+	for _, n := range ir.Walk(slices.Concat(predictors, derived), p.NewData.argsUnlessKept) {
+		if p.NewData.Kept[n] {
+			p.NewData.Summarised = append(p.NewData.Summarised, NewData{}.Reads(n)...)
 		}
 	}
 }

@@ -74,6 +74,7 @@ const (
 	DrawObserved  Kind = "DrawObserved"
 	Pointwise     Kind = "Pointwise"
 	Responses     Kind = "Responses" // the observed values, laid out as DrawObserved's
+	Omitted       Kind = "Omitted"   // only if a ParamIf's condition is data
 	Active        Kind = "Active"
 	Piece         Kind = "Piece" // one of the small programs of package jump
 )
@@ -83,7 +84,7 @@ func (k Kind) Hot() bool { return k == LogProb || k == LogProbGrad || k == Grad 
 
 // Plain reports whether the program is left as plain loops, which read best, since it is not run often or draws at random.
 func (k Kind) Plain() bool {
-	return slices.Contains([]Kind{LogDensity, FromRow, Derive, DrawParams, DrawObserved, Responses}, k)
+	return slices.Contains([]Kind{LogDensity, FromRow, Derive, DrawParams, DrawObserved, Responses, Omitted}, k)
 }
 
 // A Program adds up some terms and writes some outputs.

@@ -8,9 +8,13 @@ import (
 	"github.com/mcgen-dev/mcgen/ir"
 )
 
-// simulation lists the programs of a target.Simulator, and the one that lays out the responses.
+// simulation lists the programs of a target.Simulator, and those that lay out what the data settles.
 func simulation(m *ir.Model) []*Program {
-	return []*Program{derive(m), drawParams(m), drawObserved(m), pointwise(m), responses(m)}
+	programs := []*Program{derive(m), drawParams(m), drawObserved(m), pointwise(m), responses(m)}
+	if p := omitted(m); len(p.Outputs) > 0 {
+		programs = append(programs, p)
+	}
+	return programs
 }
 
 // Observations lists the model's likelihoods.
@@ -111,6 +115,16 @@ func responses(m *ir.Model) *Program {
 			when = nil
 		}
 		b.Outputs = append(b.Outputs, Output{fmt.Sprintf("%s: %s", t.Pos, t.Response), orNaN(m, when, t.Observed), predictedSlot(t)})
+	}
+	return b.Program
+}
+
+func omitted(m *ir.Model) *Program {
+	b := newBuilder(m, Omitted)
+	for _, p := range m.Params {
+		if p.When != nil && p.When.Static() {
+			b.Outputs = append(b.Outputs, Output{label(&p.Term), ir.Apply(ir.Eq, p.When, p.When.Num(0)), rowSlot("out", p)})
+		}
 	}
 	return b.Program
 }

@@ -65,6 +65,7 @@ func (m *Model) param(v variable, prior Dist, over []Dim) Expr {
 	if s, ok := l.support.(simplex); ok {
 		p.Simplex = s.d == over[len(over)-1]
 	}
+	_, p.ZeroSum = l.support.(zeroSum)
 	p.checkVanishing()
 	x = Where(v.cond, x, 0)
 	if p.Discrete() {

@@ -39,6 +39,7 @@ type dim struct {
 	origin  string // what fixed the size, as a clause; empty while it is unknown
 	free    bool   // the data alone decides the size
 	derived bool   // the model computes the size
+	fitted  bool   // new data says nothing of it, so it is as in the fit
 
 	labels    []string
 	positions map[string]int // of the labels

@@ -59,6 +59,8 @@ func (m *Model) Info() *target.Info {
 	for i, p := range info.Potentials {
 		info.Potentials[i].Params = slices.Clone(p.Params)
 	}
+	info.NewUnits = slices.Clone(info.NewUnits)
+	m.markOmitted(info.Variables[:m.params])
 	if len(info.Observations) == 0 {
 		return &info
 	}
@@ -72,6 +74,23 @@ func (m *Model) Info() *target.Info {
 		}
 	}
 	return &info
+}
+
+func (m *Model) markOmitted(params []target.Declared) {
+	marks := m.newRow()
+	m.borrow(marks, func(e Evaluator) {
+		if e, ok := e.(interface{ Omitted(marks []float64) }); ok {
+			e.Omitted(marks)
+		}
+	})
+	for i, v := range params {
+		if own := v.Row.Of(marks); slices.Contains(own, 1) {
+			params[i].Omitted = make([]bool, len(own))
+			for k, mark := range own {
+				params[i].Omitted[k] = mark == 1
+			}
+		}
+	}
 }
 
 func cloned(v target.Variable) target.Variable {

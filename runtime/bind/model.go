@@ -19,8 +19,9 @@ type Model struct {
 	rewrites  []string
 	info      target.Info // less the layout of its variables
 	summaries []summary
-	fitted    *Model     // the one that this is for new data of, if any
-	spare     *sync.Pool // of Evaluators
+	rowData   map[string][]float64 // the fields by which new data's rows are recognised
+	fitted    *Model               // the one that this is for new data of, if any
+	spare     *sync.Pool           // of Evaluators
 }
 
 // An Evaluator is what a generated model's evaluator offers to Model.
@@ -48,6 +49,7 @@ const (
 	Constrained
 	CanDraw
 	Imputed
+	ZeroSum
 	Plain Traits = 0
 )
 
@@ -68,7 +70,7 @@ func (b *Binder) place(name string, traits Traits, free int, over []string) targ
 	v.Deterministic, v.Free = len(m.variables) >= m.params, target.Span{Start: m.free, End: m.free + free}
 	m.variables, m.free = append(m.variables, v), v.Free.End
 	m.info.Variables = append(m.info.Variables,
-		target.Declared{Constrained: traits&Constrained != 0, CanDraw: traits&CanDraw != 0, Imputed: traits&Imputed != 0})
+		target.Declared{Constrained: traits&Constrained != 0, CanDraw: traits&CanDraw != 0, Imputed: traits&Imputed != 0, ZeroSum: traits&ZeroSum != 0})
 	m.info.Variables[len(m.variables)-1].Name = name
 	return v
 }

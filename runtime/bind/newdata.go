@@ -23,10 +23,24 @@ func (m *Model) ForNewData() *Binder {
 	return b
 }
 
+// ForPrior starts to bind the named model to rows that have no fit behind them.
+func ForPrior(name string) *Binder {
+	b := New(name)
+	b.model.info.ForNewData, b.model.info.PriorOnly = true, true
+	return b
+}
+
 // Response marks a field that new data may leave out. It then reads as 0.
 func (b *Binder) Response(name string) {
 	in := b.inputs[name]
-	in.absent = b.fitted != nil && in.values.IsNil()
+	in.absent = b.model.info.ForNewData && in.values.IsNil()
+}
+
+// SummarisedResponse is Response for a field whose summary the model reads, so that only a fit can stand in for it.
+func (b *Binder) SummarisedResponse(name string) {
+	if b.fitted != nil {
+		b.Response(name)
+	}
 }
 
 // Has reports whether all the fields were given.
@@ -42,6 +56,7 @@ func (b *Binder) borrowSizes() {
 	for _, d := range b.order {
 		if old := b.fitted.dims[d.name]; d.origin == "" && !d.derived {
 			d.size, d.origin, d.labels = old.size, "it is "+number(float64(old.size))+" in the fitted data", old.labels
+			d.fitted = true
 		}
 	}
 }

@@ -40,16 +40,20 @@ type posterior struct {
 	forNewData func(paths []string) (target.Described, error)
 }
 
-// A binder decodes data files and binds them to a model.
-type binder func(files []dataset.File) (posterior, error)
+// A binder decodes data files and binds them to a model. The prior needs no responses.
+type binder func(files []dataset.File, forPrior bool) (posterior, error)
 
 func binderFor[Data, Draw any, Model mcmc.Model[Draw]](bind func(Data) (Model, error)) binder {
-	return func(files []dataset.File) (posterior, error) {
+	return func(files []dataset.File, forPrior bool) (posterior, error) {
 		var data Data
 		if err := dataset.Decode(&data, files...); err != nil {
 			return posterior{}, err
 		}
-		model, err := bind(data)
+		construct := bind
+		if generated, ok := any(*new(Model)).(interface{ ForPrior(Data) (Model, error) }); ok && forPrior {
+			construct = generated.ForPrior
+		}
+		model, err := construct(data)
 		if err != nil {
 			return posterior{}, err
 		}

@@ -80,7 +80,7 @@ func openFit(dir string, bind binder) (fit savedFit, err error) {
 	if err != nil {
 		return fit, err
 	}
-	bound, err := bind([]dataset.File{data})
+	bound, err := bind([]dataset.File{data}, false)
 	if err != nil {
 		return fit, fmt.Errorf("the data stored in %s, for %s, do not suit this model: %w", dir, saved.Model, err)
 	}

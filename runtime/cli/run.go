@@ -58,7 +58,7 @@ func (c command) run(ctx context.Context, program string, args []string, bind bi
 	if err != nil {
 		return err
 	}
-	model, err := bind(files)
+	model, err := bind(files, c.prior)
 	if err != nil {
 		if len(c.data) == 0 {
 			return fmt.Errorf("%w\ngive the data with --data FILE", err)

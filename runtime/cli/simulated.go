@@ -40,6 +40,7 @@ func (c command) simulatePrior(bound posterior, seed uint64) error {
 	if !c.quiet || !c.set.Changed("seed") {
 		fmt.Fprintf(c.stderr, "Simulated the prior of %s: %d draws, seed %d\n", model.Name(), draws, seed)
 	}
+	c.noteUndrawn(observed.Table)
 	if c.out != "" {
 		if err := os.MkdirAll(c.out, 0o777); err != nil {
 			return err
@@ -52,6 +53,12 @@ func (c command) simulatePrior(bound posterior, seed uint64) error {
 		_, err = fmt.Fprintf(c.stdout, "%v\n\n%v\n", params.Summary(), observed.Summary())
 	}
 	return err
+}
+
+func (c command) noteUndrawn(table *predict.Table) {
+	for _, o := range table.Undrawn() {
+		fmt.Fprintf(c.stderr, "note: %s: %q is not simulated, since its likelihood, %s, has no way to draw\n", o.Source, o.Name, o.Distribution)
+	}
 }
 
 // writeSimulated writes tables of equal length side by side, as Stan CSV.

@@ -48,7 +48,7 @@ func (t *Trace) Spread(draws int) (*Trace, error) {
 // checkFittable refuses a model that is bound to new rows.
 func checkFittable(model target.Model) error {
 	if described, ok := model.(target.Described); ok && described.Info().ForNewData {
-		return fmt.Errorf("this %s comes from ForNewData, and is for prediction only; to fit the new data, give it to New%[1]s", model.Name())
+		return fmt.Errorf("this %s comes from ForNewData or ForPrior, and is for prediction only; to fit the new data, give it to New%[1]s", model.Name())
 	}
 	return nil
 }

@@ -33,6 +33,7 @@ type Table struct {
 	variables    []target.Variable
 	draws, width int
 	values       []float64
+	undrawn      []target.Observation
 }
 
 func newTable(variables []target.Variable, draws int) (*Table, error) {
@@ -50,6 +51,9 @@ func (t *Table) Len() int { return t.draws }
 
 // Variables lists what was drawn, and the places in a row.
 func (t *Table) Variables() []target.Variable { return slices.Clone(t.variables) }
+
+// Undrawn lists the observations whose likelihood has no way to draw. They are NaN in the rows, and in no typed draw or summary.
+func (t *Table) Undrawn() []target.Observation { return slices.Clone(t.undrawn) }
 
 // Rows yields every draw as a row. Do not modify them.
 func (t *Table) Rows() iter.Seq[[]float64] {

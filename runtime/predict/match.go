@@ -3,16 +3,15 @@ package predict
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
-// match finds each element of a parameter among the kept variables of a fit. It fails
-// if some are not there, and drawing them from the prior would be wrong.
-func match(info *target.Info, v target.Declared, kept []target.Variable) ([]int, error) {
+// match finds each element of a parameter, which the fit declares as fitted, among its kept variables.
+// It fails if some are not there, and drawing them from the prior would be wrong.
+func match(info *target.Info, v, fitted target.Declared, kept []target.Variable) ([]int, error) {
 	from := slices.Repeat([]int{unmatched}, v.Row.Len())
-	if len(from) > 0 && (!v.Imputed || !info.ForNewData) {
+	if len(from) > 0 && inherits(info, v) {
 		i := slices.IndexFunc(kept, func(k target.Variable) bool { return k.Name == v.Name })
 		if i < 0 {
 			return nil, fmt.Errorf("the fit did not keep the parameter %s, and every parameter is needed; fit again and keep it", v.Name)
@@ -20,6 +19,16 @@ func match(info *target.Info, v target.Declared, kept []target.Variable) ([]int,
 		var err error
 		if from, err = matchElements(v, kept[i]); err != nil {
 			return nil, err
+		}
+		for e, place := range from {
+			if place != unmatched && fitted.Omits(place-kept[i].Row.Start) {
+				from[e] = unmatched
+			}
+		}
+	}
+	for e := range from {
+		if v.Omits(e) {
+			from[e] = omitted
 		}
 	}
 	fresh := slices.Index(from, unmatched)
@@ -35,6 +44,14 @@ func match(info *target.Info, v target.Declared, kept []target.Variable) ([]int,
 		}
 	}
 	return from, nil
+}
+
+// inherits reports whether any element of v can be one that was fitted. Only labels can say so of a gap or of a row's own effect.
+func inherits(info *target.Info, v target.Declared) bool {
+	if v.Imputed && info.ForNewData {
+		return len(v.Axes) > 0 && !slices.ContainsFunc(v.Axes, func(a target.Axis) bool { return a.Labels == nil })
+	}
+	return !slices.ContainsFunc(v.Axes, func(a target.Axis) bool { return slices.Contains(info.NewUnits, a.Name) })
 }
 
 func matchElements(v target.Declared, fitted target.Variable) ([]int, error) {
@@ -74,12 +91,9 @@ func checkTied(v target.Declared, axis, fitted target.Axis, positions []int) err
 		return fmt.Errorf("%s: %q is new to %s, and %s cannot be drawn for it alone: its prior, %s, ties the elements along %[3]s together",
 			v.Source, axis.Label(i), axis.Name, v.Name, v.Definition)
 	}
-	if whole := axis.Size == fitted.Size && slices.IsSorted(positions); !whole && v.Constrained && !strings.HasPrefix(v.Support, zeroSum) {
+	if whole := axis.Size == fitted.Size && slices.IsSorted(positions); !whole && v.Constrained && !v.ZeroSum {
 		return fmt.Errorf("%s: the support of %s (%s) needs all %d fitted positions of %s, in their order; give the new data the same",
 			v.Source, v.Name, v.Support, fitted.Size, axis.Name)
 	}
 	return nil
 }
-
-// zeroSum begins the support of group effects that add up to 0, each of which means the same without the others.
-const zeroSum = "sums to 0"

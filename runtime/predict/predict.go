@@ -18,19 +18,21 @@ import (
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
-// Posterior draws every observation of the model once for each draw of a fit.
+// Posterior draws every observation that can be drawn, once for each draw of a fit.
 // The model is the fitted one, or comes from its ForNewData.
 func Posterior[T any](model target.Described, trace *mcmc.Trace, seed uint64, convert func(row []float64) T) (*Draws[T], error) {
-	if len(model.Info().Observations) == 0 {
+	info := model.Info()
+	if len(info.Observations) == 0 {
 		return nil, fmt.Errorf("the model %s observes nothing, so there is nothing to predict", model.Name())
 	}
-	if err := checkLikelihoods(model.Info()); err != nil {
-		return nil, fmt.Errorf("cannot predict from %s: %w", model.Name(), err)
+	if o := info.Observations[0]; len(undrawn(info)) == len(info.Observations) {
+		return nil, fmt.Errorf("cannot predict from %s: %s: the likelihood of %q, %s, has no way to draw", model.Name(), o.Source, o.Name, o.Distribution)
 	}
-	table, err := tabulate(model, trace, seed, predicted(model.Info()), (*simulator).drawObserved)
+	table, err := tabulate(model, trace, seed, predicted(info), (*simulator).drawObserved)
 	if err != nil {
 		return nil, err
 	}
+	table.undrawn = undrawn(info)
 	return &Draws[T]{table, convert}, nil
 }
 
@@ -89,7 +91,7 @@ func Prior[D, T any](model target.Described, draws int, seed uint64, draw func(r
 		return nil, nil, fmt.Errorf("the number of draws is %d, but must be at least 1", draws)
 	}
 	info := model.Info()
-	if err := errors.Join(checkPriors(info), checkLikelihoods(info)); err != nil {
+	if err := checkPriors(info); err != nil {
 		return nil, nil, fmt.Errorf("cannot simulate from the prior of %s: %w", model.Name(), err)
 	}
 	params, err := newTable(model.Variables(), draws)
@@ -100,6 +102,7 @@ func Prior[D, T any](model target.Described, draws int, seed uint64, draw func(r
 	if err != nil {
 		return nil, nil, err
 	}
+	observed.undrawn = undrawn(info)
 	s := newSimulator(model, seed, 0)
 	for i := range draws {
 		vec.Fill(s.row, math.NaN())
@@ -109,6 +112,7 @@ func Prior[D, T any](model target.Described, draws int, seed uint64, draw func(r
 				"give them priors that keep its arguments valid", model.Name(), name)
 		}
 		s.derive(params.row(i))
+		info.BlankUnknown(params.row(i))
 		s.drawObserved(observed.row(i))
 	}
 	return &Draws[D]{params, draw}, &Draws[T]{observed, convert}, nil
@@ -127,12 +131,8 @@ func checkPriors(info *target.Info) error {
 	return errors.Join(obstacles...)
 }
 
-func checkLikelihoods(info *target.Info) error {
-	if i := slices.IndexFunc(info.Observations, func(o target.Observation) bool { return !o.CanDraw }); i >= 0 {
-		o := info.Observations[i]
-		return fmt.Errorf("%s: the likelihood of %q, %s, has no way to draw", o.Source, o.Name, o.Distribution)
-	}
-	return nil
+func undrawn(info *target.Info) []target.Observation {
+	return slices.DeleteFunc(slices.Clone(info.Observations), func(o target.Observation) bool { return o.CanDraw })
 }
 
 // predicted lays out what DrawObserved writes.

@@ -18,11 +18,14 @@ type source struct {
 	rowLen int
 	draws  int
 
-	from      []int // for each element of the model's parameters, its place in a row of the fit, or unmatched
+	from      []int // for each element of the model's parameters, its place in a row of the fit, or else unmatched or omitted
 	someFresh bool
 }
 
-const unmatched = -1 // as target.Axis.Match has it
+const (
+	unmatched = -1 // as target.Axis.Match has it: the element is drawn from its prior
+	omitted   = -2 // the element does not exist, and reads as 0
+)
 
 func newSource(model target.Described, trace *mcmc.Trace) (*source, error) {
 	if err := checkFit(model, trace); err != nil {
@@ -37,18 +40,18 @@ func newSource(model target.Described, trace *mcmc.Trace) (*source, error) {
 	if s.draws == 0 {
 		return nil, errNoDraws
 	}
-	info := model.Info()
-	for _, v := range info.Variables {
+	info, fitted := model.Info(), trace.Model().(target.Described).Info()
+	for i, v := range info.Variables {
 		if v.Deterministic {
 			continue
 		}
-		from, err := match(info, v, kept)
+		from, err := match(info, v, fitted.Variables[i], kept)
 		if err != nil {
 			return nil, err
 		}
-		s.from = append(s.from, from...)
+		// New data can call for an element that a draw of the fit lacks.
+		s.from, s.someFresh = append(s.from, from...), s.someFresh || slices.Contains(from, unmatched) || v.Vanishes && info.ForNewData
 	}
-	s.someFresh = slices.Contains(s.from, unmatched)
 	return s, nil
 }
 
@@ -60,9 +63,12 @@ func (s *source) replay(seed uint64, chain int) iter.Seq[*simulator] {
 		sim := newSimulator(s.model, seed, chain)
 		for draw := range slices.Chunk(s.chains[chain], s.rowLen) {
 			for i, from := range s.from {
-				if from == unmatched {
+				switch from {
+				case unmatched:
 					sim.row[i] = math.NaN()
-				} else {
+				case omitted:
+					sim.row[i] = 0
+				default:
 					sim.row[i] = draw[from]
 				}
 			}
@@ -88,6 +94,9 @@ func checkFit(model target.Described, trace *mcmc.Trace) error {
 		return fmt.Errorf("the fit does not come from the generated model %s; give draws read from files their model with Attach", model.Name())
 	}
 	now, then := model.Info(), described.Info()
+	if now.PriorOnly {
+		return fmt.Errorf("this %s comes from ForPrior, and knows nothing of the fit; call ForNewData on the model that was fitted", model.Name())
+	}
 	if !slices.EqualFunc(now.Variables, then.Variables, func(a, b target.Declared) bool {
 		return a.Name == b.Name && a.Definition == b.Definition && len(a.Axes) == len(b.Axes)
 	}) || !slices.Equal(now.ObservationNames(), then.ObservationNames()) {

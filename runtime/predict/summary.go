@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcgen-dev/mcgen/runtime/internal/table"
 	"github.com/mcgen-dev/mcgen/runtime/stats"
+	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
 // DefaultLevel is the share of the draws that Summary's intervals hold.
@@ -54,6 +55,9 @@ func (t *Table) summarize(level float64, highestDensity bool) Summary {
 	}
 	column := make([]float64, t.draws)
 	for _, v := range t.variables {
+		if slices.ContainsFunc(t.undrawn, func(o target.Observation) bool { return o.Name == v.Name }) {
+			continue
+		}
 		for e := range v.Row.Len() {
 			for i := range column {
 				column[i] = t.values[i*t.width+v.Row.Start+e]

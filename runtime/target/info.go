@@ -16,6 +16,10 @@ type Info struct {
 
 	// ForNewData marks a model that is bound to new rows, to predict them. It cannot be sampled.
 	ForNewData bool
+	// PriorOnly marks one of those that no fitted model stands behind.
+	PriorOnly bool
+	// NewUnits lists the dims whose positions are new rows, unrelated to those of the fit.
+	NewUnits []string
 	// Unobserved lists the observations whose responses the new data left out.
 	Unobserved []string
 }
@@ -33,6 +37,10 @@ type Declared struct {
 	CanDraw bool
 	// Tied lists the axes along which its prior is not independent, as a simplex's.
 	Tied []string
+	// ZeroSum marks effects that add up to 0 along Tied, each of which means the same without the others.
+	ZeroSum bool
+	// Omitted marks the elements where the data fails a ParamIf's condition. It is nil if there are none.
+	Omitted []bool
 	// Imputed marks a parameter that exists where the data has gaps, and so belongs to these rows alone.
 	Imputed bool
 	// Unknown marks a deterministic that reads a response which new data left out.
@@ -110,6 +118,9 @@ func (m *Info) BlankUnknown(row []float64) {
 		}
 	}
 }
+
+// Omits reports whether element i is among the Omitted.
+func (v Declared) Omits(i int) bool { return v.Omitted != nil && v.Omitted[i] }
 
 // Shape lists the sizes of the variable's axes.
 func (v Variable) Shape() []int {

@@ -189,6 +189,12 @@ func (m *TwoBranchModel) ForNewData(data TwoBranchData) (*TwoBranchModel, error)
 	return new(TwoBranchModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *TwoBranchModel) ForPrior(data TwoBranchData) (*TwoBranchModel, error) {
+	return new(TwoBranchModel).read(bind.ForPrior("TwoBranch"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *TwoBranchModel) Predict(fit *mcmc.Fit[TwoBranchDraw], seed uint64) (*predict.Draws[TwoBranchPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
@@ -1114,6 +1120,12 @@ func (m *PiecesModel) GradientCost() float64 {
 // summaries of the fitted rows, such as the mean of a predictor, keep their values.
 func (m *PiecesModel) ForNewData(data PiecesData) (*PiecesModel, error) {
 	return new(PiecesModel).read(m.base.ForNewData(), data)
+}
+
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *PiecesModel) ForPrior(data PiecesData) (*PiecesModel, error) {
+	return new(PiecesModel).read(bind.ForPrior("Pieces"), data)
 }
 
 // Predict draws the observations once for each draw of the fit.
@@ -3004,6 +3016,12 @@ func (m *NestedModel) ForNewData(data NestedData) (*NestedModel, error) {
 	return new(NestedModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *NestedModel) ForPrior(data NestedData) (*NestedModel, error) {
+	return new(NestedModel).read(bind.ForPrior("Nested"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *NestedModel) Predict(fit *mcmc.Fit[NestedDraw], seed uint64) (*predict.Draws[NestedPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
@@ -4100,6 +4118,12 @@ func (m *LabelsModel) GradientCost() float64 {
 // summaries of the fitted rows, such as the mean of a predictor, keep their values.
 func (m *LabelsModel) ForNewData(data LabelsData) (*LabelsModel, error) {
 	return new(LabelsModel).read(m.base.ForNewData(), data)
+}
+
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *LabelsModel) ForPrior(data LabelsData) (*LabelsModel, error) {
+	return new(LabelsModel).read(bind.ForPrior("Labels"), data)
 }
 
 // Predict draws the observations once for each draw of the fit.
@@ -5341,6 +5365,7 @@ func (m *LabelsModel) prepare(b *bind.Binder) (err error) {
 
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *LabelsModel) layOut(b *bind.Binder) (err error) {
+	b.Units("N")
 	m.kButLastPositionIndex = bind.Index(m.kButLastPosition, m.sizeK)
 	m.kButLastPosition = nil
 	m.at.w = b.Param("w", bind.CanDraw|bind.Constrained, m.sizeKButLast, "K")
@@ -5536,6 +5561,12 @@ func (m *LocalModel) GradientCost() float64 {
 // summaries of the fitted rows, such as the mean of a predictor, keep their values.
 func (m *LocalModel) ForNewData(data LocalData) (*LocalModel, error) {
 	return new(LocalModel).read(m.base.ForNewData(), data)
+}
+
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *LocalModel) ForPrior(data LocalData) (*LocalModel, error) {
+	return new(LocalModel).read(bind.ForPrior("Local"), data)
 }
 
 // Predict draws the observations once for each draw of the fit.

@@ -93,3 +93,40 @@ func Trend(m *mc.Model) {
 	growth := m.Param("slope", mc.Normal(0, 1)).Mul(years.Pos())
 	m.Observe("y", mc.Normal(growth.At(m.Factor("year", years, rows)), 1), m.Data("y", rows))
 }
+
+// Treated gives an effect to the groups that the data picks out, and fills the gaps in their levels.
+func Treated(m *mc.Model) {
+	rows, groups := m.Dim("N"), m.Dim("J")
+	level, given := m.DataWithGaps("level", groups)
+	effect := m.ParamIf(m.Data("treated", groups), "effect", mc.Normal(5, 2), groups)
+	filled := m.ParamIf(mc.Not(given), "filled", mc.Normal(-5, 2), groups)
+	m.Observe("y", mc.Normal(level.Add(effect, filled).At(m.Index("group", groups, rows)), 0.01), m.Data("y", rows))
+}
+
+// Overdispersed gives each row an effect, in a dim without labels and in one with them.
+func Overdispersed(m *mc.Model) {
+	rows, named := m.Dim("N"), m.Dim("M")
+	m.Labels("names", named)
+	m.Observe("y", mc.Normal(m.Param("own", mc.Normal(0, 2), rows), 0.01), m.Data("y", rows))
+	m.Observe("z", mc.Normal(m.Param("named", mc.Normal(0, 2), named), 0.01), m.Data("z", named))
+}
+
+// Walk has rows that depend on each other, and a table with an effect for each column.
+func Walk(m *mc.Model) {
+	times, columns := m.Dim("T"), m.Dim("K")
+	step := m.Param("step", mc.Normal(0, 2), times).Add(m.Data("push", times))
+	m.Observe("y", mc.Normal(mc.Scan(times, 0, func(x mc.Expr) mc.Expr { return x.Add(step) }).Add(step), 0.1), m.Data("y", times))
+	m.Observe("table", mc.Normal(m.Param("column", mc.Normal(0, 2), columns).Mul(m.Data("weight", columns)), 1), m.Data("table", m.Dim("N"), columns))
+}
+
+// Partial has a likelihood with no way to draw, effects that add up to 0, and a prior that reads a response.
+func Partial(m *mc.Model) {
+	rows, groups := m.Dim("N"), m.Dim("J")
+	m.Labels("groups", groups)
+	y, z := m.Data("y", rows), m.Data("z", rows)
+	mean := m.Param("effect", mc.ZeroSumNormal(2), groups).At(m.Factor("group", groups, rows))
+	m.Observe("y", mc.Normal(mean, 0.1), y)
+	m.Deterministic("residual", y.Sub(mean))
+	centre := m.Param("centre", mc.Normal(mc.Mean(z), 1))
+	m.Observe("z", mc.Custom("Peak", mc.Flat(), func(x mc.Expr) mc.Expr { return mc.Square(x.Sub(centre)).Neg() }), z)
+}

@@ -220,6 +220,12 @@ func (m *ConjugateModel) ForNewData(data ConjugateData) (*ConjugateModel, error)
 	return new(ConjugateModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *ConjugateModel) ForPrior(data ConjugateData) (*ConjugateModel, error) {
+	return new(ConjugateModel).read(bind.ForPrior("Conjugate"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *ConjugateModel) Predict(fit *mcmc.Fit[ConjugateDraw], seed uint64) (*predict.Draws[ConjugatePrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
@@ -1273,6 +1279,12 @@ func (m *FencedModel) ForNewData(data FencedData) (*FencedModel, error) {
 	return new(FencedModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *FencedModel) ForPrior(data FencedData) (*FencedModel, error) {
+	return new(FencedModel).read(bind.ForPrior("Fenced"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *FencedModel) Predict(fit *mcmc.Fit[FencedDraw], seed uint64) (*predict.Draws[FencedPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
@@ -1795,6 +1807,12 @@ func (m *ChangingModel) GradientCost() float64 {
 // summaries of the fitted rows, such as the mean of a predictor, keep their values.
 func (m *ChangingModel) ForNewData(data ChangingData) (*ChangingModel, error) {
 	return new(ChangingModel).read(m.base.ForNewData(), data)
+}
+
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *ChangingModel) ForPrior(data ChangingData) (*ChangingModel, error) {
+	return new(ChangingModel).read(bind.ForPrior("Changing"), data)
 }
 
 // Predict draws the observations once for each draw of the fit.
@@ -2797,6 +2815,12 @@ func (m *GroupedModel) ForNewData(data GroupedData) (*GroupedModel, error) {
 	return new(GroupedModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *GroupedModel) ForPrior(data GroupedData) (*GroupedModel, error) {
+	return new(GroupedModel).read(bind.ForPrior("Grouped"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *GroupedModel) Predict(fit *mcmc.Fit[GroupedDraw], seed uint64) (*predict.Draws[GroupedPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
@@ -3366,6 +3390,12 @@ func (m *SweptModel) ForNewData(data SweptData) (*SweptModel, error) {
 	return new(SweptModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *SweptModel) ForPrior(data SweptData) (*SweptModel, error) {
+	return new(SweptModel).read(bind.ForPrior("Swept"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *SweptModel) Predict(fit *mcmc.Fit[SweptDraw], seed uint64) (*predict.Draws[SweptPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
@@ -3835,15 +3865,16 @@ type ContrastsModel struct {
 	effectColumn               []float64 // over J kept
 	yKept                      []float64 // over N kept
 	yOnes                      []float64 // over N kept
-	yPredictedColumn           []float64 // over J kept
+	effectColumn2              []float64 // over J kept
 	groupKept                  []float64 // over N kept
 	effectConstant             float64   // sum((0 < J.pos)*3.2215236261987186)
 	dEffectProduct             []float64 // -0.005*(0 < J.pos), over J
 	yProduct                   []float64 // (0 < J.pos)*(0 < J.pos), over J
 	dEffectProduct2            []float64 // collapsed_column(effect_rows)*collapsed_column(effect_rows), over J kept
 	effectTest2                []float64 // 0 < J.pos != 0, over J
+	effectTest3                []float64 // 0 < J.pos != 0 == 0, over J
 	effectPresentPosition      []float64 // effect present.pos, over effect present
-	yPredictedColumnIndex      *vec.Index
+	effectColumnIndex          *vec.Index
 	effectPresentPositionIndex *vec.Index
 	groupKeptIndex             *vec.Index
 	effectFloorIndex           *vec.Index
@@ -3953,6 +3984,12 @@ func (m *ContrastsModel) GradientCost() float64 {
 // summaries of the fitted rows, such as the mean of a predictor, keep their values.
 func (m *ContrastsModel) ForNewData(data ContrastsData) (*ContrastsModel, error) {
 	return new(ContrastsModel).read(m.base.ForNewData(), data)
+}
+
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *ContrastsModel) ForPrior(data ContrastsData) (*ContrastsModel, error) {
+	return new(ContrastsModel).read(bind.ForPrior("Contrasts"), data)
 }
 
 // Predict draws the observations once for each draw of the fit.
@@ -4073,7 +4110,7 @@ func (e *contrastsEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeJKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJKept)
 		effectPicked := e.block[0][:hi-lo]
-		m.yPredictedColumnIndex.Gather(effectPicked, effectByGroup, lo)
+		m.effectColumnIndex.Gather(effectPicked, effectByGroup, lo)
 		effectResidual := e.block[0][:hi-lo]
 		vec.Mul(effectResidual, effectPicked, m.effectColumn[lo:hi])
 		sumEffectResidualSquared += vec.Dot(effectResidual, effectResidual)
@@ -4123,14 +4160,14 @@ func (e *contrastsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := 0; lo < m.sizeJKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJKept)
 		effectPicked := e.block[0][:hi-lo]
-		m.yPredictedColumnIndex.Gather(effectPicked, effectByGroup, lo)
+		m.effectColumnIndex.Gather(effectPicked, effectByGroup, lo)
 		effectResidual := e.block[0][:hi-lo]
 		vec.Mul(effectResidual, effectPicked, m.effectColumn[lo:hi])
 		sumEffectResidualSquared += vec.Dot(effectResidual, effectResidual)
 		// Gradient in effect.
 		dEffectProduct := e.block[0][:hi-lo]
 		vec.Mul(dEffectProduct, m.effectColumn[lo:hi], effectResidual)
-		m.yPredictedColumnIndex.ScatterAdd(dEffectByGroup, dEffectProduct, lo)
+		m.effectColumnIndex.ScatterAdd(dEffectByGroup, dEffectProduct, lo)
 	}
 
 	// model.go:68, continued.
@@ -4204,10 +4241,10 @@ func (e *contrastsEvaluator) Grad(q, grad []float64) {
 	for lo := 0; lo < m.sizeJKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJKept)
 		dEffectPicked := e.block[0][:hi-lo]
-		m.yPredictedColumnIndex.Gather(dEffectPicked, dEffectByGroup, lo)
+		m.effectColumnIndex.Gather(dEffectPicked, dEffectByGroup, lo)
 		dEffectProduct := e.block[0][:hi-lo]
 		vec.Mul(dEffectProduct, m.dEffectProduct2[lo:hi], dEffectPicked)
-		m.yPredictedColumnIndex.ScatterAdd(dEffectByGroup2, dEffectProduct, lo)
+		m.effectColumnIndex.ScatterAdd(dEffectByGroup2, dEffectProduct, lo)
 	}
 	effect := e.scratch[0]
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
@@ -4350,6 +4387,16 @@ func (e *contrastsEvaluator) Responses(out []float64) {
 	}
 }
 
+// Omitted marks, in a row, the elements that the data leaves out.
+func (e *contrastsEvaluator) Omitted(out []float64) {
+	m := e.m
+	// model.go:68: effect ~ Normal(0, 10)
+	outEffect := m.at.effect.Row.Of(out)
+	for j := range m.sizeJ {
+		outEffect[j] = m.effectTest3[j]
+	}
+}
+
 // Work tells whether the rows are worth sharing among threads.
 func (e *contrastsEvaluator) Work() (rows int, rowWork, otherWork float64) {
 	m := e.m
@@ -4428,12 +4475,13 @@ func (m *ContrastsModel) prepare(b *bind.Binder) (err error) {
 	m.effectColumn = m.effectRows.Column(0)
 	m.yKept = m.yRows.Column(0)
 	m.yOnes = m.yRows.Intercept()
-	m.yPredictedColumn = m.effectRows.Take(m.effectFloor)
+	m.effectColumn2 = m.effectRows.Take(m.effectFloor)
 	m.groupKept = m.yRows.Take(m.group)
 	m.dEffectProduct = vec.Make(m.sizeJ)
 	m.yProduct = vec.Make(m.sizeJ)
 	m.dEffectProduct2 = vec.Make(m.sizeJKept)
 	m.effectTest2 = vec.Make(m.sizeJ)
+	m.effectTest3 = vec.Make(m.sizeJ)
 	m.effectPresentPosition = vec.Make(m.sizeEffectPresent)
 	m.effectConstant = 0.0
 	for j := range m.sizeJ {
@@ -4441,6 +4489,7 @@ func (m *ContrastsModel) prepare(b *bind.Binder) (err error) {
 		m.dEffectProduct[j] = -0.005 * m.effectTest[j]
 		m.yProduct[j] = m.effectTest[j] * m.effectTest[j]
 		m.effectTest2[j] = special.Bool(m.effectTest[j] != 0)
+		m.effectTest3[j] = special.Bool(m.effectTest2[j] == 0)
 	}
 	for j2 := range m.sizeJKept {
 		m.dEffectProduct2[j2] = m.effectColumn[j2] * m.effectColumn[j2]
@@ -4456,14 +4505,14 @@ func (m *ContrastsModel) layOut(b *bind.Binder) (err error) {
 	if err := b.SameOrder("J", "y", "model.go:69"); err != nil {
 		return err
 	}
-	m.yPredictedColumnIndex = bind.Index(m.yPredictedColumn, m.sizeEffectPresentPadded)
+	m.effectColumnIndex = bind.Index(m.effectColumn2, m.sizeEffectPresentPadded)
 	m.effectPresentPositionIndex = bind.Index(m.effectPresentPosition, m.sizeEffectPresentPadded)
 	m.groupKeptIndex = bind.Index(m.groupKept, m.sizeJ)
 	m.effectFloorIndex = bind.Index(m.effectFloor, m.sizeEffectPresentPadded)
 	m.groupIndex = bind.Index(m.group, m.sizeJ)
 	m.effectRows = nil
 	m.yRows = nil
-	m.yPredictedColumn = nil
+	m.effectColumn2 = nil
 	m.groupKept = nil
 	m.effectPresentPosition = nil
 	b.Shrunk("effect", true, m.sizeJ, m.sizeJKept)
@@ -4631,6 +4680,12 @@ func (m *PanelModel) GradientCost() float64 {
 // summaries of the fitted rows, such as the mean of a predictor, keep their values.
 func (m *PanelModel) ForNewData(data PanelData) (*PanelModel, error) {
 	return new(PanelModel).read(m.base.ForNewData(), data)
+}
+
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *PanelModel) ForPrior(data PanelData) (*PanelModel, error) {
+	return new(PanelModel).read(bind.ForPrior("Panel"), data)
 }
 
 // Predict draws the observations once for each draw of the fit.
@@ -5084,6 +5139,12 @@ func (m *RescaledModel) ForNewData(data RescaledData) (*RescaledModel, error) {
 	return new(RescaledModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *RescaledModel) ForPrior(data RescaledData) (*RescaledModel, error) {
+	return new(RescaledModel).read(bind.ForPrior("Rescaled"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *RescaledModel) Predict(fit *mcmc.Fit[RescaledDraw], seed uint64) (*predict.Draws[RescaledPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
@@ -5491,6 +5552,12 @@ func (m *TrendModel) ForNewData(data TrendData) (*TrendModel, error) {
 	return new(TrendModel).read(m.base.ForNewData(), data)
 }
 
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *TrendModel) ForPrior(data TrendData) (*TrendModel, error) {
+	return new(TrendModel).read(bind.ForPrior("Trend"), data)
+}
+
 // Predict draws the observations once for each draw of the fit.
 func (m *TrendModel) Predict(fit *mcmc.Fit[TrendDraw], seed uint64) (*predict.Draws[TrendPrediction], error) {
 	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
@@ -5838,6 +5905,3192 @@ func (m *TrendModel) layOut(b *bind.Binder) (err error) {
 	b.Prior("model.go:93", "Normal(0, 1)", "real")
 	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:94", Response: "y", Distribution: "Normal((slope*T.pos)[year], 1)"},
 		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
+	m.base = b.Done(m.newEvaluator)
+	return nil
+}
+
+// TreatedData is the input of the model Treated.
+type TreatedData struct {
+	N       int       `json:"N,omitempty" mcgen:"size"` // a size; 0 infers it
+	J       int       `json:"J,omitempty" mcgen:"size"` // a size; 0 infers it
+	Level   []float64 `json:"level" mcgen:"gaps"`       // over J: NaN where missing
+	Treated []float64 `json:"treated"`                  // over J
+	Group   []int     `json:"group"`                    // over N: positions in J, from 0
+	Y       []float64 `json:"y"`                        // over N
+}
+
+// UnmarshalJSON matches keys exactly, ignores those that the model does not use, and refuses null.
+func (d *TreatedData) UnmarshalJSON(src []byte) error {
+	return datafile.UnmarshalJSON(src, d)
+}
+
+// TreatedParams holds the parameters of Treated on their natural scale.
+type TreatedParams struct {
+	Effect []float64 `json:"effect"` // over J
+	Filled []float64 `json:"filled"` // over J
+}
+
+// TreatedDraw is one draw of Treated: its parameters and its deterministics.
+type TreatedDraw struct {
+	TreatedParams
+}
+
+// TreatedPrediction is one draw of every observation of Treated.
+type TreatedPrediction struct {
+	Y []float64 `json:"y"` // over N
+}
+
+// TreatedModel is the model Treated with its data. It is immutable and safe to share.
+type TreatedModel struct {
+	base *bind.Model
+	at   struct {
+		effect                 target.Variable
+		filled                 target.Variable
+		yPredicted, yPointwise target.Variable
+	}
+
+	sizeN                   int
+	sizeJ                   int
+	sizeEffectPresent       int
+	sizeEffectPresentPadded int
+	sizeFilledPresent       int
+	sizeFilledPresentPadded int
+	sizeJKept               int
+	sizeNKept               int
+	sizeJKept2              int
+
+	level                      []float64 // over J
+	levelGiven                 []float64 // over J
+	treated                    []float64 // over J
+	group                      []float64 // over N
+	y                          []float64 // over N
+	sum                        float64   // sum(treated != 0)
+	sum2                       float64   // sum(level given == 0 != 0)
+	total                      float64   // effect present + 1
+	total2                     float64   // filled present + 1
+	filledFloor                []float64 // over J
+	filledTest                 []float64 // level given == 0, over J
+	filledRows                 *shrink.Rows
+	rows                       float64
+	yRows                      *shrink.Rows
+	rows2                      float64
+	effectFloor                []float64 // floor(where(treated != 0, scan over J, effect present)), over J
+	effectRows                 *shrink.Rows
+	rows3                      float64
+	effectRepeats              []float64 // over J kept
+	treatedKept                []float64 // over J kept
+	filledOnes                 []float64 // over J kept
+	filledColumn               []float64 // over J kept
+	yKept                      []float64 // over N kept
+	yOnes                      []float64 // over N kept
+	filledColumn2              []float64 // over J kept
+	filledColumn3              []float64 // over J kept
+	groupKept                  []float64 // over N kept
+	filledConstant             float64   // sum((level given == 0)*1.612085713764618)
+	dEffectProduct             []float64 // where(treated, 1, 0)*-0.125, over J
+	dFilledProduct             []float64 // -0.125*(level given == 0), over J
+	filledProduct              []float64 // 5*filled_ones, over J kept
+	yProduct                   []float64 // (level given == 0)*(level given == 0), over J
+	dEffectProduct2            []float64 // where(treated_kept, effect_repeats, 0)*-0.125, over J kept
+	effectTest                 []float64 // treated != 0, over J
+	filledTest2                []float64 // level given == 0 != 0, over J
+	effectTest2                []float64 // treated != 0 == 0, over J
+	filledTest3                []float64 // level given == 0 != 0 == 0, over J
+	effectPresentPosition      []float64 // effect present.pos, over effect present
+	filledPresentPosition      []float64 // filled present.pos, over filled present
+	filledColumnIndex          *vec.Index
+	effectPresentPositionIndex *vec.Index
+	filledColumnIndex2         *vec.Index
+	filledPresentPositionIndex *vec.Index
+	groupKeptIndex             *vec.Index
+	effectFloorIndex           *vec.Index
+	filledFloorIndex           *vec.Index
+	groupIndex                 *vec.Index
+}
+
+// NewTreated checks and copies the data, and returns the model bound to it.
+func NewTreated(data TreatedData) (*TreatedModel, error) {
+	return new(TreatedModel).read(bind.New("Treated"), data)
+}
+
+// Name is the name of the model's function.
+func (m *TreatedModel) Name() string {
+	return m.base.Name()
+}
+
+// Dim is the length of the unconstrained vector.
+func (m *TreatedModel) Dim() int {
+	return m.base.Dim()
+}
+
+// Variables lists the parameters and then the deterministics.
+func (m *TreatedModel) Variables() []target.Variable {
+	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *TreatedModel) Info() *target.Info {
+	return m.base.Info()
+}
+
+// Labels returns the labels of the named dim, or nil if it has none.
+func (m *TreatedModel) Labels(dim string) []string {
+	return m.base.Labels(dim)
+}
+
+// Evaluator returns a new evaluator of the unconstrained density, for use by one goroutine.
+func (m *TreatedModel) Evaluator() target.Evaluator {
+	return m.newEvaluator()
+}
+
+// Constrain returns the parameters at the unconstrained vector q, whose length must be Dim().
+func (m *TreatedModel) Constrain(q []float64) TreatedParams {
+	return m.params(m.base.Constrain(q))
+}
+
+// Unconstrain is the inverse of Constrain. It refuses a wrong shape, or a value outside its
+// support.
+func (m *TreatedModel) Unconstrain(p TreatedParams) ([]float64, error) {
+	return m.base.Unconstrain(p.Effect, p.Filled)
+}
+
+// LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+func (m *TreatedModel) LogDensity(p TreatedParams) (logp float64, grad TreatedParams, err error) {
+	logp, row, err := m.base.LogDensity(p.Effect, p.Filled)
+	return logp, m.params(row), err
+}
+
+// LogJoint is the value of LogDensity.
+func (m *TreatedModel) LogJoint(p TreatedParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *TreatedModel) Gradient(p TreatedParams) (grad TreatedParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *TreatedModel) Terms(p TreatedParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Effect, p.Filled)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *TreatedModel) Derive(p TreatedParams) (TreatedDraw, error) {
+	row, err := m.base.Derive(p.Effect, p.Filled)
+	return m.Draw(row), err
+}
+
+// Draw copies a row of a fit into a draw that the caller may keep.
+func (m *TreatedModel) Draw(row []float64) TreatedDraw {
+	return TreatedDraw{
+		TreatedParams: m.params(row),
+	}
+}
+
+func (m *TreatedModel) params(row []float64) TreatedParams {
+	return TreatedParams{
+		Effect: bind.Take[[]float64](&m.at.effect, row),
+		Filled: bind.Take[[]float64](&m.at.filled, row),
+	}
+}
+
+// Rewrites says, a line each, how binding has shortened the data without changing the density.
+func (m *TreatedModel) Rewrites() []string {
+	return m.base.Rewrites()
+}
+
+// GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
+func (m *TreatedModel) GradientCost() float64 {
+	return 15*float64(m.sizeJ) + 2*float64(m.sizeEffectPresent) + 20*float64(m.sizeJKept2) + 2*float64(m.sizeFilledPresent) + 4 + 7*float64(m.sizeNKept) + float64(m.sizeEffectPresentPadded) + 3*float64(m.sizeFilledPresentPadded)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *TreatedModel) ForNewData(data TreatedData) (*TreatedModel, error) {
+	return new(TreatedModel).read(m.base.ForNewData(), data)
+}
+
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *TreatedModel) ForPrior(data TreatedData) (*TreatedModel, error) {
+	return new(TreatedModel).read(bind.ForPrior("Treated"), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *TreatedModel) Predict(fit *mcmc.Fit[TreatedDraw], seed uint64) (*predict.Draws[TreatedPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *TreatedModel) PredictPrior(draws int, seed uint64) (*predict.Draws[TreatedDraw], *predict.Draws[TreatedPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *TreatedModel) LogLik(fit *mcmc.Fit[TreatedDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *TreatedModel) Prediction(row []float64) TreatedPrediction {
+	return TreatedPrediction{
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+	}
+}
+
+// treatedEvaluator computes the density of Treated. It owns all the memory that this needs.
+type treatedEvaluator struct {
+	m       *TreatedModel
+	terms   [3]float64
+	block   [3][]float64
+	scratch [12][]float64
+	rows    target.Span // all of them, unless threads share them
+}
+
+func (m *TreatedModel) newEvaluator() bind.Evaluator {
+	return &treatedEvaluator{
+		m: m,
+		block: [3][]float64{
+			vec.Make(vec.Block),
+			vec.Make(vec.Block),
+			vec.Make(vec.Block),
+		},
+		scratch: [12][]float64{
+			vec.Make(m.sizeJ),
+			vec.Make(m.sizeJ),
+			vec.Make(m.sizeJ),
+			vec.Make(m.sizeJ),
+			vec.Make(m.sizeEffectPresentPadded),
+			vec.Make(m.sizeFilledPresentPadded),
+			vec.Make(m.sizeEffectPresentPadded),
+			vec.Make(m.sizeFilledPresentPadded),
+			vec.Make(m.sizeEffectPresentPadded),
+			vec.Make(m.sizeEffectPresentPadded),
+			vec.Make(m.sizeFilledPresentPadded),
+			vec.Make(m.sizeFilledPresentPadded),
+		},
+		rows: target.Span{End: m.sizeNKept},
+	}
+}
+
+// Terms splits LogProb into the model's terms.
+func (e *treatedEvaluator) Terms(q []float64) []target.Term {
+	e.LogProb(q)
+	return e.m.base.Terms(e.terms[:])
+}
+
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *treatedEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
+// LogDensity is the model as it is written: the log density of the parameters on their natural
+// scale, and its gradient.
+func (e *treatedEvaluator) LogDensity(row, grad []float64) (logp float64) {
+	m := e.m
+	// model.go:101: effect ~ Normal(5, 2)
+	effect := m.at.effect.Row.Of(row)
+	dEffectResidual := e.scratch[0]
+	effectSum := 0.0
+	for j := range m.sizeJ {
+		effectResidual := effect[j] - 5
+		effectSum += special.Where(m.treated[j], -0.125*special.Square(effectResidual)-1.612085713764618, 0)
+		// Gradient in effect.
+		dEffectResidual[j] = 2 * (m.dEffectProduct[j] * effectResidual)
+	}
+
+	// model.go:101, continued.
+	e.terms[0] = special.RejectNaN(effectSum)
+
+	// model.go:102: filled ~ Normal(-5, 2)
+	filled := m.at.filled.Row.Of(row)
+	dFilledResidual := e.scratch[1]
+	filledSum := 0.0
+	for j := range m.sizeJ {
+		filledResidual := 5 + filled[j]
+		filledSum += m.filledTest[j] * special.Square(filledResidual)
+		// Gradient in filled.
+		dFilledResidual[j] = 2 * (m.dFilledProduct[j] * filledResidual)
+	}
+
+	// model.go:102, continued.
+	e.terms[1] = special.RejectNaN(-0.125*filledSum - m.filledConstant)
+
+	// model.go:103: y ~ Normal((level + effect + filled)[group], 0.01)
+	yTotal := e.scratch[2]
+	for j := range m.sizeJ {
+		effect2 := special.Where(m.treated[j], effect[j], 0)
+		filled2 := m.filledTest[j] * filled[j]
+		yTotal[j] = m.level[j] + effect2 + filled2
+	}
+	yResidualByGroup := e.scratch[3]
+	sumYResidualSquared := 0.0
+	vec.Fill(yResidualByGroup, 0)
+	for n := range m.sizeN {
+		yMu := yTotal[int(m.group[n])]
+		yResidual := m.y[n] - yMu
+		sumYResidualSquared += special.Square(yResidual)
+		// Gradient in effect.
+		yResidualByGroup[int(m.group[n])] += yResidual
+	}
+
+	// model.go:103, continued.
+	e.terms[2] = special.RejectNaN(3.686231652783419*float64(m.sizeN) - 5000*sumYResidualSquared)
+
+	// Gradient in effect.
+	gradEffect := m.at.effect.Row.Of(grad)
+	for j := range m.sizeJ {
+		dFilled := 10000 * yResidualByGroup[j]
+		gradEffect[j] = dEffectResidual[j] + special.Where(m.treated[j], dFilled, 0)
+	}
+
+	// Gradient in filled.
+	gradFilled := m.at.filled.Row.Of(grad)
+	for j := range m.sizeJ {
+		gradFilled[j] = dFilledResidual[j] + 10000*(m.filledTest[j]*yResidualByGroup[j])
+	}
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProb is the log density of the unconstrained vector q, with the Jacobian.
+func (e *treatedEvaluator) LogProb(q []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+
+	// model.go:101: effect ~ Normal(5, 2)
+	effectByGroup := e.scratch[4]
+	effectFree := m.at.effect.Free.Of(q)
+	vec.Fill(effectByGroup, 0)
+	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresent)
+		m.effectPresentPositionIndex.ScatterAdd(effectByGroup, effectFree[lo:hi], lo)
+	}
+	effectSum := 0.0
+	for lo := 0; lo < m.sizeJKept2; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJKept2)
+		effectPicked := e.block[0][:hi-lo]
+		m.filledColumnIndex.Gather(effectPicked, effectByGroup, lo)
+		spread := e.block[1][:hi-lo]
+		vec.Fill(spread, 0)
+		effect := e.block[1][:hi-lo]
+		vec.Where(effect, m.treatedKept[lo:hi], effectPicked, spread)
+		effectResidual := e.block[1][:hi-lo]
+		vec.Linear1(effectResidual, -5, 1, effect)
+		effectResidualSquared := e.block[1][:hi-lo]
+		vec.Mul(effectResidualSquared, effectResidual, effectResidual)
+		effectDifference := e.block[1][:hi-lo]
+		vec.Linear1(effectDifference, -1.612085713764618, -0.125, effectResidualSquared)
+		spread2 := e.block[0][:hi-lo]
+		vec.Fill(spread2, 0)
+		effectChosen := e.block[0][:hi-lo]
+		vec.Where(effectChosen, m.treatedKept[lo:hi], effectDifference, spread2)
+		effectSum += vec.Dot(m.effectRepeats[lo:hi], effectChosen)
+	}
+	e.terms[0] = special.RejectNaN(effectSum)
+
+	// model.go:102: filled ~ Normal(-5, 2)
+	filledByGroup := e.scratch[5]
+	filledFree := m.at.filled.Free.Of(q)
+	vec.Fill(filledByGroup, 0)
+	for lo := 0; lo < m.sizeFilledPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeFilledPresent)
+		m.filledPresentPositionIndex.ScatterAdd(filledByGroup, filledFree[lo:hi], lo)
+	}
+	sumFilledResidualSquared := 0.0
+	for lo := 0; lo < m.sizeJKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJKept)
+		filledPicked := e.block[0][:hi-lo]
+		m.filledColumnIndex2.Gather(filledPicked, filledByGroup, lo)
+		filledResidual := e.block[0][:hi-lo]
+		vec.MulAdd(filledResidual, m.filledProduct[lo:hi], 1, filledPicked, m.filledColumn[lo:hi])
+		sumFilledResidualSquared += vec.Dot(filledResidual, filledResidual)
+	}
+	e.terms[1] = special.RejectNaN(-0.125*sumFilledResidualSquared - m.filledConstant)
+
+	// model.go:103: y ~ Normal((level + effect + filled)[group], 0.01)
+	yTotal := e.scratch[0]
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		yPicked := e.block[0][:hi-lo]
+		m.effectFloorIndex.Gather(yPicked, effectByGroup, lo)
+		spread3 := e.block[1][:hi-lo]
+		vec.Fill(spread3, 0)
+		effect2 := e.block[1][:hi-lo]
+		vec.Where(effect2, m.treated[lo:hi], yPicked, spread3)
+		spread4 := e.block[0][:hi-lo]
+		vec.Fill(spread4, 0)
+		effect3 := e.block[0][:hi-lo]
+		vec.Where(effect3, m.treated[lo:hi], effect2, spread4)
+		yPicked2 := e.block[1][:hi-lo]
+		m.filledFloorIndex.Gather(yPicked2, filledByGroup, lo)
+		filled := e.block[1][:hi-lo]
+		vec.Mul(filled, m.yProduct[lo:hi], yPicked2)
+		vec.Linear3(yTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect3, 1, filled)
+	}
+	sumYResidualSquared := 0.0
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		yMu := e.block[1][:hi-lo]
+		m.groupKeptIndex.Gather(yMu, yTotal, lo)
+		yResidual := e.block[1][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+	}
+	e.terms[2] = special.RejectNaN(3.686231652783419*float64(m.sizeN) - 5000*sumYResidualSquared)
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProbGrad is LogProb, and overwrites grad with its gradient.
+func (e *treatedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// model.go:101: effect ~ Normal(5, 2)
+	effectByGroup := e.scratch[4]
+	effectFree := m.at.effect.Free.Of(q)
+	vec.Fill(effectByGroup, 0)
+	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresent)
+		m.effectPresentPositionIndex.ScatterAdd(effectByGroup, effectFree[lo:hi], lo)
+	}
+	dEffectByGroup := e.scratch[6]
+	effectSum := 0.0
+	vec.Fill(dEffectByGroup, 0)
+	for lo := 0; lo < m.sizeJKept2; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJKept2)
+		effectPicked := e.block[0][:hi-lo]
+		m.filledColumnIndex.Gather(effectPicked, effectByGroup, lo)
+		spread := e.block[1][:hi-lo]
+		vec.Fill(spread, 0)
+		effect := e.block[1][:hi-lo]
+		vec.Where(effect, m.treatedKept[lo:hi], effectPicked, spread)
+		effectResidual := e.block[1][:hi-lo]
+		vec.Linear1(effectResidual, -5, 1, effect)
+		effectResidualSquared := e.block[0][:hi-lo]
+		vec.Mul(effectResidualSquared, effectResidual, effectResidual)
+		effectDifference := e.block[0][:hi-lo]
+		vec.Linear1(effectDifference, -1.612085713764618, -0.125, effectResidualSquared)
+		spread2 := e.block[2][:hi-lo]
+		vec.Fill(spread2, 0)
+		effectChosen := e.block[2][:hi-lo]
+		vec.Where(effectChosen, m.treatedKept[lo:hi], effectDifference, spread2)
+		effectSum += vec.Dot(m.effectRepeats[lo:hi], effectChosen)
+		// Gradient in effect.
+		dEffectResidual := e.block[1][:hi-lo]
+		vec.MulScaled(dEffectResidual, 2, m.dEffectProduct2[lo:hi], effectResidual)
+		spread3 := e.block[2][:hi-lo]
+		vec.Fill(spread3, 0)
+		dEffectChosen := e.block[2][:hi-lo]
+		vec.Where(dEffectChosen, m.treatedKept[lo:hi], dEffectResidual, spread3)
+		m.filledColumnIndex.ScatterAdd(dEffectByGroup, dEffectChosen, lo)
+	}
+
+	// model.go:101, continued.
+	logp += effectSum
+
+	// model.go:102: filled ~ Normal(-5, 2)
+	filledByGroup := e.scratch[5]
+	filledFree := m.at.filled.Free.Of(q)
+	vec.Fill(filledByGroup, 0)
+	for lo := 0; lo < m.sizeFilledPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeFilledPresent)
+		m.filledPresentPositionIndex.ScatterAdd(filledByGroup, filledFree[lo:hi], lo)
+	}
+	dFilledByGroup := e.scratch[7]
+	sumFilledResidualSquared := 0.0
+	vec.Fill(dFilledByGroup, 0)
+	for lo := 0; lo < m.sizeJKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJKept)
+		filledPicked := e.block[2][:hi-lo]
+		m.filledColumnIndex2.Gather(filledPicked, filledByGroup, lo)
+		filledResidual := e.block[2][:hi-lo]
+		vec.MulAdd(filledResidual, m.filledProduct[lo:hi], 1, filledPicked, m.filledColumn[lo:hi])
+		sumFilledResidualSquared += vec.Dot(filledResidual, filledResidual)
+		// Gradient in filled.
+		dFilledProduct := e.block[2][:hi-lo]
+		vec.Mul(dFilledProduct, m.filledColumn[lo:hi], filledResidual)
+		m.filledColumnIndex2.ScatterAdd(dFilledByGroup, dFilledProduct, lo)
+	}
+
+	// model.go:102, continued.
+	logp += -0.125*sumFilledResidualSquared - m.filledConstant
+
+	// model.go:103: y ~ Normal((level + effect + filled)[group], 0.01)
+	yTotal := e.scratch[0]
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		yPicked := e.block[2][:hi-lo]
+		m.effectFloorIndex.Gather(yPicked, effectByGroup, lo)
+		spread4 := e.block[1][:hi-lo]
+		vec.Fill(spread4, 0)
+		effect2 := e.block[1][:hi-lo]
+		vec.Where(effect2, m.treated[lo:hi], yPicked, spread4)
+		spread5 := e.block[2][:hi-lo]
+		vec.Fill(spread5, 0)
+		effect3 := e.block[2][:hi-lo]
+		vec.Where(effect3, m.treated[lo:hi], effect2, spread5)
+		yPicked2 := e.block[1][:hi-lo]
+		m.filledFloorIndex.Gather(yPicked2, filledByGroup, lo)
+		filled := e.block[1][:hi-lo]
+		vec.Mul(filled, m.yProduct[lo:hi], yPicked2)
+		vec.Linear3(yTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect3, 1, filled)
+	}
+	dEffectByGroup2 := e.scratch[1]
+	sumYResidualSquared := 0.0
+	vec.Fill(dEffectByGroup2, 0)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		yMu := e.block[1][:hi-lo]
+		m.groupKeptIndex.Gather(yMu, yTotal, lo)
+		yResidual := e.block[1][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+		// Gradient in effect.
+		yOnesTimesYResidual := e.block[1][:hi-lo]
+		vec.Mul(yOnesTimesYResidual, m.yOnes[lo:hi], yResidual)
+		m.groupKeptIndex.ScatterAdd(dEffectByGroup2, yOnesTimesYResidual, lo)
+	}
+
+	// model.go:103, continued.
+	logp += 3.686231652783419*float64(m.sizeN) - 5000*sumYResidualSquared
+
+	// Gradient in effect.
+	dEffectByGroup3 := e.scratch[8]
+	vec.Fill(dEffectByGroup3, 0)
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		dFilled := e.block[1][:hi-lo]
+		vec.Scale(dFilled, 10000, dEffectByGroup2[lo:hi])
+		spread6 := e.block[2][:hi-lo]
+		vec.Fill(spread6, 0)
+		dEffect := e.block[2][:hi-lo]
+		vec.Where(dEffect, m.treated[lo:hi], dFilled, spread6)
+		spread7 := e.block[1][:hi-lo]
+		vec.Fill(spread7, 0)
+		dEffectChosen2 := e.block[1][:hi-lo]
+		vec.Where(dEffectChosen2, m.treated[lo:hi], dEffect, spread7)
+		m.effectFloorIndex.ScatterAdd(dEffectByGroup3, dEffectChosen2, lo)
+	}
+	dEffectTotal := e.scratch[9]
+	for lo := 0; lo < m.sizeEffectPresentPadded; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresentPadded)
+		vec.Add(dEffectTotal[lo:hi], dEffectByGroup[lo:hi], dEffectByGroup3[lo:hi])
+	}
+	gradEffect := m.at.effect.Free.Of(grad)
+	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresent)
+		vec.Copy(gradEffect[lo:hi], dEffectTotal[lo:hi])
+	}
+
+	// Gradient in filled.
+	dFilledByGroup2 := e.scratch[10]
+	vec.Fill(dFilledByGroup2, 0)
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		dFilledProduct2 := e.block[1][:hi-lo]
+		vec.Mul(dFilledProduct2, m.yProduct[lo:hi], dEffectByGroup2[lo:hi])
+		m.filledFloorIndex.ScatterAdd(dFilledByGroup2, dFilledProduct2, lo)
+	}
+	dFilledTotal := e.scratch[11]
+	for lo := 0; lo < m.sizeFilledPresentPadded; lo += vec.Block {
+		hi := vec.End(lo, m.sizeFilledPresentPadded)
+		vec.Linear2(dFilledTotal[lo:hi], 0, -0.25, dFilledByGroup[lo:hi], 10000, dFilledByGroup2[lo:hi])
+	}
+	gradFilled := m.at.filled.Free.Of(grad)
+	for lo := 0; lo < m.sizeFilledPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeFilledPresent)
+		vec.Copy(gradFilled[lo:hi], dFilledTotal[lo:hi])
+	}
+	return special.RejectNaN(logp)
+}
+
+// Grad is LogProbGrad without the work that only the value needs.
+func (e *treatedEvaluator) Grad(q, grad []float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// Gradient in effect.
+	dEffectByGroup := e.scratch[4]
+	effectFree := m.at.effect.Free.Of(q)
+	vec.Fill(dEffectByGroup, 0)
+	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresent)
+		m.effectPresentPositionIndex.ScatterAdd(dEffectByGroup, effectFree[lo:hi], lo)
+	}
+	dEffectByGroup2 := e.scratch[6]
+	vec.Fill(dEffectByGroup2, 0)
+	for lo := 0; lo < m.sizeJKept2; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJKept2)
+		dEffectPicked := e.block[0][:hi-lo]
+		m.filledColumnIndex.Gather(dEffectPicked, dEffectByGroup, lo)
+		spread := e.block[1][:hi-lo]
+		vec.Fill(spread, 0)
+		effect := e.block[1][:hi-lo]
+		vec.Where(effect, m.treatedKept[lo:hi], dEffectPicked, spread)
+		effectResidual := e.block[1][:hi-lo]
+		vec.Linear1(effectResidual, -5, 1, effect)
+		dEffectResidual := e.block[1][:hi-lo]
+		vec.MulScaled(dEffectResidual, 2, m.dEffectProduct2[lo:hi], effectResidual)
+		spread2 := e.block[0][:hi-lo]
+		vec.Fill(spread2, 0)
+		dEffectChosen := e.block[0][:hi-lo]
+		vec.Where(dEffectChosen, m.treatedKept[lo:hi], dEffectResidual, spread2)
+		m.filledColumnIndex.ScatterAdd(dEffectByGroup2, dEffectChosen, lo)
+	}
+	dEffectByGroup3 := e.scratch[5]
+	filledFree := m.at.filled.Free.Of(q)
+	vec.Fill(dEffectByGroup3, 0)
+	for lo := 0; lo < m.sizeFilledPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeFilledPresent)
+		m.filledPresentPositionIndex.ScatterAdd(dEffectByGroup3, filledFree[lo:hi], lo)
+	}
+	dEffectTotal := e.scratch[0]
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		dEffectPicked2 := e.block[0][:hi-lo]
+		m.effectFloorIndex.Gather(dEffectPicked2, dEffectByGroup, lo)
+		spread3 := e.block[1][:hi-lo]
+		vec.Fill(spread3, 0)
+		effect2 := e.block[1][:hi-lo]
+		vec.Where(effect2, m.treated[lo:hi], dEffectPicked2, spread3)
+		spread4 := e.block[0][:hi-lo]
+		vec.Fill(spread4, 0)
+		effect3 := e.block[0][:hi-lo]
+		vec.Where(effect3, m.treated[lo:hi], effect2, spread4)
+		dEffectPicked3 := e.block[1][:hi-lo]
+		m.filledFloorIndex.Gather(dEffectPicked3, dEffectByGroup3, lo)
+		filled := e.block[1][:hi-lo]
+		vec.Mul(filled, m.yProduct[lo:hi], dEffectPicked3)
+		vec.Linear3(dEffectTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect3, 1, filled)
+	}
+	dEffectByGroup4 := e.scratch[1]
+	vec.Fill(dEffectByGroup4, 0)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		yMu := e.block[1][:hi-lo]
+		m.groupKeptIndex.Gather(yMu, dEffectTotal, lo)
+		yResidual := e.block[1][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		yOnesTimesYResidual := e.block[1][:hi-lo]
+		vec.Mul(yOnesTimesYResidual, m.yOnes[lo:hi], yResidual)
+		m.groupKeptIndex.ScatterAdd(dEffectByGroup4, yOnesTimesYResidual, lo)
+	}
+	dEffectByGroup5 := e.scratch[8]
+	vec.Fill(dEffectByGroup5, 0)
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		dFilled := e.block[1][:hi-lo]
+		vec.Scale(dFilled, 10000, dEffectByGroup4[lo:hi])
+		spread5 := e.block[0][:hi-lo]
+		vec.Fill(spread5, 0)
+		dEffect := e.block[0][:hi-lo]
+		vec.Where(dEffect, m.treated[lo:hi], dFilled, spread5)
+		spread6 := e.block[1][:hi-lo]
+		vec.Fill(spread6, 0)
+		dEffectChosen2 := e.block[1][:hi-lo]
+		vec.Where(dEffectChosen2, m.treated[lo:hi], dEffect, spread6)
+		m.effectFloorIndex.ScatterAdd(dEffectByGroup5, dEffectChosen2, lo)
+	}
+	dEffectTotal2 := e.scratch[9]
+	for lo := 0; lo < m.sizeEffectPresentPadded; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresentPadded)
+		vec.Add(dEffectTotal2[lo:hi], dEffectByGroup2[lo:hi], dEffectByGroup5[lo:hi])
+	}
+	gradEffect := m.at.effect.Free.Of(grad)
+	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresent)
+		vec.Copy(gradEffect[lo:hi], dEffectTotal2[lo:hi])
+	}
+
+	// Gradient in filled.
+	dFilledByGroup := e.scratch[7]
+	vec.Fill(dFilledByGroup, 0)
+	for lo := 0; lo < m.sizeJKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJKept)
+		dFilledPicked := e.block[1][:hi-lo]
+		m.filledColumnIndex2.Gather(dFilledPicked, dEffectByGroup3, lo)
+		filledResidual := e.block[1][:hi-lo]
+		vec.MulAdd(filledResidual, m.filledProduct[lo:hi], 1, dFilledPicked, m.filledColumn[lo:hi])
+		dFilledProduct := e.block[1][:hi-lo]
+		vec.Mul(dFilledProduct, m.filledColumn[lo:hi], filledResidual)
+		m.filledColumnIndex2.ScatterAdd(dFilledByGroup, dFilledProduct, lo)
+	}
+	dFilledByGroup2 := e.scratch[10]
+	vec.Fill(dFilledByGroup2, 0)
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		dFilledProduct2 := e.block[1][:hi-lo]
+		vec.Mul(dFilledProduct2, m.yProduct[lo:hi], dEffectByGroup4[lo:hi])
+		m.filledFloorIndex.ScatterAdd(dFilledByGroup2, dFilledProduct2, lo)
+	}
+	dFilledTotal := e.scratch[11]
+	for lo := 0; lo < m.sizeFilledPresentPadded; lo += vec.Block {
+		hi := vec.End(lo, m.sizeFilledPresentPadded)
+		vec.Linear2(dFilledTotal[lo:hi], 0, -0.25, dFilledByGroup[lo:hi], 10000, dFilledByGroup2[lo:hi])
+	}
+	gradFilled := m.at.filled.Free.Of(grad)
+	for lo := 0; lo < m.sizeFilledPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeFilledPresent)
+		vec.Copy(gradFilled[lo:hi], dFilledTotal[lo:hi])
+	}
+}
+
+// ToRow writes the parameters and deterministics at q.
+func (e *treatedEvaluator) ToRow(q, row []float64) {
+	m := e.m
+	// model.go:101: effect
+	effectByGroup := e.scratch[4]
+	effectFree := m.at.effect.Free.Of(q)
+	vec.Fill(effectByGroup, 0)
+	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeEffectPresent)
+		m.effectPresentPositionIndex.ScatterAdd(effectByGroup, effectFree[lo:hi], lo)
+	}
+	rowEffect := m.at.effect.Row.Of(row)
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		effectPicked := e.block[0][:hi-lo]
+		m.effectFloorIndex.Gather(effectPicked, effectByGroup, lo)
+		spread := e.block[1][:hi-lo]
+		vec.Fill(spread, 0)
+		vec.Where(rowEffect[lo:hi], m.treated[lo:hi], effectPicked, spread)
+	}
+
+	// model.go:102: filled
+	filledByGroup := e.scratch[5]
+	filledFree := m.at.filled.Free.Of(q)
+	vec.Fill(filledByGroup, 0)
+	for lo := 0; lo < m.sizeFilledPresent; lo += vec.Block {
+		hi := vec.End(lo, m.sizeFilledPresent)
+		m.filledPresentPositionIndex.ScatterAdd(filledByGroup, filledFree[lo:hi], lo)
+	}
+	rowFilled := m.at.filled.Row.Of(row)
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		filledPicked := e.block[1][:hi-lo]
+		m.filledFloorIndex.Gather(filledPicked, filledByGroup, lo)
+		vec.Mul(rowFilled[lo:hi], m.filledTest[lo:hi], filledPicked)
+	}
+}
+
+// FromRow is the inverse of ToRow.
+func (e *treatedEvaluator) FromRow(row, q []float64) {
+	m := e.m
+	// model.go:101: effect
+	effectByGroup := e.scratch[4]
+	effect := m.at.effect.Row.Of(row)
+	vec.Fill(effectByGroup, 0)
+	for j := range m.sizeJ {
+		effect2 := special.Where(m.treated[j], effect[j], 0)
+		effectByGroup[int(m.effectFloor[j])] += effect2
+	}
+	qEffect := m.at.effect.Free.Of(q)
+	for e2 := range m.sizeEffectPresent {
+		qEffect[e2] = effectByGroup[e2]
+	}
+
+	// model.go:102: filled
+	filledByGroup := e.scratch[5]
+	filled := m.at.filled.Row.Of(row)
+	vec.Fill(filledByGroup, 0)
+	for j := range m.sizeJ {
+		filled2 := m.filledTest[j] * filled[j]
+		filledByGroup[int(m.filledFloor[j])] += filled2
+	}
+	qFilled := m.at.filled.Free.Of(q)
+	for f2 := range m.sizeFilledPresent {
+		qFilled[f2] = filledByGroup[f2]
+	}
+}
+
+// Derive fills in the deterministics of a row from its parameters.
+func (e *treatedEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *treatedEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:101: effect ~ Normal(5, 2)
+	effectGiven := m.at.effect.Row.Of(row)
+	outEffect := m.at.effect.Row.Of(out)
+	for j := range m.sizeJ {
+		effectNormal := random.Normal(r)
+		outEffect[j] = special.Where(special.Bool(effectGiven[j] <= math.Inf(1)), effectGiven[j], special.Weigh(m.effectTest[j], 5+2*effectNormal))
+	}
+
+	// model.go:102: filled ~ Normal(-5, 2)
+	filledGiven := m.at.filled.Row.Of(row)
+	outFilled := m.at.filled.Row.Of(out)
+	for j := range m.sizeJ {
+		filledNormal := random.Normal(r)
+		outFilled[j] = special.Where(special.Bool(filledGiven[j] <= math.Inf(1)), filledGiven[j], special.Weigh(m.filledTest2[j], 2*filledNormal-5))
+	}
+}
+
+// DrawObserved draws every observation.
+func (e *treatedEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:103: y ~ Normal((level + effect + filled)[group], 0.01)
+	effect := m.at.effect.Row.Of(row)
+	filled := m.at.filled.Row.Of(row)
+	yPredictedTotal := e.scratch[0]
+	for j := range m.sizeJ {
+		effect2 := special.Where(m.treated[j], effect[j], 0)
+		filled2 := m.filledTest[j] * filled[j]
+		yPredictedTotal[j] = m.level[j] + effect2 + filled2
+	}
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		yMu := yPredictedTotal[int(m.group[n])]
+		yPredictedNormal := random.Normal(r)
+		outYPredicted[n] = yMu + 0.01*yPredictedNormal
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *treatedEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:103: y ~ Normal((level + effect + filled)[group], 0.01)
+	effect2 := m.at.effect.Row.Of(row)
+	filled2 := m.at.filled.Row.Of(row)
+	yPointwiseTotal := e.scratch[0]
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		spread := e.block[0][:hi-lo]
+		vec.Fill(spread, 0)
+		effect := e.block[0][:hi-lo]
+		vec.Where(effect, m.treated[lo:hi], effect2[lo:hi], spread)
+		filled := e.block[1][:hi-lo]
+		vec.Mul(filled, m.filledTest[lo:hi], filled2[lo:hi])
+		vec.Linear3(yPointwiseTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect, 1, filled)
+	}
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yMu := e.block[1][:hi-lo]
+		m.groupIndex.Gather(yMu, yPointwiseTotal, lo)
+		yResidual := e.block[1][:hi-lo]
+		vec.Sub(yResidual, m.y[lo:hi], yMu)
+		yResidualSquared := e.block[1][:hi-lo]
+		vec.Mul(yResidualSquared, yResidual, yResidual)
+		vec.Linear1(outYPointwise[lo:hi], 3.686231652783419, -5000, yResidualSquared)
+	}
+}
+
+// Responses gives what was observed.
+func (e *treatedEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:103: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outYPredicted[n] = m.y[n]
+	}
+}
+
+// Omitted marks, in a row, the elements that the data leaves out.
+func (e *treatedEvaluator) Omitted(out []float64) {
+	m := e.m
+	// model.go:101: effect ~ Normal(5, 2)
+	outEffect := m.at.effect.Row.Of(out)
+	for j := range m.sizeJ {
+		outEffect[j] = m.effectTest2[j]
+	}
+
+	// model.go:102: filled ~ Normal(-5, 2)
+	outFilled := m.at.filled.Row.Of(out)
+	for j := range m.sizeJ {
+		outFilled[j] = m.filledTest3[j]
+	}
+}
+
+// Work tells whether the rows are worth sharing among threads.
+func (e *treatedEvaluator) Work() (rows int, rowWork, otherWork float64) {
+	m := e.m
+	return m.sizeNKept, 7 * float64(m.sizeNKept), 15*float64(m.sizeJ) + 2*float64(m.sizeEffectPresent) + 20*float64(m.sizeJKept2) + 2*float64(m.sizeFilledPresent) + 4 + float64(m.sizeEffectPresentPadded) + 3*float64(m.sizeFilledPresentPadded)
+}
+
+// Restrict leaves all but one thread's rows out of the density.
+func (e *treatedEvaluator) Restrict(rows target.Span) {
+	e.rows = rows
+}
+
+// read binds the data to m.
+func (m *TreatedModel) read(b *bind.Binder, data TreatedData) (*TreatedModel, error) {
+	b.Dim("N", data.N)
+	b.Dim("J", data.J)
+	b.Gappy("level", data.Level, "J")
+	b.Reals("treated", data.Treated, "J")
+	b.Index("group", data.Group, 0, "J", "N")
+	b.Reals("y", data.Y, "N")
+	b.Response("y")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.sizeJ = b.Size("J")
+	m.level = b.Values("level")
+	m.levelGiven = b.Given("level")
+	m.treated = b.Values("treated")
+	m.group = b.Values("group")
+	m.y = b.Values("y")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// prepare checks the data, and does once the work that depends on nothing else.
+func (m *TreatedModel) prepare(b *bind.Binder) (err error) {
+	m.sum = 0.0
+	for j := range m.sizeJ {
+		m.sum += special.Bool(m.treated[j] != 0)
+	}
+	if m.sizeEffectPresent, err = b.Settle("effect present", m.sum); err != nil {
+		return err
+	}
+	m.sum2 = 0.0
+	for j := range m.sizeJ {
+		m.sum2 += special.Bool(special.Bool(m.levelGiven[j] == 0) != 0)
+	}
+	if m.sizeFilledPresent, err = b.Settle("filled present", m.sum2); err != nil {
+		return err
+	}
+	m.total = float64(m.sizeEffectPresent) + 1
+	if m.sizeEffectPresentPadded, err = b.Settle("effect present padded", m.total); err != nil {
+		return err
+	}
+	m.total2 = float64(m.sizeFilledPresent) + 1
+	if m.sizeFilledPresentPadded, err = b.Settle("filled present padded", m.total2); err != nil {
+		return err
+	}
+	m.filledFloor = vec.Make(m.sizeJ)
+	m.filledTest = vec.Make(m.sizeJ)
+	test := vec.Make(m.sizeJ)
+	for j := range m.sizeJ {
+		m.filledTest[j] = special.Bool(m.levelGiven[j] == 0)
+		test[j] = special.Bool(m.filledTest[j] != 0)
+	}
+	state := vec.Make(m.sizeJ)
+	stateNow := float64(0)
+	for j := range m.sizeJ {
+		state[j] = stateNow
+		stateNext := stateNow + test[j]
+		stateNow = stateNext
+	}
+	for j := range m.sizeJ {
+		m.filledFloor[j] = math.Floor(special.Where(test[j], state[j], float64(m.sizeFilledPresent)))
+	}
+	m.filledRows = shrink.Collapse(m.sizeJ, m.filledTest, [][]float64{m.filledFloor}, [][]float64{m.filledTest})
+	m.rows = float64(m.filledRows.Len())
+	if m.sizeJKept, err = b.Settle("J kept", m.rows); err != nil {
+		return err
+	}
+	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
+	m.rows2 = float64(m.yRows.Len())
+	if m.sizeNKept, err = b.Settle("N kept", m.rows2); err != nil {
+		return err
+	}
+	m.effectFloor = vec.Make(m.sizeJ)
+	test2 := vec.Make(m.sizeJ)
+	for j := range m.sizeJ {
+		test2[j] = special.Bool(m.treated[j] != 0)
+	}
+	state2 := vec.Make(m.sizeJ)
+	stateNow2 := float64(0)
+	for j := range m.sizeJ {
+		state2[j] = stateNow2
+		stateNext2 := stateNow2 + test2[j]
+		stateNow2 = stateNext2
+	}
+	for j := range m.sizeJ {
+		m.effectFloor[j] = math.Floor(special.Where(test2[j], state2[j], float64(m.sizeEffectPresent)))
+	}
+	m.effectRows = shrink.Merge(m.sizeJ, m.treated, m.effectFloor)
+	m.rows3 = float64(m.effectRows.Len())
+	if m.sizeJKept2, err = b.Settle("J kept", m.rows3); err != nil {
+		return err
+	}
+	m.effectRepeats = m.effectRows.Counts()
+	m.treatedKept = m.effectRows.Take(m.treated)
+	m.filledOnes = m.filledRows.Intercept()
+	m.filledColumn = m.filledRows.Column(0)
+	m.yKept = m.yRows.Column(0)
+	m.yOnes = m.yRows.Intercept()
+	m.filledColumn2 = m.effectRows.Take(m.effectFloor)
+	m.filledColumn3 = m.filledRows.Take(m.filledFloor)
+	m.groupKept = m.yRows.Take(m.group)
+	m.dEffectProduct = vec.Make(m.sizeJ)
+	m.dFilledProduct = vec.Make(m.sizeJ)
+	m.filledProduct = vec.Make(m.sizeJKept)
+	m.yProduct = vec.Make(m.sizeJ)
+	m.dEffectProduct2 = vec.Make(m.sizeJKept2)
+	m.effectTest = vec.Make(m.sizeJ)
+	m.filledTest2 = vec.Make(m.sizeJ)
+	m.effectTest2 = vec.Make(m.sizeJ)
+	m.filledTest3 = vec.Make(m.sizeJ)
+	m.effectPresentPosition = vec.Make(m.sizeEffectPresent)
+	m.filledPresentPosition = vec.Make(m.sizeFilledPresent)
+	m.filledConstant = 0.0
+	for j := range m.sizeJ {
+		m.filledConstant += m.filledTest[j] * 1.612085713764618
+		m.dEffectProduct[j] = special.Where(m.treated[j], 1, 0) * -0.125
+		m.dFilledProduct[j] = -0.125 * m.filledTest[j]
+		m.yProduct[j] = m.filledTest[j] * m.filledTest[j]
+		m.effectTest[j] = special.Bool(m.treated[j] != 0)
+		m.filledTest2[j] = special.Bool(m.filledTest[j] != 0)
+		m.effectTest2[j] = special.Bool(m.effectTest[j] == 0)
+		m.filledTest3[j] = special.Bool(m.filledTest2[j] == 0)
+	}
+	for j2 := range m.sizeJKept {
+		m.filledProduct[j2] = 5 * m.filledOnes[j2]
+	}
+	for j3 := range m.sizeJKept2 {
+		m.dEffectProduct2[j3] = special.Where(m.treatedKept[j3], m.effectRepeats[j3], 0) * -0.125
+	}
+	for e2 := range m.sizeEffectPresent {
+		m.effectPresentPosition[e2] = float64(e2)
+	}
+	for f2 := range m.sizeFilledPresent {
+		m.filledPresentPosition[f2] = float64(f2)
+	}
+	return nil
+}
+
+// layOut gives each variable its place, and lets go of what only binding needed.
+func (m *TreatedModel) layOut(b *bind.Binder) (err error) {
+	m.filledColumnIndex = bind.Index(m.filledColumn2, m.sizeEffectPresentPadded)
+	m.effectPresentPositionIndex = bind.Index(m.effectPresentPosition, m.sizeEffectPresentPadded)
+	m.filledColumnIndex2 = bind.Index(m.filledColumn3, m.sizeFilledPresentPadded)
+	m.filledPresentPositionIndex = bind.Index(m.filledPresentPosition, m.sizeFilledPresentPadded)
+	m.groupKeptIndex = bind.Index(m.groupKept, m.sizeJ)
+	m.effectFloorIndex = bind.Index(m.effectFloor, m.sizeEffectPresentPadded)
+	m.filledFloorIndex = bind.Index(m.filledFloor, m.sizeFilledPresentPadded)
+	m.groupIndex = bind.Index(m.group, m.sizeJ)
+	m.levelGiven = nil
+	m.filledRows = nil
+	m.yRows = nil
+	m.effectRows = nil
+	m.filledOnes = nil
+	m.filledColumn2 = nil
+	m.filledColumn3 = nil
+	m.groupKept = nil
+	m.effectPresentPosition = nil
+	m.filledPresentPosition = nil
+	b.Shrunk("filled", true, m.sizeJ, m.sizeJKept)
+	b.Shrunk("y", true, m.sizeN, m.sizeNKept)
+	b.Shrunk("effect", false, m.sizeJ, m.sizeJKept2)
+	m.at.effect = b.Param("effect", bind.CanDraw, m.sizeEffectPresent, "J")
+	b.Prior("model.go:101", "Normal(5, 2)", "real")
+	m.at.filled = b.Param("filled", bind.CanDraw, m.sizeFilledPresent, "J")
+	b.Prior("model.go:102", "Normal(-5, 2)", "real")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:103", Response: "y", Distribution: "Normal((level + effect + filled)[group], 0.01)"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
+	m.base = b.Done(m.newEvaluator)
+	return nil
+}
+
+// OverdispersedData is the input of the model Overdispersed.
+type OverdispersedData struct {
+	N     int       `json:"N,omitempty" mcgen:"size"` // a size; 0 infers it
+	M     int       `json:"M,omitempty" mcgen:"size"` // a size; 0 infers it
+	Names []string  `json:"names"`                    // over M: its labels
+	Y     []float64 `json:"y"`                        // over N
+	Z     []float64 `json:"z"`                        // over M
+}
+
+// UnmarshalJSON matches keys exactly, ignores those that the model does not use, and refuses null.
+func (d *OverdispersedData) UnmarshalJSON(src []byte) error {
+	return datafile.UnmarshalJSON(src, d)
+}
+
+// OverdispersedParams holds the parameters of Overdispersed on their natural scale.
+type OverdispersedParams struct {
+	Own   []float64 `json:"own"`   // over N
+	Named []float64 `json:"named"` // over M
+}
+
+// OverdispersedDraw is one draw of Overdispersed: its parameters and its deterministics.
+type OverdispersedDraw struct {
+	OverdispersedParams
+}
+
+// OverdispersedPrediction is one draw of every observation of Overdispersed.
+type OverdispersedPrediction struct {
+	Y []float64 `json:"y"` // over N
+	Z []float64 `json:"z"` // over M
+}
+
+// OverdispersedModel is the model Overdispersed with its data. It is immutable and safe to share.
+type OverdispersedModel struct {
+	base *bind.Model
+	at   struct {
+		own                    target.Variable
+		named                  target.Variable
+		yPredicted, yPointwise target.Variable
+		zPredicted, zPointwise target.Variable
+	}
+
+	sizeN int
+	sizeM int
+
+	y []float64 // over N
+	z []float64 // over M
+}
+
+// NewOverdispersed checks and copies the data, and returns the model bound to it.
+func NewOverdispersed(data OverdispersedData) (*OverdispersedModel, error) {
+	return new(OverdispersedModel).read(bind.New("Overdispersed"), data)
+}
+
+// Name is the name of the model's function.
+func (m *OverdispersedModel) Name() string {
+	return m.base.Name()
+}
+
+// Dim is the length of the unconstrained vector.
+func (m *OverdispersedModel) Dim() int {
+	return m.base.Dim()
+}
+
+// Variables lists the parameters and then the deterministics.
+func (m *OverdispersedModel) Variables() []target.Variable {
+	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *OverdispersedModel) Info() *target.Info {
+	return m.base.Info()
+}
+
+// Labels returns the labels of the named dim, or nil if it has none.
+func (m *OverdispersedModel) Labels(dim string) []string {
+	return m.base.Labels(dim)
+}
+
+// Evaluator returns a new evaluator of the unconstrained density, for use by one goroutine.
+func (m *OverdispersedModel) Evaluator() target.Evaluator {
+	return m.newEvaluator()
+}
+
+// Constrain returns the parameters at the unconstrained vector q, whose length must be Dim().
+func (m *OverdispersedModel) Constrain(q []float64) OverdispersedParams {
+	return m.params(m.base.Constrain(q))
+}
+
+// Unconstrain is the inverse of Constrain. It refuses a wrong shape, or a value outside its
+// support.
+func (m *OverdispersedModel) Unconstrain(p OverdispersedParams) ([]float64, error) {
+	return m.base.Unconstrain(p.Own, p.Named)
+}
+
+// LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+func (m *OverdispersedModel) LogDensity(p OverdispersedParams) (logp float64, grad OverdispersedParams, err error) {
+	logp, row, err := m.base.LogDensity(p.Own, p.Named)
+	return logp, m.params(row), err
+}
+
+// LogJoint is the value of LogDensity.
+func (m *OverdispersedModel) LogJoint(p OverdispersedParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *OverdispersedModel) Gradient(p OverdispersedParams) (grad OverdispersedParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *OverdispersedModel) Terms(p OverdispersedParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Own, p.Named)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *OverdispersedModel) Derive(p OverdispersedParams) (OverdispersedDraw, error) {
+	row, err := m.base.Derive(p.Own, p.Named)
+	return m.Draw(row), err
+}
+
+// Draw copies a row of a fit into a draw that the caller may keep.
+func (m *OverdispersedModel) Draw(row []float64) OverdispersedDraw {
+	return OverdispersedDraw{
+		OverdispersedParams: m.params(row),
+	}
+}
+
+func (m *OverdispersedModel) params(row []float64) OverdispersedParams {
+	return OverdispersedParams{
+		Own:   bind.Take[[]float64](&m.at.own, row),
+		Named: bind.Take[[]float64](&m.at.named, row),
+	}
+}
+
+// Rewrites says, a line each, how binding has shortened the data without changing the density.
+func (m *OverdispersedModel) Rewrites() []string {
+	return m.base.Rewrites()
+}
+
+// GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
+func (m *OverdispersedModel) GradientCost() float64 {
+	return 8*float64(m.sizeN) + 8 + 8*float64(m.sizeM)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *OverdispersedModel) ForNewData(data OverdispersedData) (*OverdispersedModel, error) {
+	return new(OverdispersedModel).read(m.base.ForNewData(), data)
+}
+
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *OverdispersedModel) ForPrior(data OverdispersedData) (*OverdispersedModel, error) {
+	return new(OverdispersedModel).read(bind.ForPrior("Overdispersed"), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *OverdispersedModel) Predict(fit *mcmc.Fit[OverdispersedDraw], seed uint64) (*predict.Draws[OverdispersedPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *OverdispersedModel) PredictPrior(draws int, seed uint64) (*predict.Draws[OverdispersedDraw], *predict.Draws[OverdispersedPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *OverdispersedModel) LogLik(fit *mcmc.Fit[OverdispersedDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *OverdispersedModel) Prediction(row []float64) OverdispersedPrediction {
+	return OverdispersedPrediction{
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+		Z: bind.Take[[]float64](&m.at.zPredicted, row),
+	}
+}
+
+// overdispersedEvaluator computes the density of Overdispersed. It owns all the memory that this
+// needs.
+type overdispersedEvaluator struct {
+	m     *OverdispersedModel
+	terms [4]float64
+	block [1][]float64
+}
+
+func (m *OverdispersedModel) newEvaluator() bind.Evaluator {
+	return &overdispersedEvaluator{
+		m: m,
+		block: [1][]float64{
+			vec.Make(vec.Block),
+		},
+	}
+}
+
+// Terms splits LogProb into the model's terms.
+func (e *overdispersedEvaluator) Terms(q []float64) []target.Term {
+	e.LogProb(q)
+	return e.m.base.Terms(e.terms[:])
+}
+
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *overdispersedEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
+// LogDensity is the model as it is written: the log density of the parameters on their natural
+// scale, and its gradient.
+func (e *overdispersedEvaluator) LogDensity(row, grad []float64) (logp float64) {
+	m := e.m
+	// model.go:110: own ~ Normal(0, 2)
+	own := m.at.own.Row.Of(row)
+	sumOwnSquared := 0.0
+	for n := range m.sizeN {
+		sumOwnSquared += special.Square(own[n])
+	}
+	e.terms[0] = special.RejectNaN(-0.125*sumOwnSquared - 1.612085713764618*float64(m.sizeN))
+
+	// model.go:111: named ~ Normal(0, 2)
+	named := m.at.named.Row.Of(row)
+	sumNamedSquared := 0.0
+	for m2 := range m.sizeM {
+		sumNamedSquared += special.Square(named[m2])
+	}
+	e.terms[1] = special.RejectNaN(-0.125*sumNamedSquared - 1.612085713764618*float64(m.sizeM))
+
+	// model.go:110: y ~ Normal(own, 0.01)
+	gradOwn := m.at.own.Row.Of(grad)
+	sumYResidualSquared := 0.0
+	for n := range m.sizeN {
+		yResidual := m.y[n] - own[n]
+		sumYResidualSquared += special.Square(yResidual)
+		// Gradient in own.
+		gradOwn[n] = -0.25*own[n] + 10000*yResidual
+	}
+
+	// model.go:110, continued.
+	e.terms[2] = special.RejectNaN(3.686231652783419*float64(m.sizeN) - 5000*sumYResidualSquared)
+
+	// model.go:111: z ~ Normal(named, 0.01)
+	gradNamed := m.at.named.Row.Of(grad)
+	sumZResidualSquared := 0.0
+	for m2 := range m.sizeM {
+		zResidual := m.z[m2] - named[m2]
+		sumZResidualSquared += special.Square(zResidual)
+		// Gradient in named.
+		gradNamed[m2] = -0.25*named[m2] + 10000*zResidual
+	}
+
+	// model.go:111, continued.
+	e.terms[3] = special.RejectNaN(3.686231652783419*float64(m.sizeM) - 5000*sumZResidualSquared)
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProb is the log density of the unconstrained vector q, with the Jacobian.
+func (e *overdispersedEvaluator) LogProb(q []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+
+	// model.go:110: own ~ Normal(0, 2)
+	own := m.at.own.Free.Of(q)
+	sumOwnSquared := 0.0
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		sumOwnSquared += vec.Dot(own[lo:hi], own[lo:hi])
+	}
+	e.terms[0] = special.RejectNaN(-0.125*sumOwnSquared - 1.612085713764618*float64(m.sizeN))
+
+	// model.go:111: named ~ Normal(0, 2)
+	named := m.at.named.Free.Of(q)
+	sumNamedSquared := 0.0
+	for lo := 0; lo < m.sizeM; lo += vec.Block {
+		hi := vec.End(lo, m.sizeM)
+		sumNamedSquared += vec.Dot(named[lo:hi], named[lo:hi])
+	}
+	e.terms[1] = special.RejectNaN(-0.125*sumNamedSquared - 1.612085713764618*float64(m.sizeM))
+
+	// model.go:110: y ~ Normal(own, 0.01)
+	sumYResidualSquared := 0.0
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yResidual := e.block[0][:hi-lo]
+		vec.Sub(yResidual, m.y[lo:hi], own[lo:hi])
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+	}
+	e.terms[2] = special.RejectNaN(3.686231652783419*float64(m.sizeN) - 5000*sumYResidualSquared)
+
+	// model.go:111: z ~ Normal(named, 0.01)
+	sumZResidualSquared := 0.0
+	for lo := 0; lo < m.sizeM; lo += vec.Block {
+		hi := vec.End(lo, m.sizeM)
+		zResidual := e.block[0][:hi-lo]
+		vec.Sub(zResidual, m.z[lo:hi], named[lo:hi])
+		sumZResidualSquared += vec.Dot(zResidual, zResidual)
+	}
+	e.terms[3] = special.RejectNaN(3.686231652783419*float64(m.sizeM) - 5000*sumZResidualSquared)
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProbGrad is LogProb, and overwrites grad with its gradient.
+func (e *overdispersedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// model.go:110: own ~ Normal(0, 2)
+	own := m.at.own.Free.Of(q)
+	sumOwnSquared := 0.0
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		sumOwnSquared += vec.Dot(own[lo:hi], own[lo:hi])
+	}
+	logp += -0.125*sumOwnSquared - 1.612085713764618*float64(m.sizeN)
+
+	// model.go:111: named ~ Normal(0, 2)
+	named := m.at.named.Free.Of(q)
+	sumNamedSquared := 0.0
+	for lo := 0; lo < m.sizeM; lo += vec.Block {
+		hi := vec.End(lo, m.sizeM)
+		sumNamedSquared += vec.Dot(named[lo:hi], named[lo:hi])
+	}
+	logp += -0.125*sumNamedSquared - 1.612085713764618*float64(m.sizeM)
+
+	// model.go:110: y ~ Normal(own, 0.01)
+	gradOwn := m.at.own.Free.Of(grad)
+	sumYResidualSquared := 0.0
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yResidual := e.block[0][:hi-lo]
+		vec.Sub(yResidual, m.y[lo:hi], own[lo:hi])
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+		// Gradient in own.
+		vec.Linear2(gradOwn[lo:hi], 0, -0.25, own[lo:hi], 10000, yResidual)
+	}
+
+	// model.go:110, continued.
+	logp += 3.686231652783419*float64(m.sizeN) - 5000*sumYResidualSquared
+
+	// model.go:111: z ~ Normal(named, 0.01)
+	gradNamed := m.at.named.Free.Of(grad)
+	sumZResidualSquared := 0.0
+	for lo := 0; lo < m.sizeM; lo += vec.Block {
+		hi := vec.End(lo, m.sizeM)
+		zResidual := e.block[0][:hi-lo]
+		vec.Sub(zResidual, m.z[lo:hi], named[lo:hi])
+		sumZResidualSquared += vec.Dot(zResidual, zResidual)
+		// Gradient in named.
+		vec.Linear2(gradNamed[lo:hi], 0, -0.25, named[lo:hi], 10000, zResidual)
+	}
+
+	// model.go:111, continued.
+	logp += 3.686231652783419*float64(m.sizeM) - 5000*sumZResidualSquared
+	return special.RejectNaN(logp)
+}
+
+// Grad is LogProbGrad without the work that only the value needs.
+func (e *overdispersedEvaluator) Grad(q, grad []float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// Gradient in own.
+	gradOwn := m.at.own.Free.Of(grad)
+	own := m.at.own.Free.Of(q)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		vec.Linear3(gradOwn[lo:hi], 0, -0.25, own[lo:hi], 10000, m.y[lo:hi], -10000, own[lo:hi])
+	}
+
+	// Gradient in named.
+	gradNamed := m.at.named.Free.Of(grad)
+	named := m.at.named.Free.Of(q)
+	for lo := 0; lo < m.sizeM; lo += vec.Block {
+		hi := vec.End(lo, m.sizeM)
+		vec.Linear3(gradNamed[lo:hi], 0, -0.25, named[lo:hi], 10000, m.z[lo:hi], -10000, named[lo:hi])
+	}
+}
+
+// ToRow writes the parameters and deterministics at q.
+func (e *overdispersedEvaluator) ToRow(q, row []float64) {
+	m := e.m
+	// model.go:110: own
+	rowOwn := m.at.own.Row.Of(row)
+	own := m.at.own.Free.Of(q)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		vec.Copy(rowOwn[lo:hi], own[lo:hi])
+	}
+
+	// model.go:111: named
+	rowNamed := m.at.named.Row.Of(row)
+	named := m.at.named.Free.Of(q)
+	for lo := 0; lo < m.sizeM; lo += vec.Block {
+		hi := vec.End(lo, m.sizeM)
+		vec.Copy(rowNamed[lo:hi], named[lo:hi])
+	}
+}
+
+// FromRow is the inverse of ToRow.
+func (e *overdispersedEvaluator) FromRow(row, q []float64) {
+	m := e.m
+	// model.go:110: own
+	own := m.at.own.Row.Of(row)
+	qOwn := m.at.own.Free.Of(q)
+	for n := range m.sizeN {
+		qOwn[n] = own[n]
+	}
+
+	// model.go:111: named
+	named := m.at.named.Row.Of(row)
+	qNamed := m.at.named.Free.Of(q)
+	for m2 := range m.sizeM {
+		qNamed[m2] = named[m2]
+	}
+}
+
+// Derive fills in the deterministics of a row from its parameters.
+func (e *overdispersedEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *overdispersedEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:110: own ~ Normal(0, 2)
+	ownGiven := m.at.own.Row.Of(row)
+	outOwn := m.at.own.Row.Of(out)
+	for n := range m.sizeN {
+		ownNormal := random.Normal(r)
+		outOwn[n] = special.Where(special.Bool(ownGiven[n] <= math.Inf(1)), ownGiven[n], 2*ownNormal)
+	}
+
+	// model.go:111: named ~ Normal(0, 2)
+	namedGiven := m.at.named.Row.Of(row)
+	outNamed := m.at.named.Row.Of(out)
+	for m2 := range m.sizeM {
+		namedNormal := random.Normal(r)
+		outNamed[m2] = special.Where(special.Bool(namedGiven[m2] <= math.Inf(1)), namedGiven[m2], 2*namedNormal)
+	}
+}
+
+// DrawObserved draws every observation.
+func (e *overdispersedEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:110: y ~ Normal(own, 0.01)
+	own := m.at.own.Row.Of(row)
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		yPredictedNormal := random.Normal(r)
+		outYPredicted[n] = own[n] + 0.01*yPredictedNormal
+	}
+
+	// model.go:111: z ~ Normal(named, 0.01)
+	named := m.at.named.Row.Of(row)
+	outZPredicted := m.at.zPredicted.Row.Of(out)
+	for m2 := range m.sizeM {
+		zPredictedNormal := random.Normal(r)
+		outZPredicted[m2] = named[m2] + 0.01*zPredictedNormal
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *overdispersedEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:110: y ~ Normal(own, 0.01)
+	own := m.at.own.Row.Of(row)
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yResidual := e.block[0][:hi-lo]
+		vec.Sub(yResidual, m.y[lo:hi], own[lo:hi])
+		yResidualSquared := e.block[0][:hi-lo]
+		vec.Mul(yResidualSquared, yResidual, yResidual)
+		vec.Linear1(outYPointwise[lo:hi], 3.686231652783419, -5000, yResidualSquared)
+	}
+
+	// model.go:111: z ~ Normal(named, 0.01)
+	named := m.at.named.Row.Of(row)
+	outZPointwise := m.at.zPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeM; lo += vec.Block {
+		hi := vec.End(lo, m.sizeM)
+		zResidual := e.block[0][:hi-lo]
+		vec.Sub(zResidual, m.z[lo:hi], named[lo:hi])
+		zResidualSquared := e.block[0][:hi-lo]
+		vec.Mul(zResidualSquared, zResidual, zResidual)
+		vec.Linear1(outZPointwise[lo:hi], 3.686231652783419, -5000, zResidualSquared)
+	}
+}
+
+// Responses gives what was observed.
+func (e *overdispersedEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:110: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outYPredicted[n] = m.y[n]
+	}
+
+	// model.go:111: z
+	outZPredicted := m.at.zPredicted.Row.Of(out)
+	for m2 := range m.sizeM {
+		outZPredicted[m2] = m.z[m2]
+	}
+}
+
+// read binds the data to m.
+func (m *OverdispersedModel) read(b *bind.Binder, data OverdispersedData) (*OverdispersedModel, error) {
+	b.Dim("N", data.N)
+	b.Dim("M", data.M)
+	b.Labels("names", data.Names, "M")
+	b.Reals("y", data.Y, "N")
+	b.Reals("z", data.Z, "M")
+	b.Response("y")
+	b.Response("z")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.sizeM = b.Size("M")
+	m.y = b.Values("y")
+	m.z = b.Values("z")
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// layOut gives each variable its place, and lets go of what only binding needed.
+func (m *OverdispersedModel) layOut(b *bind.Binder) (err error) {
+	b.Units("N")
+	b.Units("M")
+	m.at.own = b.Param("own", bind.CanDraw, m.sizeN, "N")
+	b.Prior("model.go:110", "Normal(0, 2)", "real")
+	m.at.named = b.Param("named", bind.CanDraw, m.sizeM, "M")
+	b.Prior("model.go:111", "Normal(0, 2)", "real")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:110", Response: "y", Distribution: "Normal(own, 0.01)"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
+	m.at.zPredicted, m.at.zPointwise = b.Observation(target.Observation{Name: "z", Source: "model.go:111", Response: "z", Distribution: "Normal(named, 0.01)"},
+		bind.CanDraw, []string{"M"}, []string{"M"}, "z")
+	m.base = b.Done(m.newEvaluator)
+	return nil
+}
+
+// WalkData is the input of the model Walk.
+type WalkData struct {
+	T      int         `json:"T,omitempty" mcgen:"size"` // a size; 0 infers it
+	K      int         `json:"K,omitempty" mcgen:"size"` // a size; 0 infers it
+	N      int         `json:"N,omitempty" mcgen:"size"` // a size; 0 infers it
+	Push   []float64   `json:"push"`                     // over T
+	Y      []float64   `json:"y"`                        // over T
+	Weight []float64   `json:"weight"`                   // over K
+	Table  [][]float64 `json:"table"`                    // over N, K
+}
+
+// UnmarshalJSON matches keys exactly, ignores those that the model does not use, and refuses null.
+func (d *WalkData) UnmarshalJSON(src []byte) error {
+	return datafile.UnmarshalJSON(src, d)
+}
+
+// WalkParams holds the parameters of Walk on their natural scale.
+type WalkParams struct {
+	Step   []float64 `json:"step"`   // over T
+	Column []float64 `json:"column"` // over K
+}
+
+// WalkDraw is one draw of Walk: its parameters and its deterministics.
+type WalkDraw struct {
+	WalkParams
+}
+
+// WalkPrediction is one draw of every observation of Walk.
+type WalkPrediction struct {
+	Y     []float64   `json:"y"`     // over T
+	Table [][]float64 `json:"table"` // over N, K
+}
+
+// WalkModel is the model Walk with its data. It is immutable and safe to share.
+type WalkModel struct {
+	base *bind.Model
+	at   struct {
+		step                           target.Variable
+		column                         target.Variable
+		yPredicted, yPointwise         target.Variable
+		tablePredicted, tablePointwise target.Variable
+	}
+
+	sizeT     int
+	sizeK     int
+	sizeN     int
+	sizeNKept int
+
+	push                       []float64 // over T
+	y                          []float64 // over T
+	weight                     []float64 // over K
+	table                      []float64 // over K, N
+	tableRows                  *shrink.Rows
+	rows                       float64
+	tableKept                  []float64 // over K, N kept
+	tableOnes                  []float64 // over N kept
+	negTableOnes               []float64 // -table_ones, over N kept
+	sumTableOnesTimesTableKept []float64 // sum(table_ones*table_kept), over K
+	dColumnConstant            float64   // sum(table_ones*-table_ones)
+}
+
+// NewWalk checks and copies the data, and returns the model bound to it.
+func NewWalk(data WalkData) (*WalkModel, error) {
+	return new(WalkModel).read(bind.New("Walk"), data)
+}
+
+// Name is the name of the model's function.
+func (m *WalkModel) Name() string {
+	return m.base.Name()
+}
+
+// Dim is the length of the unconstrained vector.
+func (m *WalkModel) Dim() int {
+	return m.base.Dim()
+}
+
+// Variables lists the parameters and then the deterministics.
+func (m *WalkModel) Variables() []target.Variable {
+	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *WalkModel) Info() *target.Info {
+	return m.base.Info()
+}
+
+// Labels returns the labels of the named dim, or nil if it has none.
+func (m *WalkModel) Labels(dim string) []string {
+	return m.base.Labels(dim)
+}
+
+// Evaluator returns a new evaluator of the unconstrained density, for use by one goroutine.
+func (m *WalkModel) Evaluator() target.Evaluator {
+	return m.newEvaluator()
+}
+
+// Constrain returns the parameters at the unconstrained vector q, whose length must be Dim().
+func (m *WalkModel) Constrain(q []float64) WalkParams {
+	return m.params(m.base.Constrain(q))
+}
+
+// Unconstrain is the inverse of Constrain. It refuses a wrong shape, or a value outside its
+// support.
+func (m *WalkModel) Unconstrain(p WalkParams) ([]float64, error) {
+	return m.base.Unconstrain(p.Step, p.Column)
+}
+
+// LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+func (m *WalkModel) LogDensity(p WalkParams) (logp float64, grad WalkParams, err error) {
+	logp, row, err := m.base.LogDensity(p.Step, p.Column)
+	return logp, m.params(row), err
+}
+
+// LogJoint is the value of LogDensity.
+func (m *WalkModel) LogJoint(p WalkParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *WalkModel) Gradient(p WalkParams) (grad WalkParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *WalkModel) Terms(p WalkParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Step, p.Column)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *WalkModel) Derive(p WalkParams) (WalkDraw, error) {
+	row, err := m.base.Derive(p.Step, p.Column)
+	return m.Draw(row), err
+}
+
+// Draw copies a row of a fit into a draw that the caller may keep.
+func (m *WalkModel) Draw(row []float64) WalkDraw {
+	return WalkDraw{
+		WalkParams: m.params(row),
+	}
+}
+
+func (m *WalkModel) params(row []float64) WalkParams {
+	return WalkParams{
+		Step:   bind.Take[[]float64](&m.at.step, row),
+		Column: bind.Take[[]float64](&m.at.column, row),
+	}
+}
+
+// Rewrites says, a line each, how binding has shortened the data without changing the density.
+func (m *WalkModel) Rewrites() []string {
+	return m.base.Rewrites()
+}
+
+// GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
+func (m *WalkModel) GradientCost() float64 {
+	return 13*float64(m.sizeT) + 8 + 6*float64(m.sizeK) + 6*float64(m.sizeK)*float64(m.sizeNKept)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *WalkModel) ForNewData(data WalkData) (*WalkModel, error) {
+	return new(WalkModel).read(m.base.ForNewData(), data)
+}
+
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *WalkModel) ForPrior(data WalkData) (*WalkModel, error) {
+	return new(WalkModel).read(bind.ForPrior("Walk"), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *WalkModel) Predict(fit *mcmc.Fit[WalkDraw], seed uint64) (*predict.Draws[WalkPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *WalkModel) PredictPrior(draws int, seed uint64) (*predict.Draws[WalkDraw], *predict.Draws[WalkPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *WalkModel) LogLik(fit *mcmc.Fit[WalkDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *WalkModel) Prediction(row []float64) WalkPrediction {
+	return WalkPrediction{
+		Y:     bind.Take[[]float64](&m.at.yPredicted, row),
+		Table: bind.Take[[][]float64](&m.at.tablePredicted, row),
+	}
+}
+
+// walkEvaluator computes the density of Walk. It owns all the memory that this needs.
+type walkEvaluator struct {
+	m       *WalkModel
+	terms   [4]float64
+	block   [1][]float64
+	scratch [8][]float64
+	rows    target.Span // all of them, unless threads share them
+}
+
+func (m *WalkModel) newEvaluator() bind.Evaluator {
+	return &walkEvaluator{
+		m: m,
+		block: [1][]float64{
+			vec.Make(vec.Block),
+		},
+		scratch: [8][]float64{
+			vec.Make(m.sizeT),
+			vec.Make(m.sizeT),
+			vec.Make(m.sizeT),
+			vec.Make(m.sizeK),
+			vec.Make(m.sizeK),
+			vec.Make(m.sizeT),
+			vec.Make(m.sizeK * vec.Block),
+			vec.Make(m.sizeT),
+		},
+		rows: target.Span{End: m.sizeNKept},
+	}
+}
+
+// Terms splits LogProb into the model's terms.
+func (e *walkEvaluator) Terms(q []float64) []target.Term {
+	e.LogProb(q)
+	return e.m.base.Terms(e.terms[:])
+}
+
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *walkEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
+// LogDensity is the model as it is written: the log density of the parameters on their natural
+// scale, and its gradient.
+func (e *walkEvaluator) LogDensity(row, grad []float64) (logp float64) {
+	m := e.m
+	// model.go:117: step ~ Normal(0, 2)
+	step := m.at.step.Row.Of(row)
+	sumStepSquared := 0.0
+	for t := range m.sizeT {
+		sumStepSquared += special.Square(step[t])
+	}
+	e.terms[0] = special.RejectNaN(-0.125*sumStepSquared - 1.612085713764618*float64(m.sizeT))
+
+	// model.go:119: column ~ Normal(0, 2)
+	column := m.at.column.Row.Of(row)
+	sumColumnSquared := 0.0
+	for k := range m.sizeK {
+		sumColumnSquared += special.Square(column[k])
+	}
+	e.terms[1] = special.RejectNaN(-0.125*sumColumnSquared - 1.612085713764618*float64(m.sizeK))
+
+	// model.go:118: y ~ Normal(scan over T + (step + push), 0.1)
+	yTotal := e.scratch[0]
+	for t := range m.sizeT {
+		yTotal[t] = step[t] + m.push[t]
+	}
+	yState := e.scratch[1]
+	stateNow := float64(0)
+	for t := range m.sizeT {
+		yState[t] = stateNow
+		stateNext := stateNow + yTotal[t]
+		stateNow = stateNext
+	}
+	dStepProduct := e.scratch[2]
+	sumYResidualSquared := 0.0
+	for t := range m.sizeT {
+		yResidual := m.y[t] - yState[t] - yTotal[t]
+		sumYResidualSquared += special.Square(yResidual)
+		// Gradient in step.
+		dStepProduct[t] = 100 * yResidual
+	}
+
+	// model.go:118, continued.
+	e.terms[2] = special.RejectNaN(1.3836465597893728*float64(m.sizeT) - 50*sumYResidualSquared)
+
+	// model.go:119: table ~ Normal(column*weight, 1)
+	tableMu := e.scratch[3]
+	for k := range m.sizeK {
+		tableMu[k] = column[k] * m.weight[k]
+	}
+	dTableMu := e.scratch[4]
+	sumTableResidualSquared := 0.0
+	vec.Fill(dTableMu, 0)
+	for n := range m.sizeN {
+		for k := range m.sizeK {
+			tableResidual := m.table[k*m.sizeN+n] - tableMu[k]
+			sumTableResidualSquared += special.Square(tableResidual)
+			// Gradient in column.
+			dTableMu[k] += tableResidual
+		}
+	}
+
+	// model.go:119, continued.
+	e.terms[3] = special.RejectNaN(-0.5*sumTableResidualSquared - 0.9189385332046727*(float64(m.sizeK)*float64(m.sizeN)))
+
+	// Gradient in step.
+	dStepBackState := e.scratch[5]
+	stateNow2 := float64(0)
+	for t := m.sizeT - 1; t >= 0; t-- {
+		dStepBackState[t] = stateNow2
+		stateNext2 := dStepProduct[t] + stateNow2
+		stateNow2 = stateNext2
+	}
+	gradStep := m.at.step.Row.Of(grad)
+	for t := range m.sizeT {
+		gradStep[t] = -0.25*step[t] + dStepBackState[t] + dStepProduct[t]
+	}
+
+	// Gradient in column.
+	gradColumn := m.at.column.Row.Of(grad)
+	for k := range m.sizeK {
+		gradColumn[k] = -0.25*column[k] + m.weight[k]*dTableMu[k]
+	}
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProb is the log density of the unconstrained vector q, with the Jacobian.
+func (e *walkEvaluator) LogProb(q []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+
+	// model.go:117: step ~ Normal(0, 2)
+	step := m.at.step.Free.Of(q)
+	sumStepSquared := 0.0
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		sumStepSquared += vec.Dot(step[lo:hi], step[lo:hi])
+	}
+	e.terms[0] = special.RejectNaN(-0.125*sumStepSquared - 1.612085713764618*float64(m.sizeT))
+
+	// model.go:119: column ~ Normal(0, 2)
+	column := m.at.column.Free.Of(q)
+	sumColumnSquared := 0.0
+	for lo := 0; lo < m.sizeK; lo += vec.Block {
+		hi := vec.End(lo, m.sizeK)
+		sumColumnSquared += vec.Dot(column[lo:hi], column[lo:hi])
+	}
+	e.terms[1] = special.RejectNaN(-0.125*sumColumnSquared - 1.612085713764618*float64(m.sizeK))
+
+	// model.go:118: y ~ Normal(scan over T + (step + push), 0.1)
+	yTotal := e.scratch[0]
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		vec.Add(yTotal[lo:hi], step[lo:hi], m.push[lo:hi])
+	}
+	yState := e.scratch[1]
+	vec.Recur(yState, 0, 1, yTotal)
+	sumYResidualSquared := 0.0
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		yResidual := e.block[0][:hi-lo]
+		vec.Linear3(yResidual, 0, 1, m.y[lo:hi], -1, yState[lo:hi], -1, yTotal[lo:hi])
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+	}
+	e.terms[2] = special.RejectNaN(1.3836465597893728*float64(m.sizeT) - 50*sumYResidualSquared)
+
+	// model.go:119: table ~ Normal(column*weight, 1)
+	tableMu := e.scratch[3]
+	for lo := 0; lo < m.sizeK; lo += vec.Block {
+		hi := vec.End(lo, m.sizeK)
+		vec.Mul(tableMu[lo:hi], column[lo:hi], m.weight[lo:hi])
+	}
+	sumTableResidualSquared := 0.0
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		for k := range m.sizeK {
+			tableResidual := e.block[0][:hi-lo]
+			vec.AddScaled(tableResidual, m.tableKept[k*m.sizeNKept:][lo:hi], tableMu[k], m.negTableOnes[lo:hi])
+			sumTableResidualSquared += vec.Dot(tableResidual, tableResidual)
+		}
+	}
+	e.terms[3] = special.RejectNaN(-0.5*sumTableResidualSquared - 0.9189385332046727*(float64(m.sizeK)*float64(m.sizeN)))
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProbGrad is LogProb, and overwrites grad with its gradient.
+func (e *walkEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// model.go:117: step ~ Normal(0, 2)
+	step := m.at.step.Free.Of(q)
+	sumStepSquared := 0.0
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		sumStepSquared += vec.Dot(step[lo:hi], step[lo:hi])
+	}
+	logp += -0.125*sumStepSquared - 1.612085713764618*float64(m.sizeT)
+
+	// model.go:119: column ~ Normal(0, 2)
+	column := m.at.column.Free.Of(q)
+	sumColumnSquared := 0.0
+	for lo := 0; lo < m.sizeK; lo += vec.Block {
+		hi := vec.End(lo, m.sizeK)
+		sumColumnSquared += vec.Dot(column[lo:hi], column[lo:hi])
+	}
+	logp += -0.125*sumColumnSquared - 1.612085713764618*float64(m.sizeK)
+
+	// model.go:118: y ~ Normal(scan over T + (step + push), 0.1)
+	yTotal := e.scratch[0]
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		vec.Add(yTotal[lo:hi], step[lo:hi], m.push[lo:hi])
+	}
+	yState := e.scratch[1]
+	vec.Recur(yState, 0, 1, yTotal)
+	yResidual := e.scratch[2]
+	dStepProduct := e.scratch[5]
+	sumYResidualSquared := 0.0
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		vec.Linear3(yResidual[lo:hi], 0, 1, m.y[lo:hi], -1, yState[lo:hi], -1, yTotal[lo:hi])
+		sumYResidualSquared += vec.Dot(yResidual[lo:hi], yResidual[lo:hi])
+		// Gradient in step.
+		vec.Scale(dStepProduct[lo:hi], 100, yResidual[lo:hi])
+	}
+
+	// model.go:118, continued.
+	logp += 1.3836465597893728*float64(m.sizeT) - 50*sumYResidualSquared
+
+	// model.go:119: table ~ Normal(column*weight, 1)
+	tableMu := e.scratch[3]
+	for lo := 0; lo < m.sizeK; lo += vec.Block {
+		hi := vec.End(lo, m.sizeK)
+		vec.Mul(tableMu[lo:hi], column[lo:hi], m.weight[lo:hi])
+	}
+	dTableMu := e.scratch[4]
+	tableResidual := e.scratch[6]
+	sumTableResidualSquared := 0.0
+	vec.Fill(dTableMu, 0)
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		for k := range m.sizeK {
+			vec.AddScaled(tableResidual[k*vec.Block:][:hi-lo], m.tableKept[k*m.sizeNKept:][lo:hi], tableMu[k], m.negTableOnes[lo:hi])
+			sumTableResidualSquared += vec.Dot(tableResidual[k*vec.Block:][:hi-lo], tableResidual[k*vec.Block:][:hi-lo])
+		}
+		// Gradient in column.
+		vec.MatTVec(dTableMu, tableResidual, vec.Block, m.tableOnes[lo:hi])
+	}
+
+	// model.go:119, continued.
+	logp += -0.5*sumTableResidualSquared - 0.9189385332046727*(float64(m.sizeK)*float64(m.sizeN))
+
+	// Gradient in step.
+	dStepBackState := e.scratch[7]
+	vec.RecurBack(dStepBackState, 0, 1, dStepProduct)
+	gradStep := m.at.step.Free.Of(grad)
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		vec.Linear3(gradStep[lo:hi], 0, -0.25, step[lo:hi], 1, dStepBackState[lo:hi], 100, yResidual[lo:hi])
+	}
+
+	// Gradient in column.
+	gradColumn := m.at.column.Free.Of(grad)
+	for lo := 0; lo < m.sizeK; lo += vec.Block {
+		hi := vec.End(lo, m.sizeK)
+		weightTimesDTableMu := e.block[0][:hi-lo]
+		vec.Mul(weightTimesDTableMu, m.weight[lo:hi], dTableMu[lo:hi])
+		vec.AddScaled(gradColumn[lo:hi], weightTimesDTableMu, -0.25, column[lo:hi])
+	}
+	return special.RejectNaN(logp)
+}
+
+// Grad is LogProbGrad without the work that only the value needs.
+func (e *walkEvaluator) Grad(q, grad []float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// Gradient in step.
+	dStepTotal := e.scratch[0]
+	step := m.at.step.Free.Of(q)
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		vec.Add(dStepTotal[lo:hi], step[lo:hi], m.push[lo:hi])
+	}
+	dStepState := e.scratch[1]
+	vec.Recur(dStepState, 0, 1, dStepTotal)
+	dStepProduct := e.scratch[2]
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		vec.Linear3(dStepProduct[lo:hi], 0, 100, m.y[lo:hi], -100, dStepState[lo:hi], -100, dStepTotal[lo:hi])
+	}
+	dStepBackState := e.scratch[5]
+	vec.RecurBack(dStepBackState, 0, 1, dStepProduct)
+	gradStep := m.at.step.Free.Of(grad)
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		yResidual := e.block[0][:hi-lo]
+		vec.Linear3(yResidual, 0, 1, m.y[lo:hi], -1, dStepState[lo:hi], -1, dStepTotal[lo:hi])
+		vec.Linear3(gradStep[lo:hi], 0, -0.25, step[lo:hi], 1, dStepBackState[lo:hi], 100, yResidual)
+	}
+
+	// Gradient in column.
+	column := m.at.column.Free.Of(q)
+	gradColumn := m.at.column.Free.Of(grad)
+	for lo := 0; lo < m.sizeK; lo += vec.Block {
+		hi := vec.End(lo, m.sizeK)
+		dTableMu := e.block[0][:hi-lo]
+		vec.MulAdd(dTableMu, m.sumTableOnesTimesTableKept[lo:hi], m.dColumnConstant, column[lo:hi], m.weight[lo:hi])
+		weightTimesDTableMu := e.block[0][:hi-lo]
+		vec.Mul(weightTimesDTableMu, m.weight[lo:hi], dTableMu)
+		vec.AddScaled(gradColumn[lo:hi], weightTimesDTableMu, -0.25, column[lo:hi])
+	}
+}
+
+// ToRow writes the parameters and deterministics at q.
+func (e *walkEvaluator) ToRow(q, row []float64) {
+	m := e.m
+	// model.go:117: step
+	rowStep := m.at.step.Row.Of(row)
+	step := m.at.step.Free.Of(q)
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		vec.Copy(rowStep[lo:hi], step[lo:hi])
+	}
+
+	// model.go:119: column
+	rowColumn := m.at.column.Row.Of(row)
+	column := m.at.column.Free.Of(q)
+	for lo := 0; lo < m.sizeK; lo += vec.Block {
+		hi := vec.End(lo, m.sizeK)
+		vec.Copy(rowColumn[lo:hi], column[lo:hi])
+	}
+}
+
+// FromRow is the inverse of ToRow.
+func (e *walkEvaluator) FromRow(row, q []float64) {
+	m := e.m
+	// model.go:117: step
+	step := m.at.step.Row.Of(row)
+	qStep := m.at.step.Free.Of(q)
+	for t := range m.sizeT {
+		qStep[t] = step[t]
+	}
+
+	// model.go:119: column
+	column := m.at.column.Row.Of(row)
+	qColumn := m.at.column.Free.Of(q)
+	for k := range m.sizeK {
+		qColumn[k] = column[k]
+	}
+}
+
+// Derive fills in the deterministics of a row from its parameters.
+func (e *walkEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *walkEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:117: step ~ Normal(0, 2)
+	stepGiven := m.at.step.Row.Of(row)
+	outStep := m.at.step.Row.Of(out)
+	for t := range m.sizeT {
+		stepNormal := random.Normal(r)
+		outStep[t] = special.Where(special.Bool(stepGiven[t] <= math.Inf(1)), stepGiven[t], 2*stepNormal)
+	}
+
+	// model.go:119: column ~ Normal(0, 2)
+	columnGiven := m.at.column.Row.Of(row)
+	outColumn := m.at.column.Row.Of(out)
+	for k := range m.sizeK {
+		columnNormal := random.Normal(r)
+		outColumn[k] = special.Where(special.Bool(columnGiven[k] <= math.Inf(1)), columnGiven[k], 2*columnNormal)
+	}
+}
+
+// DrawObserved draws every observation.
+func (e *walkEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:118: y ~ Normal(scan over T + (step + push), 0.1)
+	step := m.at.step.Row.Of(row)
+	yPredictedTotal := e.scratch[0]
+	for t := range m.sizeT {
+		yPredictedTotal[t] = step[t] + m.push[t]
+	}
+	yPredictedState := e.scratch[1]
+	stateNow := float64(0)
+	for t := range m.sizeT {
+		yPredictedState[t] = stateNow
+		stateNext := stateNow + yPredictedTotal[t]
+		stateNow = stateNext
+	}
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for t := range m.sizeT {
+		yMu := yPredictedState[t] + yPredictedTotal[t]
+		yPredictedNormal := random.Normal(r)
+		outYPredicted[t] = yMu + 0.1*yPredictedNormal
+	}
+
+	// model.go:119: table ~ Normal(column*weight, 1)
+	column := m.at.column.Row.Of(row)
+	tableMu := e.scratch[3]
+	for k := range m.sizeK {
+		tableMu[k] = column[k] * m.weight[k]
+	}
+	outTablePredicted := m.at.tablePredicted.Row.Of(out)
+	for n := range m.sizeN {
+		for k := range m.sizeK {
+			tablePredictedNormal := random.Normal(r)
+			outTablePredicted[n*m.sizeK+k] = tableMu[k] + tablePredictedNormal
+		}
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *walkEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:118: y ~ Normal(scan over T + (step + push), 0.1)
+	yPointwiseTotal := e.scratch[0]
+	step := m.at.step.Row.Of(row)
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		vec.Add(yPointwiseTotal[lo:hi], step[lo:hi], m.push[lo:hi])
+	}
+	yPointwiseState := e.scratch[1]
+	vec.Recur(yPointwiseState, 0, 1, yPointwiseTotal)
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeT; lo += vec.Block {
+		hi := vec.End(lo, m.sizeT)
+		yResidual := e.block[0][:hi-lo]
+		vec.Linear3(yResidual, 0, 1, m.y[lo:hi], -1, yPointwiseState[lo:hi], -1, yPointwiseTotal[lo:hi])
+		yResidualSquared := e.block[0][:hi-lo]
+		vec.Mul(yResidualSquared, yResidual, yResidual)
+		vec.Linear1(outYPointwise[lo:hi], 1.3836465597893728, -50, yResidualSquared)
+	}
+
+	// model.go:119: table ~ Normal(column*weight, 1)
+	tableMu := e.scratch[3]
+	column := m.at.column.Row.Of(row)
+	for lo := 0; lo < m.sizeK; lo += vec.Block {
+		hi := vec.End(lo, m.sizeK)
+		vec.Mul(tableMu[lo:hi], column[lo:hi], m.weight[lo:hi])
+	}
+	outTablePointwise := m.at.tablePointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		for k := range m.sizeK {
+			tableResidual := e.block[0][:hi-lo]
+			vec.Linear1(tableResidual, -tableMu[k], 1, m.table[k*m.sizeN:][lo:hi])
+			for i := range hi - lo {
+				outTablePointwise[(lo+i)*m.sizeK+k] = -0.5*special.Square(tableResidual[i]) - 0.9189385332046727
+			}
+		}
+	}
+}
+
+// Responses gives what was observed.
+func (e *walkEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:118: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for t := range m.sizeT {
+		outYPredicted[t] = m.y[t]
+	}
+
+	// model.go:119: table
+	outTablePredicted := m.at.tablePredicted.Row.Of(out)
+	for n := range m.sizeN {
+		for k := range m.sizeK {
+			outTablePredicted[n*m.sizeK+k] = m.table[k*m.sizeN+n]
+		}
+	}
+}
+
+// Work tells whether the rows are worth sharing among threads.
+func (e *walkEvaluator) Work() (rows int, rowWork, otherWork float64) {
+	m := e.m
+	return m.sizeNKept, 6 * float64(m.sizeK) * float64(m.sizeNKept), 13*float64(m.sizeT) + 8 + 6*float64(m.sizeK)
+}
+
+// Restrict leaves all but one thread's rows out of the density.
+func (e *walkEvaluator) Restrict(rows target.Span) {
+	e.rows = rows
+}
+
+// read binds the data to m.
+func (m *WalkModel) read(b *bind.Binder, data WalkData) (*WalkModel, error) {
+	b.Dim("T", data.T)
+	b.Dim("K", data.K)
+	b.Dim("N", data.N)
+	b.Reals("push", data.Push, "T")
+	b.Reals("y", data.Y, "T")
+	b.Reals("weight", data.Weight, "K")
+	b.Reals("table", data.Table, "N", "K")
+	b.Response("y")
+	b.Response("table")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeT = b.Size("T")
+	m.sizeK = b.Size("K")
+	m.sizeN = b.Size("N")
+	m.push = b.Values("push")
+	m.y = b.Values("y")
+	m.weight = b.Values("weight")
+	m.table = b.Values("table", 1, 0)
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// prepare checks the data, and does once the work that depends on nothing else.
+func (m *WalkModel) prepare(b *bind.Binder) (err error) {
+	m.tableRows = shrink.Collapse(m.sizeN, nil, [][]float64{}, [][]float64{m.table})
+	m.rows = float64(m.tableRows.Len())
+	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	m.tableKept = m.tableRows.Column(0)
+	m.tableOnes = m.tableRows.Intercept()
+	m.negTableOnes = vec.Make(m.sizeNKept)
+	m.sumTableOnesTimesTableKept = vec.Make(m.sizeK)
+	vec.Fill(m.sumTableOnesTimesTableKept, 0)
+	m.dColumnConstant = 0.0
+	for n := range m.sizeNKept {
+		m.negTableOnes[n] = -m.tableOnes[n]
+		for k := range m.sizeK {
+			m.sumTableOnesTimesTableKept[k] += m.tableOnes[n] * m.tableKept[k*m.sizeNKept+n]
+		}
+		m.dColumnConstant += m.tableOnes[n] * -m.tableOnes[n]
+	}
+	return nil
+}
+
+// layOut gives each variable its place, and lets go of what only binding needed.
+func (m *WalkModel) layOut(b *bind.Binder) (err error) {
+	if err := b.LeadingRows("T", "step", "model.go:117", "push", "y"); err != nil {
+		return err
+	}
+	if err := b.SameRows("K", "column", "model.go:119", "weight"); err != nil {
+		return err
+	}
+	m.tableRows = nil
+	b.Shrunk("table", true, m.sizeN, m.sizeNKept)
+	m.at.step = b.Param("step", bind.CanDraw, m.sizeT, "T")
+	b.Prior("model.go:117", "Normal(0, 2)", "real")
+	m.at.column = b.Param("column", bind.CanDraw, m.sizeK, "K")
+	b.Prior("model.go:119", "Normal(0, 2)", "real")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:118", Response: "y", Distribution: "Normal(scan over T + (step + push), 0.1)"},
+		bind.CanDraw, []string{"T"}, []string{"T"}, "y")
+	if err := bind.Limit("N, K", m.sizeN, m.sizeK); err != nil {
+		return err
+	}
+	m.at.tablePredicted, m.at.tablePointwise = b.Observation(target.Observation{Name: "table", Source: "model.go:119", Response: "table", Distribution: "Normal(column*weight, 1)"},
+		bind.CanDraw, []string{"N", "K"}, []string{"N", "K"}, "table")
+	m.base = b.Done(m.newEvaluator)
+	return nil
+}
+
+// PartialData is the input of the model Partial.
+type PartialData struct {
+	N      int       `json:"N,omitempty" mcgen:"size"` // a size; 0 infers it
+	J      int       `json:"J,omitempty" mcgen:"size"` // a size; 0 infers it
+	Groups []string  `json:"groups"`                   // over J: its labels
+	Y      []float64 `json:"y"`                        // over N
+	Z      []float64 `json:"z"`                        // over N
+	Group  []string  `json:"group"`                    // over N: labels of J
+}
+
+// UnmarshalJSON matches keys exactly, ignores those that the model does not use, and refuses null.
+func (d *PartialData) UnmarshalJSON(src []byte) error {
+	return datafile.UnmarshalJSON(src, d)
+}
+
+// PartialParams holds the parameters of Partial on their natural scale.
+type PartialParams struct {
+	Effect []float64 `json:"effect"` // over J
+	Centre float64   `json:"centre"`
+}
+
+// PartialDraw is one draw of Partial: its parameters and its deterministics.
+type PartialDraw struct {
+	PartialParams
+	Residual []float64 `json:"residual"` // over N
+}
+
+// PartialPrediction is one draw of every observation of Partial.
+type PartialPrediction struct {
+	Y []float64 `json:"y"` // over N
+}
+
+// PartialModel is the model Partial with its data. It is immutable and safe to share.
+type PartialModel struct {
+	base *bind.Model
+	at   struct {
+		effect                 target.Variable
+		centre                 target.Variable
+		residual               target.Variable
+		yPredicted, yPointwise target.Variable
+		zPredicted, zPointwise target.Variable
+	}
+
+	sizeN        int
+	sizeJ        int
+	sizeJButLast int
+	sizeNKept    int
+	sizeNKept2   int
+
+	y                     []float64 // over N
+	z                     []float64 // over N
+	group                 []float64 // over N
+	centreMu              float64   // sum(z)/N
+	test                  float64   // abs(centre_mu) < Inf
+	difference            float64   // J - 1
+	yRows                 *shrink.Rows
+	rows                  float64
+	zRows                 *shrink.Rows
+	rows2                 float64
+	yKept                 []float64 // over N kept
+	yOnes                 []float64 // over N kept
+	zKept                 []float64 // over N kept
+	zOnes                 []float64 // over N kept
+	groupKept             []float64 // over N kept
+	effectChosen          []float64 // where(J.pos < J but_last, 1/(sqrt(J) + J), 1/sqrt(J)), over J
+	sumZOnesTimesZKept    float64   // sum(z_ones*z_kept)
+	sumZOnesTimesZOnes    float64   // sum(z_ones*z_ones)
+	effectConstant        float64   // 1/(sqrt(J) + 1)
+	effectConstant2       float64   // 1/J
+	jButLastPosition      []float64 // J but_last.pos, over J but_last
+	jButLastPositionIndex *vec.Index
+	groupKeptIndex        *vec.Index
+	groupIndex            *vec.Index
+}
+
+// NewPartial checks and copies the data, and returns the model bound to it.
+func NewPartial(data PartialData) (*PartialModel, error) {
+	return new(PartialModel).read(bind.New("Partial"), data)
+}
+
+// Name is the name of the model's function.
+func (m *PartialModel) Name() string {
+	return m.base.Name()
+}
+
+// Dim is the length of the unconstrained vector.
+func (m *PartialModel) Dim() int {
+	return m.base.Dim()
+}
+
+// Variables lists the parameters and then the deterministics.
+func (m *PartialModel) Variables() []target.Variable {
+	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *PartialModel) Info() *target.Info {
+	return m.base.Info()
+}
+
+// Labels returns the labels of the named dim, or nil if it has none.
+func (m *PartialModel) Labels(dim string) []string {
+	return m.base.Labels(dim)
+}
+
+// Evaluator returns a new evaluator of the unconstrained density, for use by one goroutine.
+func (m *PartialModel) Evaluator() target.Evaluator {
+	return m.newEvaluator()
+}
+
+// Constrain returns the parameters at the unconstrained vector q, whose length must be Dim().
+func (m *PartialModel) Constrain(q []float64) PartialParams {
+	return m.params(m.base.Constrain(q))
+}
+
+// Unconstrain is the inverse of Constrain. It refuses a wrong shape, or a value outside its
+// support.
+func (m *PartialModel) Unconstrain(p PartialParams) ([]float64, error) {
+	return m.base.Unconstrain(p.Effect, p.Centre)
+}
+
+// LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+func (m *PartialModel) LogDensity(p PartialParams) (logp float64, grad PartialParams, err error) {
+	logp, row, err := m.base.LogDensity(p.Effect, p.Centre)
+	return logp, m.params(row), err
+}
+
+// LogJoint is the value of LogDensity.
+func (m *PartialModel) LogJoint(p PartialParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *PartialModel) Gradient(p PartialParams) (grad PartialParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *PartialModel) Terms(p PartialParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Effect, p.Centre)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *PartialModel) Derive(p PartialParams) (PartialDraw, error) {
+	row, err := m.base.Derive(p.Effect, p.Centre)
+	return m.Draw(row), err
+}
+
+// Draw copies a row of a fit into a draw that the caller may keep.
+func (m *PartialModel) Draw(row []float64) PartialDraw {
+	return PartialDraw{
+		PartialParams: m.params(row),
+		Residual:      bind.Take[[]float64](&m.at.residual, row),
+	}
+}
+
+func (m *PartialModel) params(row []float64) PartialParams {
+	return PartialParams{
+		Effect: bind.Take[[]float64](&m.at.effect, row),
+		Centre: bind.Take[float64](&m.at.centre, row),
+	}
+}
+
+// Rewrites says, a line each, how binding has shortened the data without changing the density.
+func (m *PartialModel) Rewrites() []string {
+	return m.base.Rewrites()
+}
+
+// GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
+func (m *PartialModel) GradientCost() float64 {
+	return 4*float64(m.sizeJButLast) + 9*float64(m.sizeJ) + 12 + 13*float64(m.sizeNKept)
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *PartialModel) ForNewData(data PartialData) (*PartialModel, error) {
+	return new(PartialModel).read(m.base.ForNewData(), data)
+}
+
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *PartialModel) ForPrior(data PartialData) (*PartialModel, error) {
+	return new(PartialModel).read(bind.ForPrior("Partial"), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *PartialModel) Predict(fit *mcmc.Fit[PartialDraw], seed uint64) (*predict.Draws[PartialPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *PartialModel) PredictPrior(draws int, seed uint64) (*predict.Draws[PartialDraw], *predict.Draws[PartialPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *PartialModel) LogLik(fit *mcmc.Fit[PartialDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *PartialModel) Prediction(row []float64) PartialPrediction {
+	return PartialPrediction{
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+	}
+}
+
+// partialEvaluator computes the density of Partial. It owns all the memory that this needs.
+type partialEvaluator struct {
+	m       *PartialModel
+	terms   [4]float64
+	block   [1][]float64
+	scratch [4][]float64
+	rows    target.Span // all of them, unless threads share them
+}
+
+func (m *PartialModel) newEvaluator() bind.Evaluator {
+	return &partialEvaluator{
+		m: m,
+		block: [1][]float64{
+			vec.Make(vec.Block),
+		},
+		scratch: [4][]float64{
+			vec.Make(m.sizeJ),
+			vec.Make(m.sizeJ),
+			vec.Make(m.sizeJ),
+			vec.Make(m.sizeJ),
+		},
+		rows: target.Span{End: m.sizeNKept2},
+	}
+}
+
+// Terms splits LogProb into the model's terms.
+func (e *partialEvaluator) Terms(q []float64) []target.Term {
+	e.LogProb(q)
+	return e.m.base.Terms(e.terms[:])
+}
+
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *partialEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
+// LogDensity is the model as it is written: the log density of the parameters on their natural
+// scale, and its gradient.
+func (e *partialEvaluator) LogDensity(row, grad []float64) (logp float64) {
+	m := e.m
+	// model.go:127: effect ~ ZeroSumNormal(2)
+	effect := m.at.effect.Row.Of(row)
+	sumEffectSquared := 0.0
+	sumEffect := 0.0
+	sumAbsEffect := 0.0
+	for j := range m.sizeJ {
+		sumEffectSquared += special.Square(effect[j])
+		sumEffect += effect[j]
+		sumAbsEffect += math.Abs(effect[j])
+	}
+	e.terms[0] = special.RejectNaN(-0.125*sumEffectSquared - (float64(m.sizeJ)-1)*1.612085713764618)
+	if !(math.Abs(sumEffect) <= (sumAbsEffect+1)*1e-08) {
+		e.terms[0] = math.Inf(-1)
+	}
+
+	// model.go:130: centre ~ Normal(sum(z)/N, 1)
+	centre := row[m.at.centre.Row.Start]
+	centreResidual := centre - m.centreMu
+	e.terms[1] = special.RejectNaN(-0.5*special.Square(centreResidual) - 0.9189385332046727)
+
+	// model.go:128: y ~ Normal(effect[group], 0.1)
+	residualByGroup := e.scratch[0]
+	sumResidualSquared := 0.0
+	vec.Fill(residualByGroup, 0)
+	for n := range m.sizeN {
+		yMu := effect[int(m.group[n])]
+		residual := m.y[n] - yMu
+		sumResidualSquared += special.Square(residual)
+		// Gradient in effect.
+		residualByGroup[int(m.group[n])] += residual
+	}
+
+	// model.go:128, continued.
+	e.terms[2] = special.RejectNaN(1.3836465597893728*float64(m.sizeN) - 50*sumResidualSquared)
+
+	// model.go:131: z ~ Peak
+	zSum := 0.0
+	dCentreSum := 0.0
+	for n := range m.sizeN {
+		zDifference := m.z[n] - centre
+		zSum += special.Square(zDifference)
+		// Gradient in centre.
+		dCentreSum += zDifference
+	}
+
+	// model.go:131, continued.
+	e.terms[3] = special.RejectNaN(-zSum)
+
+	// Gradient in effect.
+	gradEffect := m.at.effect.Row.Of(grad)
+	for j := range m.sizeJ {
+		gradEffect[j] = -0.25*effect[j] + 100*residualByGroup[j]
+	}
+
+	// Gradient in centre.
+	grad[m.at.centre.Row.Start] = 2*dCentreSum - centreResidual
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProb is the log density of the unconstrained vector q, with the Jacobian.
+func (e *partialEvaluator) LogProb(q []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+
+	// model.go:127: effect ~ ZeroSumNormal(2)
+	effectByGroup := e.scratch[0]
+	effectFree := m.at.effect.Free.Of(q)
+	vec.Fill(effectByGroup, 0)
+	sumEffectFree := 0.0
+	for lo := 0; lo < m.sizeJButLast; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJButLast)
+		m.jButLastPositionIndex.ScatterAdd(effectByGroup, effectFree[lo:hi], lo)
+		sumEffectFree += vec.Sum(effectFree[lo:hi])
+	}
+	effect := e.scratch[1]
+	sumEffectSquared := 0.0
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		vec.AddScaled(effect[lo:hi], effectByGroup[lo:hi], -sumEffectFree, m.effectChosen[lo:hi])
+		sumEffectSquared += vec.Dot(effect[lo:hi], effect[lo:hi])
+	}
+	e.terms[0] = special.RejectNaN(-0.125*sumEffectSquared - (float64(m.sizeJ)-1)*1.612085713764618)
+
+	// model.go:130: centre ~ Normal(sum(z)/N, 1)
+	centre := q[m.at.centre.Free.Start]
+	centreResidual := centre - m.centreMu
+	e.terms[1] = special.RejectNaN(-0.5*special.Square(centreResidual) - 0.9189385332046727)
+
+	// model.go:128: y ~ Normal(effect[group], 0.1)
+	sumYResidualSquared := 0.0
+	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept)
+		yMu := e.block[0][:hi-lo]
+		m.groupKeptIndex.Gather(yMu, effect, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+	}
+	e.terms[2] = special.RejectNaN(1.3836465597893728*float64(m.sizeN) - 50*sumYResidualSquared)
+
+	// model.go:131: z ~ Peak
+	sumZResidualSquared := 0.0
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		zResidual := e.block[0][:hi-lo]
+		vec.AddScaled(zResidual, m.zKept[lo:hi], -centre, m.zOnes[lo:hi])
+		sumZResidualSquared += vec.Dot(zResidual, zResidual)
+	}
+	e.terms[3] = special.RejectNaN(-sumZResidualSquared)
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProbGrad is LogProb, and overwrites grad with its gradient.
+func (e *partialEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// model.go:127: effect ~ ZeroSumNormal(2)
+	effectByGroup := e.scratch[0]
+	effectFree := m.at.effect.Free.Of(q)
+	vec.Fill(effectByGroup, 0)
+	sumEffectFree := 0.0
+	for lo := 0; lo < m.sizeJButLast; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJButLast)
+		m.jButLastPositionIndex.ScatterAdd(effectByGroup, effectFree[lo:hi], lo)
+		sumEffectFree += vec.Sum(effectFree[lo:hi])
+	}
+	effect := e.scratch[1]
+	sumEffectSquared := 0.0
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		vec.AddScaled(effect[lo:hi], effectByGroup[lo:hi], -sumEffectFree, m.effectChosen[lo:hi])
+		sumEffectSquared += vec.Dot(effect[lo:hi], effect[lo:hi])
+	}
+	logp += -0.125*sumEffectSquared - (float64(m.sizeJ)-1)*1.612085713764618
+
+	// model.go:130: centre ~ Normal(sum(z)/N, 1)
+	centre := q[m.at.centre.Free.Start]
+	centreResidual := centre - m.centreMu
+	logp += -0.5*special.Square(centreResidual) - 0.9189385332046727
+
+	// model.go:128: y ~ Normal(effect[group], 0.1)
+	dEffectByGroup := e.scratch[2]
+	sumYResidualSquared := 0.0
+	vec.Fill(dEffectByGroup, 0)
+	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept)
+		yMu := e.block[0][:hi-lo]
+		m.groupKeptIndex.Gather(yMu, effect, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+		// Gradient in effect.
+		yOnesTimesYResidual := e.block[0][:hi-lo]
+		vec.Mul(yOnesTimesYResidual, m.yOnes[lo:hi], yResidual)
+		m.groupKeptIndex.ScatterAdd(dEffectByGroup, yOnesTimesYResidual, lo)
+	}
+
+	// model.go:128, continued.
+	logp += 1.3836465597893728*float64(m.sizeN) - 50*sumYResidualSquared
+
+	// model.go:131: z ~ Peak
+	sumZOnesTimesZResidual := 0.0
+	sumZResidualSquared := 0.0
+	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
+		hi := vec.End(lo, e.rows.End)
+		zResidual := e.block[0][:hi-lo]
+		vec.AddScaled(zResidual, m.zKept[lo:hi], -centre, m.zOnes[lo:hi])
+		// Gradient in centre.
+		dot, dot2 := vec.Dot2(zResidual, zResidual, m.zOnes[lo:hi])
+		sumZResidualSquared += dot
+		sumZOnesTimesZResidual += dot2
+	}
+
+	// model.go:131, continued.
+	logp -= sumZResidualSquared
+
+	// Gradient in effect.
+	dEffect := e.scratch[3]
+	dEffectSum := 0.0
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		vec.Linear2(dEffect[lo:hi], 0, -0.25, effect[lo:hi], 100, dEffectByGroup[lo:hi])
+		dEffectSum += vec.Dot(m.effectChosen[lo:hi], dEffect[lo:hi])
+	}
+	gradEffect := m.at.effect.Free.Of(grad)
+	for lo := 0; lo < m.sizeJButLast; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJButLast)
+		vec.Linear1(gradEffect[lo:hi], -dEffectSum, 1, dEffect[lo:hi])
+	}
+
+	// Gradient in centre.
+	grad[m.at.centre.Free.Start] = 2*sumZOnesTimesZResidual - centreResidual
+	return special.RejectNaN(logp)
+}
+
+// Grad is LogProbGrad without the work that only the value needs.
+func (e *partialEvaluator) Grad(q, grad []float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+
+	// Gradient in effect.
+	dEffectByGroup := e.scratch[0]
+	effectFree := m.at.effect.Free.Of(q)
+	vec.Fill(dEffectByGroup, 0)
+	sumEffectFree := 0.0
+	for lo := 0; lo < m.sizeJButLast; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJButLast)
+		m.jButLastPositionIndex.ScatterAdd(dEffectByGroup, effectFree[lo:hi], lo)
+		sumEffectFree += vec.Sum(effectFree[lo:hi])
+	}
+	effect := e.scratch[1]
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		vec.AddScaled(effect[lo:hi], dEffectByGroup[lo:hi], -sumEffectFree, m.effectChosen[lo:hi])
+	}
+	dEffectByGroup2 := e.scratch[2]
+	vec.Fill(dEffectByGroup2, 0)
+	for lo := 0; lo < m.sizeNKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept)
+		yMu := e.block[0][:hi-lo]
+		m.groupKeptIndex.Gather(yMu, effect, lo)
+		yResidual := e.block[0][:hi-lo]
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		yOnesTimesYResidual := e.block[0][:hi-lo]
+		vec.Mul(yOnesTimesYResidual, m.yOnes[lo:hi], yResidual)
+		m.groupKeptIndex.ScatterAdd(dEffectByGroup2, yOnesTimesYResidual, lo)
+	}
+	dEffect := e.scratch[3]
+	dEffectSum := 0.0
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		vec.Linear2(dEffect[lo:hi], 0, -0.25, effect[lo:hi], 100, dEffectByGroup2[lo:hi])
+		dEffectSum += vec.Dot(m.effectChosen[lo:hi], dEffect[lo:hi])
+	}
+	gradEffect := m.at.effect.Free.Of(grad)
+	for lo := 0; lo < m.sizeJButLast; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJButLast)
+		vec.Linear1(gradEffect[lo:hi], -dEffectSum, 1, dEffect[lo:hi])
+	}
+
+	// Gradient in centre.
+	centre := q[m.at.centre.Free.Start]
+	grad[m.at.centre.Free.Start] = m.centreMu - centre + 2*(m.sumZOnesTimesZKept-m.sumZOnesTimesZOnes*centre)
+}
+
+// ToRow writes the parameters and deterministics at q.
+func (e *partialEvaluator) ToRow(q, row []float64) {
+	m := e.m
+	// model.go:127: effect
+	effectByGroup := e.scratch[0]
+	effectFree := m.at.effect.Free.Of(q)
+	vec.Fill(effectByGroup, 0)
+	sumEffectFree := 0.0
+	for lo := 0; lo < m.sizeJButLast; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJButLast)
+		m.jButLastPositionIndex.ScatterAdd(effectByGroup, effectFree[lo:hi], lo)
+		sumEffectFree += vec.Sum(effectFree[lo:hi])
+	}
+	rowEffect := m.at.effect.Row.Of(row)
+	for lo := 0; lo < m.sizeJ; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJ)
+		vec.AddScaled(rowEffect[lo:hi], effectByGroup[lo:hi], -sumEffectFree, m.effectChosen[lo:hi])
+	}
+
+	// model.go:130: centre
+	centre := q[m.at.centre.Free.Start]
+	row[m.at.centre.Row.Start] = centre
+
+	// model.go:129: residual = y - effect[group]
+	rowResidual := m.at.residual.Row.Of(row)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yMu := e.block[0][:hi-lo]
+		m.groupIndex.Gather(yMu, rowEffect, lo)
+		vec.Sub(rowResidual[lo:hi], m.y[lo:hi], yMu)
+	}
+}
+
+// FromRow is the inverse of ToRow.
+func (e *partialEvaluator) FromRow(row, q []float64) {
+	m := e.m
+	// model.go:127: effect
+	effect := m.at.effect.Row.Of(row)
+	sumEffect := 0.0
+	sumAbsEffect := 0.0
+	for j := range m.sizeJ {
+		sumEffect += effect[j]
+		sumAbsEffect += math.Abs(effect[j])
+	}
+	effectTest := special.Bool(math.Abs(sumEffect) <= (sumAbsEffect+1)*1e-08)
+	effectProduct := m.effectConstant * effect[m.sizeJButLast]
+	qEffect := m.at.effect.Free.Of(q)
+	for j2 := range m.sizeJButLast {
+		qEffect[j2] = special.Where(effectTest, effect[j2]-effectProduct, math.NaN())
+	}
+
+	// model.go:130: centre
+	centre := row[m.at.centre.Row.Start]
+	q[m.at.centre.Free.Start] = centre
+}
+
+// Derive fills in the deterministics of a row from its parameters.
+func (e *partialEvaluator) Derive(row []float64) {
+	m := e.m
+	// model.go:129: residual = y - effect[group]
+	effect := m.at.effect.Row.Of(row)
+	rowResidual := m.at.residual.Row.Of(row)
+	for n := range m.sizeN {
+		yMu := effect[int(m.group[n])]
+		rowResidual[n] = m.y[n] - yMu
+	}
+}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *partialEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:127: effect ~ ZeroSumNormal(2)
+	effectNormal := e.scratch[0]
+	effectSum := 0.0
+	for j := range m.sizeJ {
+		effectNormal[j] = random.Normal(r)
+		effectSum += effectNormal[j]
+	}
+	effectProduct := m.effectConstant2 * effectSum
+	effectGiven := m.at.effect.Row.Of(row)
+	outEffect := m.at.effect.Row.Of(out)
+	for j := range m.sizeJ {
+		outEffect[j] = special.Where(special.Bool(effectGiven[j] <= math.Inf(1)), effectGiven[j], 2*(effectNormal[j]-effectProduct))
+	}
+
+	// model.go:130: centre ~ Normal(sum(z)/N, 1)
+	centreNormal := random.Normal(r)
+	centreGiven := row[m.at.centre.Row.Start]
+	out[m.at.centre.Row.Start] = special.Where(special.Bool(centreGiven <= math.Inf(1)), centreGiven, m.centreMu+centreNormal)
+}
+
+// DrawObserved draws every observation.
+func (e *partialEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	// model.go:128: y ~ Normal(effect[group], 0.1)
+	effect := m.at.effect.Row.Of(row)
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		yMu := effect[int(m.group[n])]
+		yPredictedNormal := random.Normal(r)
+		outYPredicted[n] = yMu + 0.1*yPredictedNormal
+	}
+
+	// model.go:131: z ~ Peak
+	outZPredicted := m.at.zPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outZPredicted[n] = math.NaN()
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *partialEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	// model.go:128: y ~ Normal(effect[group], 0.1)
+	effect := m.at.effect.Row.Of(row)
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yMu := e.block[0][:hi-lo]
+		m.groupIndex.Gather(yMu, effect, lo)
+		residual := e.block[0][:hi-lo]
+		vec.Sub(residual, m.y[lo:hi], yMu)
+		residualSquared := e.block[0][:hi-lo]
+		vec.Mul(residualSquared, residual, residual)
+		vec.Linear1(outYPointwise[lo:hi], 1.3836465597893728, -50, residualSquared)
+	}
+
+	// model.go:131: z ~ Peak
+	centre := row[m.at.centre.Row.Start]
+	outZPointwise := m.at.zPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		zPointwiseDifference := e.block[0][:hi-lo]
+		vec.Linear1(zPointwiseDifference, -centre, 1, m.z[lo:hi])
+		vec.MulScaled(outZPointwise[lo:hi], -1, zPointwiseDifference, zPointwiseDifference)
+	}
+}
+
+// Responses gives what was observed.
+func (e *partialEvaluator) Responses(out []float64) {
+	m := e.m
+	// model.go:128: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outYPredicted[n] = m.y[n]
+	}
+
+	// model.go:131: z
+	outZPredicted := m.at.zPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outZPredicted[n] = m.z[n]
+	}
+}
+
+// Work tells whether the rows are worth sharing among threads.
+func (e *partialEvaluator) Work() (rows int, rowWork, otherWork float64) {
+	m := e.m
+	return m.sizeNKept2, 6 * float64(m.sizeNKept2), 4*float64(m.sizeJButLast) + 9*float64(m.sizeJ) + 12 + 7*float64(m.sizeNKept)
+}
+
+// Restrict leaves all but one thread's rows out of the density.
+func (e *partialEvaluator) Restrict(rows target.Span) {
+	e.rows = rows
+}
+
+// read binds the data to m.
+func (m *PartialModel) read(b *bind.Binder, data PartialData) (*PartialModel, error) {
+	b.Dim("N", data.N)
+	b.Dim("J", data.J)
+	b.Labels("groups", data.Groups, "J")
+	b.Reals("y", data.Y, "N")
+	b.Reals("z", data.Z, "N")
+	b.Factor("group", data.Group, "J", "N")
+	b.Response("y")
+	b.SummarisedResponse("z")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	m.sizeJ = b.Size("J")
+	m.y = b.Values("y")
+	m.z = b.Values("z")
+	m.group = b.Values("group")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// prepare checks the data, and does once the work that depends on nothing else.
+func (m *PartialModel) prepare(b *bind.Binder) (err error) {
+	if !(1 <= float64(m.sizeJ)) {
+		return bind.Refuse("model.go:127", "the size of J", nil, float64(m.sizeJ), "it must be at least 1")
+	}
+	sumZ := 0.0
+	for n := range m.sizeN {
+		sumZ += m.z[n]
+	}
+	m.centreMu = sumZ / float64(m.sizeN)
+	m.centreMu = b.KeepNumber(m.centreMu)
+	m.test = special.Bool(math.Abs(m.centreMu) < math.Inf(1))
+	m.test = b.KeepNumber(m.test)
+	if !(m.test != 0) {
+		return bind.Refuse("model.go:130", "sum(z)/N", nil, m.centreMu, "the mu of Normal in \"centre\" must be finite")
+	}
+	m.difference = float64(m.sizeJ) - 1
+	if m.sizeJButLast, err = b.Settle("J but_last", m.difference); err != nil {
+		return err
+	}
+	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
+	m.rows = float64(m.yRows.Len())
+	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	m.zRows = shrink.Collapse(m.sizeN, nil, [][]float64{}, [][]float64{m.z})
+	m.rows2 = float64(m.zRows.Len())
+	if m.sizeNKept2, err = b.Settle("N kept", m.rows2); err != nil {
+		return err
+	}
+	m.yKept = m.yRows.Column(0)
+	m.yOnes = m.yRows.Intercept()
+	m.zKept = m.zRows.Column(0)
+	m.zOnes = m.zRows.Intercept()
+	m.groupKept = m.yRows.Take(m.group)
+	m.effectChosen = vec.Make(m.sizeJ)
+	m.jButLastPosition = vec.Make(m.sizeJButLast)
+	sqrt := math.Sqrt(float64(m.sizeJ))
+	ratio := 1 / (sqrt + float64(m.sizeJ))
+	ratio2 := 1 / sqrt
+	for j := range m.sizeJ {
+		m.effectChosen[j] = special.Where(special.Bool(float64(j) < float64(m.sizeJButLast)), ratio, ratio2)
+	}
+	m.sumZOnesTimesZKept = 0.0
+	m.sumZOnesTimesZOnes = 0.0
+	for n2 := range m.sizeNKept2 {
+		m.sumZOnesTimesZKept += m.zOnes[n2] * m.zKept[n2]
+		m.sumZOnesTimesZOnes += m.zOnes[n2] * m.zOnes[n2]
+	}
+	m.effectConstant = 1 / (sqrt + 1)
+	m.effectConstant2 = 1 / float64(m.sizeJ)
+	for j2 := range m.sizeJButLast {
+		m.jButLastPosition[j2] = float64(j2)
+	}
+	return nil
+}
+
+// layOut gives each variable its place, and lets go of what only binding needed.
+func (m *PartialModel) layOut(b *bind.Binder) (err error) {
+	m.jButLastPositionIndex = bind.Index(m.jButLastPosition, m.sizeJ)
+	m.groupKeptIndex = bind.Index(m.groupKept, m.sizeJ)
+	m.groupIndex = bind.Index(m.group, m.sizeJ)
+	m.yRows = nil
+	m.zRows = nil
+	m.groupKept = nil
+	m.jButLastPosition = nil
+	b.Shrunk("y", true, m.sizeN, m.sizeNKept)
+	b.Shrunk("z", true, m.sizeN, m.sizeNKept2)
+	m.at.effect = b.Param("effect", bind.CanDraw|bind.Constrained|bind.ZeroSum, m.sizeJButLast, "J")
+	b.Prior("model.go:127", "ZeroSumNormal(2)", "sums to 0 along J", "J")
+	m.at.centre = b.Param("centre", bind.CanDraw, 1)
+	b.Prior("model.go:130", "Normal(sum(z)/N, 1)", "real")
+	m.at.residual = b.Deterministic("residual", bind.Plain, "N")
+	b.Formula("model.go:129", "y - effect[group]", "y")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:128", Response: "y", Distribution: "Normal(effect[group], 0.1)"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
+	m.at.zPredicted, m.at.zPointwise = b.Observation(target.Observation{Name: "z", Source: "model.go:131", Response: "z", Distribution: "Peak"},
+		bind.Plain, []string{"N"}, []string{"N"}, "z")
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }

@@ -5,8 +5,6 @@ package random
 import (
 	"math"
 	"math/rand/v2"
-
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Uniform draws from the open interval (0, 1).
@@ -26,6 +24,22 @@ func LogGamma(r *rand.Rand, shape float64) float64 {
 	return math.Log(gamma(r, shape))
 }
 
+// gamma draws for a shape of at least 1, by Marsaglia and Tsang (2000): d·(1 + t)³ with t normal, thinned.
+// Their test of 1 − v + log v is written in t. In v = (1 + t)³, as gonum has it, a large d magnifies
+// the rounding of v, and the draws are biased on processors that fuse multiply and add.
 func gamma(r *rand.Rand, shape float64) float64 {
-	return distuv.Gamma{Alpha: shape, Beta: 1, Src: r}.Rand()
+	d := shape - 1.0/3
+	c := 1 / (3 * math.Sqrt(d))
+	for {
+		x := r.NormFloat64()
+		t := float64(x * c) // the conversion forbids fusing, so every use sees one value
+		if t <= -1 {
+			continue
+		}
+		u := r.Float64()
+		if u < 1-0.0331*(x*x)*(x*x) || math.Log(u) < 0.5*x*x+d*(3*(math.Log1p(t)-t)-t*t*(3+t)) {
+			v := 1 + t
+			return d * (v * v * v)
+		}
+	}
 }

@@ -3,6 +3,7 @@ package load
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -42,7 +43,7 @@ func (p *Package) Run(ctx context.Context, models []Model, prints io.Writer) ([]
 	if err != nil {
 		return nil, err
 	}
-	binary, err := p.Toolchain.Build(ctx, toolchain.Program{Dir: p.Dir, Sources: append(selection.sources(), main)})
+	binary, err := p.Toolchain.Build(ctx, toolchain.Program{Dir: p.Dir, Sources: append([][]byte{main}, selection.sources()...)})
 	if err != nil {
 		return nil, err
 	}
@@ -65,18 +66,21 @@ func (p *Package) Run(ctx context.Context, models []Model, prints io.Writer) ([]
 
 // execute takes the result from a file, where nothing that the user prints can get into it.
 func (p *Package) execute(ctx context.Context, binary string, prints io.Writer) ([]byte, error) {
-	scratch, err := os.MkdirTemp("", "mcgen-")
+	// The file is made only when the models have returned, so a kill leaves nothing behind.
+	resultPath, err := filepath.Abs(filepath.Join(os.TempDir(), "mcgen-"+rand.Text()))
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch) //nolint:errcheck // a leftover temporary file harms nothing
-	resultPath := filepath.Join(scratch, "result.json")
+	defer os.Remove(resultPath) //nolint:errcheck // it may never have been made
 
 	output := &crashFilter{prints: prints}
 	cmd := exec.CommandContext(ctx, binary)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = p.Dir, output, output
 	cmd.Env = append(cmd.Environ(), "MCGEN_RESULT="+resultPath, "GOTRACEBACK=single")
 	cmd.WaitDelay = time.Second
+	if _, err := cmd.StdinPipe(); err != nil { // the program ends if this closes
+		return nil, err
+	}
 	runErr := cmd.Run()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -90,12 +94,17 @@ func (p *Package) execute(ctx context.Context, binary string, prints io.Writer) 
 		}
 	}
 	_, _ = output.held.WriteTo(prints) // it only looked like a crash
+	if !cmd.ProcessState.Exited() {
+		return nil, fmt.Errorf("the model's code was ended from outside (%s) before the model was complete; the machine may be short of memory", cmd.ProcessState)
+	}
 	encoded, err := os.ReadFile(resultPath)
 	if err != nil {
 		return nil, fmt.Errorf("the model's code ended the program (%s) before the model was complete; look for os.Exit or log.Fatal", cmd.ProcessState)
 	}
 	return encoded, nil
 }
+
+const longestCrashReport = 1 << 20
 
 // A crashFilter passes output on until the Go runtime seems to begin a crash report.
 type crashFilter struct {
@@ -114,6 +123,10 @@ func (f *crashFilter) Write(chunk []byte) (int, error) {
 		} else if _, err := f.prints.Write(line); err != nil {
 			return 0, err
 		}
+	}
+	if f.held.Len() > longestCrashReport {
+		_, err := f.held.WriteTo(f.prints)
+		return len(chunk), err
 	}
 	return len(chunk), nil
 }

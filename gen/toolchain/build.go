@@ -53,7 +53,8 @@ func (t *Toolchain) Build(ctx context.Context, p Program) (string, error) {
 	err = cache.refresh(entry, scratch, func(binary string) error {
 		// Leaving out debug information halves the link. -trimpath would rebuild std.
 		args := []string{"build", "-overlay", overlay, "-o", binary, "-buildvcs=false", "-gcflags=-e -dwarf=false", "-ldflags=-s -w"}
-		_, err := t.run(ctx, env, append(args, files...)...)
+		// A go command that is interrupted leaves its work folder behind.
+		_, err := t.run(ctx, append(env, "GOTMPDIR="+scratch), append(args, files...)...)
 		return err
 	})
 	if refusal, ok := errors.AsType[Refusal](err); ok {

@@ -60,6 +60,11 @@ func (c cache) refresh(entry, scratch string, goBuild func(binary string) error)
 		return nil
 	}
 	defer c.trim(time.Now())
+	if os.Rename(private, entry) == nil {
+		return nil
+	}
+	// Windows lets a running program be moved, but not replaced.
+	_ = os.Rename(entry, private+".old")
 	return os.Rename(private, entry)
 }
 

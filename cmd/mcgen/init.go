@@ -18,10 +18,13 @@ import (
 )
 
 const initUsage = `Make a Go module with a model, its data and a program that samples it. The module
-uses the source that this command was built from. The folder must be new or empty.
+uses the same mcgen as this command. The folder must be new or empty.
 
 Usage:
   mcgen init DIR
+
+Example:
+  mcgen init study
 `
 
 func initialize(ctx context.Context, args []string) error {
@@ -72,7 +75,7 @@ func projectFiles(ctx context.Context, dir string) (map[string][]byte, error) {
 		return nil, err
 	}
 	for _, name := range []string{"go.mod", "go.sum"} {
-		if files[name], err = os.ReadFile(filepath.Join(source, name)); err != nil {
+		if files[name], err = os.ReadFile(filepath.Join(source.Dir, name)); err != nil {
 			return nil, err
 		}
 	}
@@ -81,17 +84,19 @@ func projectFiles(ctx context.Context, dir string) (map[string][]byte, error) {
 		return nil, err
 	}
 	goMod := new(modfile.File)
-	err = errors.Join(
-		goMod.AddModuleStmt(modulePath(dir)), goMod.AddGoStmt(own.Go.Version),
-		goMod.AddTool(toolchain.ModulePath+"/cmd/mcgen"), goMod.AddReplace(toolchain.ModulePath, "", source, ""),
-	)
+	err = errors.Join(goMod.AddModuleStmt(modulePath(dir)), goMod.AddGoStmt(own.Go.Version), goMod.AddTool(toolchain.ModulePath+"/cmd/mcgen"))
+	if source.Sum == "" {
+		source.Version, err = "v0.0.0", errors.Join(err, goMod.AddReplace(toolchain.ModulePath, "", source.Dir, ""))
+	} else {
+		files["go.sum"] = fmt.Appendf(files["go.sum"], "%s %s %s\n%[1]s %[2]s/go.mod %[4]s\n", toolchain.ModulePath, source.Version, source.Sum, source.GoModSum)
+	}
 	if err != nil {
 		return nil, err
 	}
 	for _, required := range own.Require {
 		required.Indirect = true
 	}
-	goMod.SetRequireSeparateIndirect(append(own.Require, &modfile.Require{Mod: module.Version{Path: toolchain.ModulePath, Version: "v0.0.0"}}))
+	goMod.SetRequireSeparateIndirect(append(own.Require, &modfile.Require{Mod: module.Version{Path: toolchain.ModulePath, Version: source.Version}}))
 	files["go.mod"], err = goMod.Format()
 	return files, err
 }

@@ -37,7 +37,7 @@ func staleJSON(pkg *load.Package, models []*ir.Model, paths []string) (stale []o
 			out.state = "missing"
 		case err != nil:
 			return nil, err
-		case bytes.Equal(bytes.TrimSpace(previous), out.source):
+		case current(bytes.TrimSpace(previous), out.source):
 			continue
 		case !load.IsJSONModel(previous) && len(bytes.TrimSpace(previous)) > 0:
 			return nil, fmt.Errorf("%s is not a model that mcgen wrote, so it is left as it is; rename it or %s", out.path, file)

@@ -31,7 +31,7 @@ func writeReport(ctx context.Context, args []string) error {
 	if *path == "" {
 		return cli.UsageError("the path given to --output is empty")
 	}
-	if !replaceable(*path) {
+	if !replaceable(*path, ": mcgen report</title>") {
 		return fmt.Errorf("%s exists and is not a report, so it is left as it is; choose another name with -o", *path)
 	}
 	trace, err := readDraws(set.Args())
@@ -47,13 +47,4 @@ func writeReport(ctx context.Context, args []string) error {
 	}
 	fmt.Fprintf(os.Stderr, "Wrote %s\n", *path)
 	return nil
-}
-
-// replaceable is true if path is absent, an empty file or an earlier report.
-func replaceable(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return err != nil
-	}
-	previous, err := os.ReadFile(path)
-	return err == nil && (len(previous) == 0 || bytes.Contains(previous, []byte(": mcgen report</title>")))
 }

@@ -2,11 +2,11 @@ package main
 
 import (
 	"context"
-	"debug/buildinfo"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -78,12 +78,13 @@ func build(ctx context.Context, args []string) error {
 		return err
 	}
 	if *path == "" {
-		*path = strings.ToLower(model.Name) + pkg.Toolchain.ExecutableSuffix()
+		*path = strings.ToLower(model.Name)
 	}
-	if info, err := os.Stat(*path); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
-		if _, err := buildinfo.ReadFile(*path); err != nil {
-			return fmt.Errorf("%s exists and is not a Go program, so it is left as it is; choose another name with -o", *path)
-		}
+	if filepath.Ext(*path) == "" { // Windows runs no program without its suffix
+		*path += pkg.Toolchain.ExecutableSuffix()
+	}
+	if !replaceable(*path, templates.SamplerMark()) {
+		return fmt.Errorf("%s exists and is not a sampler that mcgen built, so it is left as it is; choose another name with -o", *path)
 	}
 	binary, err := compileSampler(ctx, pkg, model, true)
 	if err != nil {
@@ -134,7 +135,7 @@ func buildSampler(ctx context.Context, tools *toolchain.Toolchain, file string, 
 	if err != nil {
 		return "", err
 	}
-	generated, err := guardedSource(gen.Package{Name: "main", File: file, Declared: []string{"cli", "main"}}, model)
+	generated, err := guardedSource(gen.Package{Name: "main", File: file, Declared: []string{"cli", "main", templates.Marker}}, model)
 	if err != nil {
 		return "", err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -38,7 +39,11 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	settings := map[string]string{"CHECKOUT": root, "GOFLAGS": "-mod=mod", "GOPROXY": "off", "GOSUMDB": "off", "GOTOOLCHAIN": "local"}
+	command, err := exec.LookPath("mcgen")
+	if err != nil {
+		t.Fatal(err)
+	}
+	settings := map[string]string{"CHECKOUT": root, "MCGEN": command, "GOFLAGS": "-mod=mod", "GOPROXY": "off", "GOSUMDB": "off", "GOTOOLCHAIN": "local"}
 	if err := json.Unmarshal(out, &settings); err != nil {
 		t.Fatal(err)
 	}
@@ -52,12 +57,22 @@ func TestScripts(t *testing.T) {
 			}
 			return nil
 		},
+		Condition: func(name string) (bool, error) {
+			if name != "long" {
+				return false, fmt.Errorf("there is no condition %q", name)
+			}
+			return os.Getenv("MCGEN_LONG") != "", nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"module": makeModule,
-			"status": expectStatus,
-			"holds":  expectEntries,
-			"await":  awaitPath,
-			"manual": runManual,
+			"module":  makeModule,
+			"status":  expectStatus,
+			"holds":   expectEntries,
+			"await":   awaitPath,
+			"manual":  runManual,
+			"replace": replaceText,
+			"release": release,
+			"signal":  signalProcess,
+			"ended":   awaitEnd,
 		},
 	})
 }

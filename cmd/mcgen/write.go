@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -25,4 +26,14 @@ func writeAtomically(path string, content []byte, perm fs.FileMode) error {
 		return errors.Join(fmt.Errorf("cannot write %s: %w", path, err), os.Remove(temporary))
 	}
 	return nil
+}
+
+// replaceable is true if path is absent, an empty file, or one with the mark of mcgen's earlier output.
+func replaceable(path, mark string) bool {
+	const largestOutput = 1 << 30
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largestOutput {
+		return err != nil
+	}
+	previous, err := os.ReadFile(path)
+	return err == nil && (len(previous) == 0 || bytes.Contains(previous, []byte(mark)))
 }

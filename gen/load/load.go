@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,9 +21,6 @@ import (
 )
 
 const mcPath = toolchain.ModulePath + "/ir/mc"
-
-// ErrNoModel is returned by Open for files that declare no model.
-var ErrNoModel = errors.New("no model found")
 
 // A Package is a Go package that declares models.
 type Package struct {
@@ -54,7 +52,9 @@ func Open(ctx context.Context, paths ...string) (*Package, error) {
 		return nil, err
 	}
 	p := &Package{Dir: dir, fset: token.NewFileSet()}
-	if err := p.parseNamed(names); err != nil {
+	if err := p.parseNamed(names); errors.Is(err, fs.ErrNotExist) {
+		return nil, errors.Join(err, p.Orphans())
+	} else if err != nil {
 		return nil, err
 	}
 	if p.Toolchain, err = toolchain.For(ctx, dir); err != nil {
@@ -70,8 +70,8 @@ func Open(ctx context.Context, paths ...string) (*Package, error) {
 		}
 	}
 	if len(p.Models) == 0 {
-		return nil, fmt.Errorf("%s: %w; a model is an exported function such as\n\tfunc Radon(m *mc.Model) { … }\n\twith mc imported from %q",
-			strings.Join(names, ", "), ErrNoModel, mcPath)
+		return nil, errors.Join(fmt.Errorf("%s: no model found; a model is an exported function such as\n\tfunc Radon(m *mc.Model) { … }\n\twith mc imported from %q",
+			strings.Join(names, ", "), mcPath), p.Orphans())
 	}
 	return p, nil
 }

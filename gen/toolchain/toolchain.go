@@ -11,11 +11,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"strings"
 
-	"golang.org/x/mod/modfile"
 	"golang.org/x/tools/go/packages"
 )
 
@@ -53,43 +50,12 @@ func For(ctx context.Context, dir string) (*Toolchain, error) {
 	}
 	// The last -mod wins, and mcgen's go.mod is not ours to change.
 	t.env = append(t.env, "GOWORK=off", "GOFLAGS="+t.settings.GOFLAGS+" -mod=readonly")
-	if t.workDir, err = t.ownSource(ctx); err != nil {
-		return nil, err
+	source, err := OwnSource(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("the model is in no Go module, and %w", err)
 	}
+	t.workDir = source.Dir
 	return t, nil
-}
-
-// ownSource finds the source that this program was built from.
-func (t *Toolchain) ownSource(ctx context.Context) (string, error) {
-	_, thisFile, _, _ := runtime.Caller(0)
-	root := filepath.Join(thisFile, "..", "..", "..")
-	goMod, err := os.ReadFile(filepath.Join(root, "go.mod"))
-	if err == nil && filepath.IsAbs(root) && modfile.ModulePath(goMod) == ModulePath {
-		return root, nil
-	}
-	const lost = "the model is in no Go module, and the source that mcgen was built from is gone; " +
-		"install mcgen again, or put the model in a module that requires " + ModulePath
-	if !strings.HasPrefix(Version(), "v") {
-		return "", errors.New(lost)
-	}
-	var module struct{ Dir string }
-	out, err := t.run(ctx, nil, "mod", "download", "-json", ModulePath+"@"+Version())
-	if err != nil || json.Unmarshal(out, &module) != nil {
-		return "", errors.New(lost)
-	}
-	return module.Dir, nil
-}
-
-// Version is the version of mcgen's module in this program, or "(devel)".
-func Version() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, module := range append(info.Deps, &info.Main) {
-			if module.Path == ModulePath && module.Replace == nil && module.Version != "" {
-				return module.Version
-			}
-		}
-	}
-	return "(devel)"
 }
 
 // BuildTags returns the tags that GOFLAGS sets.

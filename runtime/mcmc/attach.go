@@ -58,10 +58,12 @@ func (s *Saved) Attach(model target.Model) (*Trace, error) {
 func sameDensity(model target.Model, chain Chain, width, rowLen int) bool {
 	const tries, tolerance = 20, 1e-8
 	f, differs := newFrame(model, model.Evaluator()), false
+	gradient := make([]float64, model.Dim())
 	for i, stats := range chain.Stats[:min(tries, len(chain.Stats))] {
 		copy(f.row, chain.Rows[i*rowLen:][:width])
 		f.fromRow(f.own, f.row)
-		gap := math.Abs(f.evaluator.LogProb(f.own) - stats.LogProb)
+		// An ODE is solved in other steps with the gradient than without, and the sampler may have used either.
+		gap := min(math.Abs(f.evaluator.LogProb(f.own)-stats.LogProb), math.Abs(f.evaluator.LogProbGrad(f.own, gradient)-stats.LogProb))
 		if gap <= tolerance*max(100, math.Abs(stats.LogProb)) {
 			return true
 		}

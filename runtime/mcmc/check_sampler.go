@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/mcgen-dev/mcgen/runtime/internal/table"
+	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
 // where lists the draws whose Stats pass a test, counting through chain after chain.
@@ -108,21 +109,18 @@ func (e *examination) energy() *Problem {
 	if e.options.Sampler == Metropolis || e.scheduled { // other steps change the energy too
 		return nil
 	}
-	var energies []float64 // about each chain's own mean, which depends on its centring
+	energies := make([]float64, len(e.reader.all)) // about each chain's own mean, which depends on its centring
 	lowest := math.Inf(1)
-	for _, chain := range e.chains {
-		own, jumps := make([]float64, len(chain.Stats)), 0.0
+	for c, chain := range e.chains {
+		own, jumps := energies[c*len(chain.Stats):][:len(chain.Stats)], 0.0
 		for i, stats := range chain.Stats {
 			own[i] = stats.Energy
 			jump := own[i] - own[max(0, i-1)]
 			jumps += jump * jump
 		}
-		mean, variance := stat.MeanVariance(own, nil)
-		if fraction := jumps / float64(len(own)-1) / variance; fraction < lowest {
+		vec.Linear1(own, -vec.Sum(own)/float64(len(own)), 1, own)
+		if fraction := jumps / vec.Dot(own, own); fraction < lowest {
 			lowest = fraction
-		}
-		for _, energy := range own {
-			energies = append(energies, energy-mean)
 		}
 	}
 	if lowest >= least {

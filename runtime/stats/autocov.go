@@ -32,7 +32,7 @@ func (a *autocovariance) reset(series []float64, length int) {
 func (a *autocovariance) at(lag int) float64 {
 	for lag >= len(a.sums) {
 		if len(a.sums) < directLags {
-			a.addLag()
+			a.addLags()
 		} else {
 			a.addAllLags()
 		}
@@ -40,12 +40,24 @@ func (a *autocovariance) at(lag int) float64 {
 	return a.sums[lag] / float64(len(a.series))
 }
 
-func (a *autocovariance) addLag() {
-	sum, lag := 0.0, len(a.sums)
+// addLags adds four, which share a pass over each chain.
+func (a *autocovariance) addLags() {
+	var sums [4]float64
+	lag := len(a.sums)
+	shared := max(0, a.length-lag-3)
 	for chain := range slices.Chunk(a.series, a.length) {
-		sum += vec.Dot(chain[lag:], chain)
+		later := chain[lag:]
+		if shared > 0 {
+			s0, s1, s2, s3 := vec.Dot4(chain[:shared], later, later[1:], later[2:], later[3:])
+			sums = [4]float64{sums[0] + s0, sums[1] + s1, sums[2] + s2, sums[3] + s3}
+		}
+		for i := shared; i < len(later); i++ {
+			for k, x := range later[i:] {
+				sums[k] += chain[i] * x
+			}
+		}
 	}
-	a.sums = append(a.sums, sum)
+	a.sums = append(a.sums, sums[:]...)
 }
 
 // addAllLags inverts the chains' total power spectrum. Padding to twice the

@@ -32,7 +32,7 @@ func (h *halfChains) load(series []float64, length int) *halfChains {
 		vec.Linear1(chain, -mean, 1, chain)
 		squares, h.means = squares+vec.Dot(chain, chain), append(h.means, mean)
 	}
-	_, between := meanAndSD(h.means, h.means[0])
+	_, between := meanAndSD(h.means, h.means, h.means[0])
 	h.within = squares / float64(len(series)-len(h.means))
 	h.pooled = squares/float64(len(series)) + between*between
 	h.autocov.reset(series, length)

@@ -4,21 +4,19 @@ import (
 	"cmp"
 	"math"
 	"slices"
-)
 
-// An entry is a value and its position before sorting.
-type entry struct {
-	value    float64
-	position int
-}
+	"github.com/mcgen-dev/mcgen/runtime/vec"
+)
 
 // A sorter orders draws several times faster than a comparison sort. It puts
 // them in evenly spaced bins by a two-digit radix sort, and compares only
 // those that share a bin.
 type sorter struct {
-	bins       []uint32
-	sorted     []entry
-	byLowDigit []int
+	sorted []float64
+	order  []uint32 // the position of each before sorting
+
+	bins, byLowDigit []uint32 // free for other uses between sorts
+	low, high        [digits]uint32
 }
 
 const (
@@ -28,65 +26,75 @@ const (
 )
 
 // sort returns the finite values xs in increasing order, valid until the next call.
-func (s *sorter) sort(xs []float64) []entry {
+func (s *sorter) sort(xs []float64) []float64 {
+	n := len(xs)
+	s.sorted, s.order, s.bins, s.byLowDigit = resize(s.sorted, n), resize(s.order, n), resize(s.bins, n), resize(s.byLowDigit, n)
 	s.bin(xs)
-	var low, high [digits]int
-	for _, bin := range s.bins {
+	sorted, order, bins, byLowDigit, low, high := s.sorted, s.order, s.bins, s.byLowDigit, &s.low, &s.high
+	for i, bin := range bins {
+		next := low[bin%digits]
+		byLowDigit[next], low[bin%digits] = uint32(i), next+1
+	}
+	for _, i := range byLowDigit {
+		digit := bins[i] / digits % digits
+		next := high[digit]
+		order[next], sorted[next], high[digit] = i, xs[i], next+1
+	}
+	for i := 1; i < n; i++ {
+		if sorted[i] < sorted[i-1] {
+			i = s.sortBinAt(i, xs)
+		}
+	}
+	return sorted
+}
+
+// bin numbers the bin of each value, and finds where each digit starts. Halving first keeps the range finite.
+func (s *sorter) bin(xs []float64) {
+	scaled, bins, low, high := s.sorted, s.bins[:len(s.sorted)], &s.low, &s.high
+	vec.Scale(scaled, -0.5, xs)
+	vec.Linear1(scaled, vec.MaxOf(scaled), -1, scaled)
+	scale := min(lastBin/vec.MaxOf(scaled), math.MaxFloat64)
+	clear(low[:])
+	clear(high[:])
+	for i, x := range scaled {
+		bin := uint32(x * scale)
+		bins[i] = bin
 		low[bin%digits]++
 		high[bin/digits%digits]++
 	}
-	countsToOffsets(&low)
-	countsToOffsets(&high)
-
-	s.byLowDigit, s.sorted = resize(s.byLowDigit, len(xs)), resize(s.sorted, len(xs))
-	for i, bin := range s.bins {
-		next := &low[bin%digits]
-		s.byLowDigit[*next] = i
-		*next++
-	}
-	for _, i := range s.byLowDigit {
-		next := &high[s.bins[i]/digits%digits]
-		s.sorted[*next] = entry{xs[i], i}
-		*next++
-	}
-	s.sortWithinBins()
-	return s.sorted
-}
-
-// bin numbers the bin of each value. Halving first keeps the range finite.
-func (s *sorter) bin(xs []float64) {
-	lowest, highest := xs[0], xs[0]
-	for _, x := range xs {
-		if x < lowest {
-			lowest = x
-		} else if x > highest {
-			highest = x
-		}
-	}
-	scale := min(lastBin/(highest/2-lowest/2), math.MaxFloat64)
-	s.bins = resize(s.bins, len(xs))
-	for i, x := range xs {
-		s.bins[i] = uint32((x/2 - lowest/2) * scale)
+	var belowLow, belowHigh uint32
+	for i := range digits {
+		low[i], belowLow = belowLow, belowLow+low[i]
+		high[i], belowHigh = belowHigh, belowHigh+high[i]
 	}
 }
 
-func countsToOffsets(counts *[digits]int) {
-	offset := 0
-	for i, count := range counts {
-		counts[i] = offset
-		offset += count
+// sortBinAt orders the bin that place i is in, and returns its last place.
+func (s *sorter) sortBinAt(i int, xs []float64) int {
+	bin, first, last := s.bins[s.order[i]], i, i
+	for first > 0 && s.bins[s.order[first-1]] == bin {
+		first--
 	}
+	for last+1 < len(xs) && s.bins[s.order[last+1]] == bin {
+		last++
+	}
+	slices.SortFunc(s.order[first:last+1], func(a, b uint32) int { return cmp.Compare(xs[a], xs[b]) })
+	for k := first; k <= last; k++ {
+		s.sorted[k] = xs[s.order[k]]
+	}
+	return last
 }
 
-func (s *sorter) sortWithinBins() {
-	for start := 0; start < len(s.sorted); {
-		bin, end := s.bins[s.sorted[start].position], start+1
-		for end < len(s.sorted) && s.bins[s.sorted[end].position] == bin {
-			end++
-		}
-		if end-start > 1 {
-			slices.SortFunc(s.sorted[start:end], func(a, b entry) int { return cmp.Compare(a.value, b.value) })
-		}
-		start = end
+// keepFirst drops from the sorted values all but those that were the first n.
+func (s *sorter) keepFirst(n int) {
+	if n == len(s.order) {
+		return
 	}
+	kept := 0
+	for i, position := range s.order {
+		if int(position) < n {
+			s.order[kept], s.sorted[kept], kept = position, s.sorted[i], kept+1
+		}
+	}
+	s.order, s.sorted = s.order[:n], s.sorted[:n]
 }

@@ -45,14 +45,15 @@ func Summarize(chains [][]float64) Summary {
 	defer workspaces.Put(w)
 
 	count, length := w.split(chains)
-	if len(w.draws) == 0 || slices.ContainsFunc(w.draws, notFinite) {
+	if len(w.draws) == 0 || !allFinite(w.draws) {
 		return s
 	}
 	sorted := w.sorter.sort(w.draws)
 	s.Q05, s.Q50, s.Q95 = quantile(sorted, 0.05), quantile(sorted, 0.5), quantile(sorted, 0.95)
-	s.Mean, s.SD = meanAndSD(w.draws, s.Q50)
+	w.series = resize(w.series, len(w.draws))
+	s.Mean, s.SD = meanAndSD(w.series, w.draws, s.Q50)
 	if length >= 2 {
-		w.diagnose(&s, sorted, count, length)
+		w.diagnose(&s, count, length)
 	}
 	return s
 }
@@ -70,16 +71,21 @@ func MeanESS(chains [][]float64) float64 {
 
 func notFinite(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }
 
+func allFinite(xs []float64) bool {
+	return !notFinite(vec.Sum(xs)) || !slices.ContainsFunc(xs, notFinite)
+}
+
 // split fills w.draws, and returns the number and length of the half chains.
 func (w *workspace) split(chains [][]float64) (count, length int) {
-	shortest := 0
+	shortest, total := 0, 0
 	for _, chain := range chains {
+		total += len(chain)
 		if len(chain) > 0 && (shortest == 0 || len(chain) < shortest) {
 			shortest = len(chain)
 		}
 	}
 	length = shortest / 2
-	w.draws = w.draws[:0]
+	w.draws = slices.Grow(w.draws[:0], total)
 	for _, chain := range chains {
 		if len(chain) > 0 {
 			w.draws = append(append(w.draws, chain[:length]...), chain[shortest-length:shortest]...)
@@ -95,20 +101,21 @@ func (w *workspace) split(chains [][]float64) (count, length int) {
 }
 
 // diagnose sets the diagnostics of s, whose other fields are already set.
-func (w *workspace) diagnose(s *Summary, sorted []entry, count, length int) {
-	w.series = resize(w.series, count*length)
-	series, halves := w.series, &w.halves
+func (w *workspace) diagnose(s *Summary, count, length int) {
+	series, halves, by := w.series[:count*length], &w.halves, &w.sorter
 
 	copy(series, w.draws)
 	s.MCSE = s.SD / math.Sqrt(halves.load(series, length).ess())
 
-	w.ranker.normalScores(series, sorted)
+	by.keepFirst(len(series))
+	w.ranker.normalScores(series, by.sorted, by.order, by.bins)
 	halves.load(series, length)
 	s.ESSBulk, s.RHat = halves.ess(), halves.rHat()
 
 	// Draws that all lie equally far from the median have no folded R-hat,
 	// which must not hide a bad bulk one.
-	w.ranker.normalScores(series, w.ranker.fold(sorted, s.Q50))
+	fold(series, by.byLowDigit, by.sorted, by.order, s.Q50)
+	w.ranker.normalScores(series, series, by.byLowDigit, by.bins)
 	if folded := halves.load(series, length).rHat(); folded > s.RHat {
 		s.RHat = folded
 	}
@@ -122,22 +129,17 @@ func (w *workspace) diagnose(s *Summary, sorted []entry, count, length int) {
 }
 
 // quantile interpolates linearly between order statistics (R's type 7).
-func quantile(sorted []entry, p float64) float64 {
+func quantile(sorted []float64, p float64) float64 {
 	whole, fraction := math.Modf(p * float64(len(sorted)-1))
-	below, above := sorted[int(whole)].value, sorted[min(int(whole)+1, len(sorted)-1)].value
+	below, above := sorted[int(whole)], sorted[min(int(whole)+1, len(sorted)-1)]
 	return below + (fraction*above - fraction*below)
 }
 
 // meanAndSD sums distances from centre, so that a constant has a mean of
-// exactly itself and a large offset costs no digits.
-func meanAndSD(xs []float64, centre float64) (mean, sd float64) {
-	var sum, squares float64
-	for _, x := range xs {
-		d := x - centre
-		sum += d
-		squares += d * d
-	}
-	n := float64(len(xs))
+// exactly itself and a large offset costs no digits. It overwrites scratch, which is as long as xs.
+func meanAndSD(scratch, xs []float64, centre float64) (mean, sd float64) {
+	vec.Linear1(scratch, -centre, 1, xs)
+	n, sum, squares := float64(len(xs)), vec.Sum(scratch), vec.Dot(scratch, scratch)
 	return centre + sum/n, math.Sqrt((squares - sum*sum/n) / (n - 1))
 }
 

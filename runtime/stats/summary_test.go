@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -11,6 +12,8 @@ import (
 	"slices"
 	"sync"
 	"testing"
+
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // ar1 draws stationary Gaussian chains with unit variance and lag-one correlation rho.
@@ -22,6 +25,19 @@ func ar1(seed uint64, count, length int, rho float64) [][]float64 {
 		for range length {
 			x = rho*x + math.Sqrt(1-rho*rho)*rng.NormFloat64()
 			chains[c] = append(chains[c], x)
+		}
+	}
+	return chains
+}
+
+// withRepeats has a chain stay where it is now and then, as a sampler's does.
+func withRepeats(chains [][]float64) [][]float64 {
+	rng := rand.New(rand.NewPCG(math.Float64bits(chains[0][0]), 0))
+	for _, chain := range chains {
+		for i := 1; i < len(chain); i++ {
+			if rng.IntN(8) == 0 {
+				chain[i] = chain[i-1]
+			}
 		}
 	}
 	return chains
@@ -156,14 +172,43 @@ func TestSortAtEveryScale(t *testing.T) {
 			xs[i] = sources[trial%len(sources)]()
 		}
 		want := slices.Sorted(slices.Values(xs))
-		for i, e := range s.sort(xs) {
-			if e.value != want[i] || xs[e.position] != e.value {
-				t.Fatalf("trial %d: entry %d is %v, want %v", trial, i, e, want[i])
+		for i, x := range s.sort(xs) {
+			if x != want[i] || xs[s.order[i]] != x {
+				t.Fatalf("trial %d: entry %d is %v, from position %d, want %v", trial, i, x, s.order[i], want[i])
 			}
 		}
 		if got := Summarize([][]float64{xs}); !(got.Q05 <= got.Q50 && got.Q50 <= got.Q95) {
 			t.Fatalf("trial %d: %+v", trial, got)
 		}
+	}
+}
+
+func TestFoldedScoresMatchCounting(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 0))
+	var w workspace
+	for trial := range 2000 {
+		xs, levels := make([]float64, 1+rng.IntN(30)), 1+rng.IntN(12)
+		for i := range xs {
+			xs[i] = math.Copysign(float64(rng.IntN(levels)), rng.Float64()-0.3)
+		}
+		centre, by, scores := float64(rng.IntN(13)-6)/2, &w.sorter, make([]float64, len(xs))
+		check := func(of func(float64) float64) {
+			for i, x := range xs {
+				rank := 0.5
+				for _, y := range xs {
+					rank += float64(1+cmp.Compare(of(x), of(y))) / 2
+				}
+				if want := distuv.UnitNormal.Quantile((rank - 0.375) / (float64(len(xs)) + 0.25)); !(math.Abs(scores[i]-want) < 1e-12) {
+					t.Fatalf("trial %d: %v about %v: score %d is %v, want %v", trial, xs, centre, i, scores[i], want)
+				}
+			}
+		}
+		by.sort(xs)
+		w.ranker.normalScores(scores, by.sorted, by.order, by.bins)
+		check(func(x float64) float64 { return x })
+		fold(scores, by.byLowDigit, by.sorted, by.order, centre)
+		w.ranker.normalScores(scores, scores, by.byLowDigit, by.bins)
+		check(func(x float64) float64 { return math.Abs(x - centre) })
 	}
 }
 
@@ -191,7 +236,7 @@ func BenchmarkSummarize(b *testing.B) {
 		b.Run(fmt.Sprint("rho=", rho), func(b *testing.B) {
 			var columns [][][]float64 // several, so that branches cannot be learned
 			for seed := range uint64(32) {
-				columns = append(columns, ar1(seed, 4, 1000, rho))
+				columns = append(columns, withRepeats(ar1(seed, 4, 1000, rho)))
 			}
 			for i := 0; b.Loop(); i++ {
 				Summarize(columns[i%len(columns)])

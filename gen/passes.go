@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mcgen-dev/mcgen/gen/count"
 	"github.com/mcgen-dev/mcgen/gen/diff"
 	"github.com/mcgen-dev/mcgen/gen/plan"
 	"github.com/mcgen-dev/mcgen/gen/shrink"
@@ -29,6 +30,7 @@ var passes = []pass{
 	{name: "differentiate", run: differentiate, required: true},
 	{name: "tidy", run: eachProgram(simplify.Run)}, // takes the common factors out of the gradient
 	{name: "unroll", run: unrollShortDims},
+	{name: "count", run: searchSortedRows}, // last, since the others know nothing of its ops
 }
 
 // Passes lists the names of the passes, in the order in which they run.
@@ -105,6 +107,15 @@ func unrollShortDims(p *plan.Plan) error {
 				}
 				return roots
 			})
+		}
+	}
+	return nil
+}
+
+func searchSortedRows(p *plan.Plan) error {
+	for _, program := range p.Programs {
+		if !program.Kind.Plain() {
+			program.Rewrite(count.Run)
 		}
 	}
 	return nil

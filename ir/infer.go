@@ -97,6 +97,11 @@ func (n *Node) inferStructure() {
 		if tuple := n.Args[0]; tuple.Op.Binds() && tuple.Args[n.Slot%tuple.Slot].Value == 1 {
 			n.Range.Lo, n.Range.Strict = 0, false
 		}
+	case Below, UpTo:
+		n.Type, n.Range = Int, NonNegative
+		if columns := n.Args[0].Args; len(columns) > 1 {
+			n.Type, n.Range = columns[1].Type, columns[1].Range.ofSum()
+		}
 	case Carry:
 		n.Dims, n.Open, n.Range = SetOf(n.Axes...), []int{n.Binder}, Finite
 		if n.Value == 1 {

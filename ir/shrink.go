@@ -10,6 +10,8 @@ const (
 	// CollapseRows is a Table that keeps the sums of squares, by group, over
 	// Axes[0]. Its arguments are Slot keys, Binder weights (0 or 1), and the columns.
 	CollapseRows Op = "collapse_rows"
+	// SortRows is a Table of the rows of Axes[0] in the order of Args[0], with the weights Args[1] if there are any.
+	SortRows Op = "sort_rows"
 
 	// Each of these takes a Table first. Axes holds its old dim and then its new one.
 	RowCount        Op = "row_count"        // with no Axes
@@ -20,15 +22,24 @@ const (
 	CollapsedOnes   Op = "collapsed_ones"   // the new form of a column of ones
 )
 
+// The ops that search Args[0], a SortRows, and add up its weights as far as Args[1].
+const (
+	Below Op = "below"
+	UpTo  Op = "up_to"
+)
+
+// Searches reports whether op is one of those.
+func (op Op) Searches() bool { return op == Below || op == UpTo }
+
 // Shrinks reports whether op is one of those that shrink the data.
 func (op Op) Shrinks() bool {
-	return slices.Contains([]Op{MergeRows, CollapseRows, RowCount, TakeRows, AddRows, CountRows, CollapsedColumn, CollapsedOnes}, op)
+	return slices.Contains([]Op{MergeRows, CollapseRows, SortRows, RowCount, TakeRows, AddRows, CountRows, CollapsedColumn, CollapsedOnes}, op)
 }
 
 func (n *Node) inferShrink() {
 	n.Stage, n.Range, n.Grows = Data, Finite, false
 	switch n.Op {
-	case MergeRows, CollapseRows:
+	case MergeRows, CollapseRows, SortRows:
 		n.Dims, n.Type = nil, Table
 		n.Range.Wild = slices.ContainsFunc(n.Args, func(a *Node) bool { return a.Range.Wild })
 	case RowCount:

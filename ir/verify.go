@@ -88,6 +88,9 @@ func (n *Node) verify() error {
 		}
 		return nil
 	}
+	if n.Op.Searches() && n.Args[0].Op == SortRows {
+		return nil
+	}
 	if err := n.Form.verify(); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/predict"
 	"github.com/mcgen-dev/mcgen/runtime/random"
+	"github.com/mcgen-dev/mcgen/runtime/shrink"
 	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
@@ -72,10 +73,11 @@ type ChangePointsModel struct {
 	kMax              float64
 	heightShape       float64
 	heightRate        float64
-	greatest          float64   // max(floor(floor(k_max)), 1)
-	greatest2         float64   // max(floor(floor(k_max) + 1), 1)
-	greatest3         float64   // max(floor(max(floor(floor(k_max)), 1) + 1), 1)
-	greatest4         float64   // max(floor(max(floor(floor(k_max) + 1), 1) + 1), 1)
+	greatest          float64 // max(floor(floor(k_max)), 1)
+	greatest2         float64 // max(floor(floor(k_max) + 1), 1)
+	greatest3         float64 // max(floor(max(floor(floor(k_max)), 1) + 1), 1)
+	greatest4         float64 // max(floor(max(floor(floor(k_max) + 1), 1) + 1), 1)
+	sortedT           *shrink.Sorted
 	logKRate          float64   // log(k_rate)
 	kConstant         float64   // k_rate + k_truncated_mass
 	floorKMax         float64   // floor(k_max)
@@ -198,7 +200,7 @@ func (m *ChangePointsModel) Rewrites() []string {
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *ChangePointsModel) GradientCost() float64 {
-	return 64 + 78*float64(m.sizeChanges) + 63*float64(m.sizeSegments) + 8*float64(m.sizeChangesPadded) + 2*float64(m.sizeN)*float64(m.sizeChanges)
+	return 64 + 79*float64(m.sizeChanges) + 63*float64(m.sizeSegments) + 8*float64(m.sizeChangesPadded)
 }
 
 // ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
@@ -238,8 +240,7 @@ func (m *ChangePointsModel) Prediction(row []float64) ChangePointsPrediction {
 type changePointsEvaluator struct {
 	m       *ChangePointsModel
 	terms   [5]float64
-	block   [1][]float64
-	scratch [24][]float64
+	scratch [21][]float64
 	state   []float64
 	live    [4]float64 // the current sizes
 }
@@ -247,10 +248,7 @@ type changePointsEvaluator struct {
 func (m *ChangePointsModel) newEvaluator() bind.Evaluator {
 	e := &changePointsEvaluator{
 		m: m,
-		block: [1][]float64{
-			vec.Make(vec.Block),
-		},
-		scratch: [24][]float64{
+		scratch: [21][]float64{
 			vec.Make(m.sizeChangesPadded),
 			vec.Make(m.sizeChangesPadded),
 			vec.Make(m.sizeChangesPadded),
@@ -272,9 +270,6 @@ func (m *ChangePointsModel) newEvaluator() bind.Evaluator {
 			vec.Make(m.sizeChanges),
 			vec.Make(m.sizeChanges),
 			vec.Make(m.sizeChanges),
-			vec.Make(m.sizeChanges),
-			vec.Make(m.sizeChanges),
-			vec.Make(m.sizeSegments),
 		},
 		state: m.base.NewState(),
 	}
@@ -491,68 +486,50 @@ func (e *changePointsEvaluator) LogProb(q []float64) (logp float64) {
 	// L)[where(0 <= segments.pos && segments.pos < changes, segments.pos, changes)] - …)/L)) + … -
 	// …
 	spacingByGroup := e.scratch[0]
-	s2 := e.scratch[16]
+	eventsByGroup := e.scratch[1]
 	vec.Fill(spacingByGroup, 0)
+	vec.Fill(eventsByGroup, 0)
 	for c2 := range int(e.live[0]) {
 		spacingExpm1 := math.Expm1(sState[c2] - sSoftplus[c2])
 		spacingByGroup[c2] += spacingExpm1
 		// model.go:28: log p += (where(changes padded.pos < changes, scatter(sum(t < s), changes.pos),
 		// N)[where(0 <= segments.pos && segments.pos < changes, segments.pos, changes)] - …[…])*… -
 		// …
-		s2[c2] = m.negL * spacingExpm1
+		s2 := m.negL * spacingExpm1
+		eventsBelow := m.sortedT.Below(s2)
+		eventsByGroup[c2] += eventsBelow
 	}
 
 	// model.go:23, continued.
-	spacingTest := e.scratch[1]
 	spacingChosen := e.scratch[2]
+	eventsChosen := e.scratch[3]
 	for c3 := range int(e.live[2]) {
-		spacingTest[c3] = special.Bool(float64(c3) < float64(int(e.live[0])))
-		spacingChosen[c3] = special.Where(spacingTest[c3], m.negL*spacingByGroup[c3], m.l)
+		spacingTest := special.Bool(float64(c3) < float64(int(e.live[0])))
+		spacingChosen[c3] = special.Where(spacingTest, m.negL*spacingByGroup[c3], m.l)
+		// model.go:28, continued.
+		eventsChosen[c3] = special.Where(spacingTest, eventsByGroup[c3], float64(m.sizeN))
 	}
-	spacingChosen2 := e.scratch[8]
-	spacingChosen3 := e.scratch[9]
+
+	// model.go:23, continued.
 	spacingSum := 0.0
 	eventsSum := 0.0
+	eventsSum2 := 0.0
 	for s := range int(e.live[1]) {
-		spacingChosen2[s] = special.Where(special.Bool(m.spacingTest[s] != 0 && float64(s) < float64(int(e.live[0]))), float64(s), float64(int(e.live[0])))
-		spacingPicked := spacingChosen[int(spacingChosen2[s])]
-		spacingChosen3[s] = special.Where(special.Bool(m.spacingTest2[s] != 0 && m.spacingDifference[s] < float64(int(e.live[0]))), m.spacingDifference[s], float64(int(e.live[0])))
-		spacingProduct := m.negL * spacingByGroup[int(spacingChosen3[s])]
+		spacingChosen2 := special.Where(special.Bool(m.spacingTest[s] != 0 && float64(s) < float64(int(e.live[0]))), float64(s), float64(int(e.live[0])))
+		spacingPicked := spacingChosen[int(spacingChosen2)]
+		spacingChosen3 := special.Where(special.Bool(m.spacingTest2[s] != 0 && m.spacingDifference[s] < float64(int(e.live[0]))), m.spacingDifference[s], float64(int(e.live[0])))
+		spacingProduct := m.negL * spacingByGroup[int(spacingChosen3)]
 		spacingSum += special.Log(m.invL * (spacingPicked - spacingProduct))
 		// model.go:28, continued.
-		eventsSum += h[s] * (special.Min(spacingPicked, m.until) - special.Min(spacingProduct, m.until))
+		eventsSum += (eventsChosen[int(spacingChosen2)] - eventsByGroup[int(spacingChosen3)]) * hFree[s]
+		eventsSum2 += h[s] * (special.Min(spacingPicked, m.until) - special.Min(spacingProduct, m.until))
 	}
 
 	// model.go:23, continued.
 	e.terms[3] = special.RejectNaN(spacingSum + special.LogGamma(k*2+2) - kLgamma)
 
 	// model.go:28, continued.
-	eventsSum2 := e.scratch[17]
-	vec.Fill(eventsSum2, 0)
-	for lo := 0; lo < m.sizeN; lo += vec.Block {
-		hi := vec.End(lo, m.sizeN)
-		for c2 := range int(e.live[0]) {
-			s3 := e.block[0][:hi-lo]
-			vec.Fill(s3, s2[c2])
-			eventsTest := e.block[0][:hi-lo]
-			vec.Less(eventsTest, m.t[lo:hi], s3)
-			eventsSum2[c2] += vec.Sum(eventsTest)
-		}
-	}
-	eventsByGroup := e.scratch[3]
-	vec.Fill(eventsByGroup, 0)
-	for c2 := range int(e.live[0]) {
-		eventsByGroup[c2] += eventsSum2[c2]
-	}
-	eventsChosen := e.scratch[4]
-	for c3 := range int(e.live[2]) {
-		eventsChosen[c3] = special.Where(spacingTest[c3], eventsByGroup[c3], float64(m.sizeN))
-	}
-	eventsSum3 := 0.0
-	for s := range int(e.live[1]) {
-		eventsSum3 += (eventsChosen[int(spacingChosen2[s])] - eventsByGroup[int(spacingChosen3[s])]) * hFree[s]
-	}
-	e.terms[4] = special.RejectNaN(eventsSum3 - eventsSum)
+	e.terms[4] = special.RejectNaN(eventsSum - eventsSum2)
 
 	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
@@ -614,9 +591,10 @@ func (e *changePointsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	// L)[where(0 <= segments.pos && segments.pos < changes, segments.pos, changes)] - …)/L)) + … -
 	// …
 	spacingByGroup := e.scratch[0]
+	eventsByGroup := e.scratch[1]
 	spacingDifference := e.scratch[17]
-	s2 := e.scratch[18]
 	vec.Fill(spacingByGroup, 0)
+	vec.Fill(eventsByGroup, 0)
 	for c2 := range int(e.live[0]) {
 		spacingDifference[c2] = sState[c2] - sSoftplus[c2]
 		spacingExpm1 := math.Expm1(spacingDifference[c2])
@@ -624,90 +602,69 @@ func (e *changePointsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		// model.go:28: log p += (where(changes padded.pos < changes, scatter(sum(t < s), changes.pos),
 		// N)[where(0 <= segments.pos && segments.pos < changes, segments.pos, changes)] - …[…])*… -
 		// …
-		s2[c2] = m.negL * spacingExpm1
+		s2 := m.negL * spacingExpm1
+		eventsBelow := m.sortedT.Below(s2)
+		eventsByGroup[c2] += eventsBelow
 	}
 
 	// model.go:23, continued.
-	spacingTest := e.scratch[1]
-	spacingChosen := e.scratch[2]
+	spacingTest := e.scratch[2]
+	spacingChosen := e.scratch[3]
+	eventsChosen := e.scratch[4]
 	for c3 := range int(e.live[2]) {
 		spacingTest[c3] = special.Bool(float64(c3) < float64(int(e.live[0])))
 		spacingChosen[c3] = special.Where(spacingTest[c3], m.negL*spacingByGroup[c3], m.l)
+		// model.go:28, continued.
+		eventsChosen[c3] = special.Where(spacingTest[c3], eventsByGroup[c3], float64(m.sizeN))
 	}
-	dSByGroup := e.scratch[3]
-	dSByGroup2 := e.scratch[4]
-	spacingChosen2 := e.scratch[8]
-	spacingChosen3 := e.scratch[9]
-	eventsProduct := e.scratch[10]
+
+	// model.go:23, continued.
+	dSByGroup := e.scratch[6]
+	dSByGroup2 := e.scratch[7]
+	gradH := m.at.h.Free.Of(grad)
 	spacingSum := 0.0
 	eventsSum := 0.0
+	eventsSum2 := 0.0
 	vec.Fill(dSByGroup, 0)
 	vec.Fill(dSByGroup2, 0)
 	for s := range int(e.live[1]) {
-		spacingChosen2[s] = special.Where(special.Bool(m.spacingTest[s] != 0 && float64(s) < float64(int(e.live[0]))), float64(s), float64(int(e.live[0])))
-		spacingPicked := spacingChosen[int(spacingChosen2[s])]
-		spacingChosen3[s] = special.Where(special.Bool(m.spacingTest2[s] != 0 && m.spacingDifference[s] < float64(int(e.live[0]))), m.spacingDifference[s], float64(int(e.live[0])))
-		spacingProduct := m.negL * spacingByGroup[int(spacingChosen3[s])]
+		spacingChosen2 := special.Where(special.Bool(m.spacingTest[s] != 0 && float64(s) < float64(int(e.live[0]))), float64(s), float64(int(e.live[0])))
+		spacingPicked := spacingChosen[int(spacingChosen2)]
+		spacingChosen3 := special.Where(special.Bool(m.spacingTest2[s] != 0 && m.spacingDifference[s] < float64(int(e.live[0]))), m.spacingDifference[s], float64(int(e.live[0])))
+		spacingProduct := m.negL * spacingByGroup[int(spacingChosen3)]
 		spacingDifference2 := spacingPicked - spacingProduct
 		spacingSum += special.Log(m.invL * spacingDifference2)
 		// model.go:28, continued.
-		eventsProduct[s] = h[s] * (special.Min(spacingPicked, m.until) - special.Min(spacingProduct, m.until))
-		eventsSum += eventsProduct[s]
+		eventsDifference := eventsChosen[int(spacingChosen2)] - eventsByGroup[int(spacingChosen3)]
+		eventsSum += eventsDifference * hFree[s]
+		eventsProduct := h[s] * (special.Min(spacingPicked, m.until) - special.Min(spacingProduct, m.until))
+		eventsSum2 += eventsProduct
 		// Gradient in s.
 		dSRatio := 1 / spacingDifference2
-		dSByGroup[int(spacingChosen2[s])] += m.dSConstant*dSRatio - special.Weigh(special.Bool(spacingPicked <= m.until), h[s])
-		dSByGroup2[int(spacingChosen3[s])] += m.dSConstant2*dSRatio + special.Weigh(special.Bool(spacingProduct <= m.until), h[s])
+		dSByGroup[int(spacingChosen2)] += m.dSConstant*dSRatio - special.Weigh(special.Bool(spacingPicked <= m.until), h[s])
+		dSByGroup2[int(spacingChosen3)] += m.dSConstant2*dSRatio + special.Weigh(special.Bool(spacingProduct <= m.until), h[s])
+		// Gradient in h.
+		gradH[s] = m.dHConstant + m.negHeightRate*h[s] + eventsDifference - eventsProduct
 	}
 
 	// model.go:23, continued.
 	logp += spacingSum + special.LogGamma(k*2+2) - kLgamma
 
 	// model.go:28, continued.
-	eventsSum2 := e.scratch[19]
-	vec.Fill(eventsSum2, 0)
-	for lo := 0; lo < m.sizeN; lo += vec.Block {
-		hi := vec.End(lo, m.sizeN)
-		for c2 := range int(e.live[0]) {
-			s3 := e.block[0][:hi-lo]
-			vec.Fill(s3, s2[c2])
-			eventsTest := e.block[0][:hi-lo]
-			vec.Less(eventsTest, m.t[lo:hi], s3)
-			eventsSum2[c2] += vec.Sum(eventsTest)
-		}
-	}
-	eventsByGroup := e.scratch[6]
-	vec.Fill(eventsByGroup, 0)
-	for c2 := range int(e.live[0]) {
-		eventsByGroup[c2] += eventsSum2[c2]
-	}
-	eventsChosen := e.scratch[7]
-	for c3 := range int(e.live[2]) {
-		eventsChosen[c3] = special.Where(spacingTest[c3], eventsByGroup[c3], float64(m.sizeN))
-	}
-	gradH := m.at.h.Free.Of(grad)
-	eventsSum3 := 0.0
-	for s := range int(e.live[1]) {
-		eventsDifference := eventsChosen[int(spacingChosen2[s])] - eventsByGroup[int(spacingChosen3[s])]
-		eventsSum3 += eventsDifference * hFree[s]
-		// Gradient in h.
-		gradH[s] = m.dHConstant + m.negHeightRate*h[s] + eventsDifference - eventsProduct[s]
-	}
-
-	// model.go:28, continued.
-	logp += eventsSum3 - eventsSum
+	logp += eventsSum - eventsSum2
 
 	// Gradient in s.
 	dSTotal := e.scratch[12]
 	for c3 := range int(e.live[2]) {
 		dSTotal[c3] = m.negL*special.Weigh(spacingTest[c3], dSByGroup[c3]) + m.negL*dSByGroup2[c3]
 	}
-	dSProduct := e.scratch[20]
-	dSTotal2 := e.scratch[21]
+	dSProduct := e.scratch[18]
+	dSTotal2 := e.scratch[19]
 	for c2 := range int(e.live[0]) {
 		dSProduct[c2] = special.Weigh(dSTotal[c2], special.Exp(spacingDifference[c2]))
 		dSTotal2[c2] = 1 + dSProduct[c2]
 	}
-	dSBackState := e.scratch[22]
+	dSBackState := e.scratch[20]
 	stateNow2 := float64(0)
 	for c2 := int(e.live[0]) - 1; c2 >= 0; c2-- {
 		dSBackState[c2] = stateNow2
@@ -744,55 +701,63 @@ func (e *changePointsEvaluator) Grad(q, grad []float64) {
 		stateNow = stateNext
 	}
 	dSByGroup := e.scratch[0]
+	dHByGroup := e.scratch[1]
 	dSDifference2 := e.scratch[17]
-	s := e.scratch[18]
 	vec.Fill(dSByGroup, 0)
+	vec.Fill(dHByGroup, 0)
 	for c2 := range int(e.live[0]) {
 		dSDifference2[c2] = dSState[c2] - dSSoftplus[c2]
 		dSExpm1 := math.Expm1(dSDifference2[c2])
 		dSByGroup[c2] += dSExpm1
 		// Gradient in h.
-		s[c2] = m.negL * dSExpm1
+		s := m.negL * dSExpm1
+		dHBelow := m.sortedT.Below(s)
+		dHByGroup[c2] += dHBelow
 	}
 
 	// Gradient in s.
-	dSTest := e.scratch[1]
-	dSChosen := e.scratch[2]
+	dSTest := e.scratch[2]
+	dSChosen := e.scratch[3]
+	dHChosen := e.scratch[4]
 	for c3 := range int(e.live[2]) {
 		dSTest[c3] = special.Bool(float64(c3) < float64(int(e.live[0])))
 		dSChosen[c3] = special.Where(dSTest[c3], m.negL*dSByGroup[c3], m.l)
+		// Gradient in h.
+		dHChosen[c3] = special.Where(dSTest[c3], dHByGroup[c3], float64(m.sizeN))
 	}
-	dSByGroup2 := e.scratch[3]
-	dSByGroup3 := e.scratch[4]
-	dSChosen2 := e.scratch[5]
-	dSPicked := e.scratch[8]
-	dSChosen3 := e.scratch[9]
-	dSProduct := e.scratch[10]
+
+	// Gradient in s.
+	dSByGroup2 := e.scratch[6]
+	dSByGroup3 := e.scratch[7]
 	hFree := m.at.h.Free.Of(q)
-	h := e.scratch[23]
+	gradH := m.at.h.Free.Of(grad)
 	vec.Fill(dSByGroup2, 0)
 	vec.Fill(dSByGroup3, 0)
 	for s2 := range int(e.live[1]) {
-		dSChosen2[s2] = special.Where(special.Bool(m.spacingTest[s2] != 0 && float64(s2) < float64(int(e.live[0]))), float64(s2), float64(int(e.live[0])))
-		dSPicked[s2] = dSChosen[int(dSChosen2[s2])]
-		dSChosen3[s2] = special.Where(special.Bool(m.spacingTest2[s2] != 0 && m.spacingDifference[s2] < float64(int(e.live[0]))), m.spacingDifference[s2], float64(int(e.live[0])))
-		dSProduct[s2] = m.negL * dSByGroup[int(dSChosen3[s2])]
-		dSRatio := 1 / (dSPicked[s2] - dSProduct[s2])
-		h[s2] = special.Exp(hFree[s2])
-		dSByGroup2[int(dSChosen2[s2])] += m.dSConstant*dSRatio - special.Weigh(special.Bool(dSPicked[s2] <= m.until), h[s2])
-		dSByGroup3[int(dSChosen3[s2])] += m.dSConstant2*dSRatio + special.Weigh(special.Bool(dSProduct[s2] <= m.until), h[s2])
+		dSChosen2 := special.Where(special.Bool(m.spacingTest[s2] != 0 && float64(s2) < float64(int(e.live[0]))), float64(s2), float64(int(e.live[0])))
+		dSPicked := dSChosen[int(dSChosen2)]
+		dSChosen3 := special.Where(special.Bool(m.spacingTest2[s2] != 0 && m.spacingDifference[s2] < float64(int(e.live[0]))), m.spacingDifference[s2], float64(int(e.live[0])))
+		dSProduct := m.negL * dSByGroup[int(dSChosen3)]
+		dSRatio := 1 / (dSPicked - dSProduct)
+		h := special.Exp(hFree[s2])
+		dSByGroup2[int(dSChosen2)] += m.dSConstant*dSRatio - special.Weigh(special.Bool(dSPicked <= m.until), h)
+		dSByGroup3[int(dSChosen3)] += m.dSConstant2*dSRatio + special.Weigh(special.Bool(dSProduct <= m.until), h)
+		// Gradient in h.
+		gradH[s2] = m.dHConstant + m.negHeightRate*h + dHChosen[int(dSChosen2)] - dHByGroup[int(dSChosen3)] - h*(special.Min(dSPicked, m.until)-special.Min(dSProduct, m.until))
 	}
-	dSTotal := e.scratch[6]
+
+	// Gradient in s.
+	dSTotal := e.scratch[12]
 	for c3 := range int(e.live[2]) {
 		dSTotal[c3] = m.negL*special.Weigh(dSTest[c3], dSByGroup2[c3]) + m.negL*dSByGroup3[c3]
 	}
-	dSProduct2 := e.scratch[19]
-	dSTotal2 := e.scratch[20]
+	dSProduct2 := e.scratch[18]
+	dSTotal2 := e.scratch[19]
 	for c2 := range int(e.live[0]) {
 		dSProduct2[c2] = special.Weigh(dSTotal[c2], special.Exp(dSDifference2[c2]))
 		dSTotal2[c2] = 1 + dSProduct2[c2]
 	}
-	dSBackState := e.scratch[21]
+	dSBackState := e.scratch[20]
 	stateNow2 := float64(0)
 	for c2 := int(e.live[0]) - 1; c2 >= 0; c2-- {
 		dSBackState[c2] = stateNow2
@@ -802,33 +767,6 @@ func (e *changePointsEvaluator) Grad(q, grad []float64) {
 	gradS := m.at.s.Free.Of(grad)
 	for c2 := range int(e.live[0]) {
 		gradS[c2] = 1 - (2+dSBackState[c2]+dSProduct2[c2])*special.Logistic(dSDifference[c2])
-	}
-
-	// Gradient in h.
-	dHSum := e.scratch[22]
-	vec.Fill(dHSum, 0)
-	for lo := 0; lo < m.sizeN; lo += vec.Block {
-		hi := vec.End(lo, m.sizeN)
-		for c2 := range int(e.live[0]) {
-			s3 := e.block[0][:hi-lo]
-			vec.Fill(s3, s[c2])
-			dHTest := e.block[0][:hi-lo]
-			vec.Less(dHTest, m.t[lo:hi], s3)
-			dHSum[c2] += vec.Sum(dHTest)
-		}
-	}
-	dHByGroup := e.scratch[7]
-	vec.Fill(dHByGroup, 0)
-	for c2 := range int(e.live[0]) {
-		dHByGroup[c2] += dHSum[c2]
-	}
-	dHChosen := e.scratch[12]
-	for c3 := range int(e.live[2]) {
-		dHChosen[c3] = special.Where(dSTest[c3], dHByGroup[c3], float64(m.sizeN))
-	}
-	gradH := m.at.h.Free.Of(grad)
-	for s2 := range int(e.live[1]) {
-		gradH[s2] = m.dHConstant + m.negHeightRate*h[s2] + dHChosen[int(dSChosen2[s2])] - dHByGroup[int(dSChosen3[s2])] - h[s2]*(special.Min(dSPicked[s2], m.until)-special.Min(dSProduct[s2], m.until))
 	}
 }
 
@@ -1144,53 +1082,33 @@ func (e *changePointsEvaluator) eventsTerm(f *jump.Frame) {
 	// model.go:28: log p += (where(changes padded.pos < changes, scatter(sum(t < s), changes.pos),
 	// N)[where(0 <= segments.pos && segments.pos < changes, segments.pos, changes)] - …[…])*… -
 	// …
-	sByChangesPosition := e.scratch[0]
+	byGroup := e.scratch[0]
+	sByChangesPosition := e.scratch[1]
 	s := m.at.s.Row.Of(e.state)
+	vec.Fill(byGroup, 0)
 	vec.Fill(sByChangesPosition, 0)
 	for c2 := range int(e.live[0]) {
+		below := m.sortedT.Below(s[c2])
+		byGroup[c2] += below
 		sByChangesPosition[c2] += s[c2]
 	}
-	test := e.scratch[1]
 	chosen := e.scratch[2]
+	chosen2 := e.scratch[3]
 	for c3 := range int(e.live[2]) {
-		test[c3] = special.Bool(float64(c3) < float64(int(e.live[0])))
-		chosen[c3] = special.Where(test[c3], sByChangesPosition[c3], m.l)
+		test := special.Bool(float64(c3) < float64(int(e.live[0])))
+		chosen[c3] = special.Where(test, byGroup[c3], float64(m.sizeN))
+		chosen2[c3] = special.Where(test, sByChangesPosition[c3], m.l)
 	}
-	chosen2 := e.scratch[5]
-	chosen3 := e.scratch[8]
 	h := m.at.h.Row.Of(e.state)
 	sum := 0.0
+	sum2 := 0.0
 	for s2 := range int(e.live[1]) {
-		chosen2[s2] = special.Where(special.Bool(m.spacingTest[s2] != 0 && float64(s2) < float64(int(e.live[0]))), float64(s2), float64(int(e.live[0])))
-		chosen3[s2] = special.Where(special.Bool(m.spacingTest2[s2] != 0 && m.spacingDifference[s2] < float64(int(e.live[0]))), m.spacingDifference[s2], float64(int(e.live[0])))
-		sum += h[s2] * (special.Min(chosen[int(chosen2[s2])], m.until) - special.Min(sByChangesPosition[int(chosen3[s2])], m.until))
+		chosen3 := special.Where(special.Bool(m.spacingTest[s2] != 0 && float64(s2) < float64(int(e.live[0]))), float64(s2), float64(int(e.live[0])))
+		chosen4 := special.Where(special.Bool(m.spacingTest2[s2] != 0 && m.spacingDifference[s2] < float64(int(e.live[0]))), m.spacingDifference[s2], float64(int(e.live[0])))
+		sum += (chosen[int(chosen3)] - byGroup[int(chosen4)]) * special.Log(h[s2])
+		sum2 += h[s2] * (special.Min(chosen2[int(chosen3)], m.until) - special.Min(sByChangesPosition[int(chosen4)], m.until))
 	}
-	sum2 := e.scratch[11]
-	vec.Fill(sum2, 0)
-	for lo := 0; lo < m.sizeN; lo += vec.Block {
-		hi := vec.End(lo, m.sizeN)
-		for c2 := range int(e.live[0]) {
-			s3 := e.block[0][:hi-lo]
-			vec.Fill(s3, s[c2])
-			test2 := e.block[0][:hi-lo]
-			vec.Less(test2, m.t[lo:hi], s3)
-			sum2[c2] += vec.Sum(test2)
-		}
-	}
-	byGroup := e.scratch[3]
-	vec.Fill(byGroup, 0)
-	for c2 := range int(e.live[0]) {
-		byGroup[c2] += sum2[c2]
-	}
-	chosen4 := e.scratch[4]
-	for c3 := range int(e.live[2]) {
-		chosen4[c3] = special.Where(test[c3], byGroup[c3], float64(m.sizeN))
-	}
-	sum3 := 0.0
-	for s2 := range int(e.live[1]) {
-		sum3 += (chosen4[int(chosen2[s2])] - byGroup[int(chosen3[s2])]) * special.Log(h[s2])
-	}
-	f.Out[0] = sum3 - sum
+	f.Out[0] = sum - sum2
 }
 
 // birthDeathDrawBirth draws birth, in the move birth_death.
@@ -1707,6 +1625,7 @@ func (m *ChangePointsModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeSegmentsPadded, err = b.Settle("segments padded", m.greatest4); err != nil {
 		return err
 	}
+	m.sortedT = shrink.Sort(m.t, nil)
 	m.sTest = vec.Make(m.sizeChanges)
 	m.sDifference = vec.Make(m.sizeChanges)
 	m.spacingTest = vec.Make(m.sizeSegments)

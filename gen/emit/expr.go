@@ -142,6 +142,8 @@ func (s scope) number(n *ir.Node) expr {
 		return atom(jen.Float64().Call(s.integer(n).code))
 	case n.Op == ir.Gather:
 		return s.moved(n.Axes[0], s.integer(n.Args[1])).number(n.Args[0])
+	case n.Op.Searches():
+		return atom(jen.Add(s.number(n.Args[0]).code).Dot(goName(n.Op)).Call(s.number(n.Args[1]).code))
 	case n.Op.Draws():
 		draw := strings.TrimPrefix(goName(n.Op), "Draw")
 		return atom(jen.Qual(randomPath, draw).Call(append([]jen.Code{s.generator()}, s.numbers(n.Args)...)...))

@@ -158,6 +158,8 @@ const maxDefinition = 60
 func (m *model) member(field *lower.Array) jen.Code {
 	member, note := jen.Id(m.fields[field]), ""
 	switch {
+	case field.Node.Op == ir.SortRows:
+		return member.Op("*").Qual(shrinkPath, "Sorted")
 	case field.Node.Type == ir.Table:
 		return member.Op("*").Qual(shrinkPath, "Rows")
 	case len(field.Axes) == 0:

@@ -174,6 +174,8 @@ func (s scope) shrink(step *lower.Step) jen.Code {
 		}
 		list := func(columns []jen.Code) jen.Code { return jen.Index().Add(floats()).Values(columns...) }
 		value = jen.Qual(shrinkPath, "Collapse").Call(s.size(n.Axes[0]).code, weights, list(args[:n.Slot]), list(args[n.Slot+n.Binder:]))
+	case ir.SortRows:
+		value = jen.Qual(shrinkPath, "Sort").Call(append(args, jen.Nil())[:2]...)
 	case ir.RowCount:
 		value = jen.Float64().Call(table("Len"))
 	case ir.TakeRows:

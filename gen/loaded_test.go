@@ -18,7 +18,7 @@ import (
 )
 
 // travellers are small models that have every kind of declaration between them, as JSON.
-func travellers(t *testing.T) (sources [][]byte) {
+func travellers(t testing.TB) (sources [][]byte) {
 	for _, write := range []func(*mc.Model){
 		func(m *mc.Model) {
 			rows, groups := m.Dim("N"), m.Dim("J")

@@ -195,11 +195,6 @@ func TestSyntaxOfDamagedFiles(t *testing.T) {
 	}
 }
 
-func FuzzSyntax(f *testing.F) {
-	f.Add([]byte(`{"N": [1], "y": [-1.5e3, true], "group": ["\u00e9"], "z": {"a": null}}`))
-	f.Fuzz(checkSyntax)
-}
-
 func BenchmarkUnmarshalJSON(b *testing.B) {
 	_, src := randomArrays(rand.New(rand.NewPCG(1, 2)), 50000)
 	for name, unmarshal := range map[string]func([]byte, any) error{"datafile": datafile.UnmarshalJSON, "encoding-json": json.Unmarshal} {

@@ -149,7 +149,8 @@ func (m *ChangePointsModel) Unconstrain(p ChangePointsParams) ([]float64, error)
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *ChangePointsModel) LogDensity(p ChangePointsParams) (logp float64, grad ChangePointsParams, err error) {
 	logp, row, err := m.base.LogDensity(p.K, p.S, p.H)
 	return logp, m.params(row), err
@@ -196,6 +197,11 @@ func (m *ChangePointsModel) params(row []float64) ChangePointsParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *ChangePointsModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *ChangePointsModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -1562,6 +1568,10 @@ func (m *ChangePointsModel) read(b *bind.Binder, data ChangePointsData) (*Change
 	}
 
 	m.sizeN = b.Size("N")
+	b.Need("N", 1, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.t = b.Values("t")
 	m.l = b.Values("L")[0]
 	m.until = b.Values("until")[0]
@@ -1613,12 +1623,25 @@ func (m *ChangePointsModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeChanges, err = b.Settle("changes", m.greatest); err != nil {
 		return err
 	}
+	b.Need("changes", 3, 7, m.sizeChanges)
+	b.Need("changes, changes''", 1, 0, m.sizeChanges, m.sizeChanges)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.greatest2 = special.Max(math.Floor(math.Floor(m.kMax)+1), 1)
 	if m.sizeSegments, err = b.Settle("segments", m.greatest2); err != nil {
 		return err
 	}
+	b.Need("segments", 4, 4, m.sizeSegments)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.greatest3 = special.Max(math.Floor(m.greatest+1), 1)
 	if m.sizeChangesPadded, err = b.Settle("changes padded", m.greatest3); err != nil {
+		return err
+	}
+	b.Need("changes padded", 0, 10, m.sizeChangesPadded)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.greatest4 = special.Max(math.Floor(m.greatest2+1), 1)
@@ -1631,9 +1654,6 @@ func (m *ChangePointsModel) prepare(b *bind.Binder) (err error) {
 	m.spacingTest = vec.Make(m.sizeSegments)
 	m.spacingTest2 = vec.Make(m.sizeSegments)
 	m.spacingDifference = vec.Make(m.sizeSegments)
-	if err := bind.Limit("changes, changes''", m.sizeChanges, m.sizeChanges); err != nil {
-		return err
-	}
 	m.sTest2 = vec.Make(m.sizeChanges * m.sizeChanges)
 	m.logKRate = special.Log(m.kRate)
 	m.floorKMax = math.Floor(m.kMax)

@@ -130,7 +130,8 @@ func (m *ClustersModel) Unconstrain(p ClustersParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *ClustersModel) LogDensity(p ClustersParams) (logp float64, grad ClustersParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Weight, p.Mu, p.Sigma)
 	return logp, m.params(row), err
@@ -177,6 +178,11 @@ func (m *ClustersModel) params(row []float64) ClustersParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *ClustersModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *ClustersModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -1200,6 +1206,12 @@ func (m *ClustersModel) read(b *bind.Binder, data ClustersData) (*ClustersModel,
 
 	m.sizeN = b.Size("N")
 	m.sizeK = b.Size("K")
+	b.Need("K", 6, 1555, m.sizeK)
+	b.Need("N", 2, 0, m.sizeN)
+	b.Need("K, K''", 1, 0, m.sizeK, m.sizeK)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.y = b.Values("y")
 	if err := m.prepare(b); err != nil {
 		return nil, err
@@ -1219,13 +1231,25 @@ func (m *ClustersModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeKButLast, err = b.Settle("K but_last", m.difference); err != nil {
 		return err
 	}
+	b.Need("K but_last", 3, 2, m.sizeKButLast)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.total = float64(m.sizeK) + 1
 	if m.sizeKPadded, err = b.Settle("K padded", m.total); err != nil {
+		return err
+	}
+	b.Need("K padded", 1, 2, m.sizeKPadded)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yRows = shrink.Merge(m.sizeN, m.y)
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	b.Need("N kept", 2, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yRepeats = m.yRows.Counts()
@@ -1236,9 +1260,6 @@ func (m *ClustersModel) prepare(b *bind.Binder) (err error) {
 	m.muTest2 = vec.Make(m.sizeK)
 	m.muTest3 = vec.Make(m.sizeK)
 	m.weightTotal = vec.Make(m.sizeKButLast)
-	if err := bind.Limit("K, K''", m.sizeK, m.sizeK); err != nil {
-		return err
-	}
 	m.muTest4 = vec.Make(m.sizeK * m.sizeK)
 	m.kButLastPosition = vec.Make(m.sizeKButLast)
 	m.weightConstant = special.LogGamma(2 * float64(m.sizeK))

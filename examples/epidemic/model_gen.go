@@ -121,7 +121,8 @@ func (m *SIRModel) Unconstrain(p SIRParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *SIRModel) LogDensity(p SIRParams) (logp float64, grad SIRParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Infection, p.Recovery)
 	return logp, m.params(row), err
@@ -168,6 +169,11 @@ func (m *SIRModel) params(row []float64) SIRParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *SIRModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *SIRModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -757,6 +763,13 @@ func (m *SIRModel) read(b *bind.Binder, data SIRData) (*SIRModel, error) {
 	}
 
 	m.sizeT = b.Size("T")
+	b.Need("T", 4, 8, m.sizeT)
+	b.Need("state", 2, 9, 2)
+	b.Need("state, state'", 1, 1, 2, 2)
+	b.Need("state, T", 0, 4, 2, m.sizeT)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.population = b.Values("population")[0]
 	m.day = b.Values("day")
 	m.ill = b.Values("ill")
@@ -773,6 +786,10 @@ func (m *SIRModel) read(b *bind.Binder, data SIRData) (*SIRModel, error) {
 func (m *SIRModel) prepare(b *bind.Binder) (err error) {
 	m.total = float64(m.sizeT) + 1
 	if m.sizeTPadded, err = b.Settle("T padded", m.total); err != nil {
+		return err
+	}
+	b.Need("T padded", 1, 0, m.sizeTPadded)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	dayByTPosition := vec.Make(m.sizeTPadded)
@@ -795,9 +812,6 @@ func (m *SIRModel) prepare(b *bind.Binder) (err error) {
 		}
 	}
 	m.illStacked = vec.Make(2)
-	if err := bind.Limit("state, state'", 2, 2); err != nil {
-		return err
-	}
 	m.illTest = vec.Make(4)
 	m.illNegative = vec.Make(2)
 	m.illPointwiseLgamma = vec.Make(m.sizeT)
@@ -821,9 +835,6 @@ func (m *SIRModel) prepare(b *bind.Binder) (err error) {
 
 // layOut gives each variable its place, and lets go of what only binding needed.
 func (m *SIRModel) layOut(b *bind.Binder) (err error) {
-	if err := bind.Limit("state, T", 2, m.sizeT); err != nil {
-		return err
-	}
 	m.at.infection = b.Param("infection", bind.CanDraw|bind.Constrained, 1)
 	b.Prior("model.go:14", "LogNormal(0, 0.5)", "from 0 to Inf")
 	m.at.recovery = b.Param("recovery", bind.CanDraw|bind.Constrained, 1)

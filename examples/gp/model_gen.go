@@ -113,7 +113,8 @@ func (m *GPModel) Unconstrain(p GPParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *GPModel) LogDensity(p GPParams) (logp float64, grad GPParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Amplitude, p.Length, p.Noise)
 	return logp, m.params(row), err
@@ -160,6 +161,11 @@ func (m *GPModel) params(row []float64) GPParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *GPModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *GPModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -764,6 +770,11 @@ func (m *GPModel) read(b *bind.Binder, data GPData) (*GPModel, error) {
 	}
 
 	m.sizeN = b.Size("N")
+	b.Need("N", 3, 3, m.sizeN)
+	b.Need("N, N'", 3, 7, m.sizeN, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.x = b.Values("x")
 	m.y = b.Values("y")
 	if err := m.prepare(b); err != nil {
@@ -777,9 +788,6 @@ func (m *GPModel) read(b *bind.Binder, data GPData) (*GPModel, error) {
 
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *GPModel) prepare(b *bind.Binder) (err error) {
-	if err := bind.Limit("N, N'", m.sizeN, m.sizeN); err != nil {
-		return err
-	}
 	m.ySquare = vec.Make(m.sizeN * m.sizeN)
 	m.yTest = vec.Make(m.sizeN * m.sizeN)
 	m.dAmplitudeTest = vec.Make(m.sizeN * m.sizeN)

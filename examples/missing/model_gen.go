@@ -175,7 +175,8 @@ func (m *ImputationModel) Unconstrain(p ImputationParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *ImputationModel) LogDensity(p ImputationParams) (logp float64, grad ImputationParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Mu, p.Tau, p.XMissing, p.Alpha, p.Beta, p.Sigma)
 	return logp, m.params(row), err
@@ -225,6 +226,11 @@ func (m *ImputationModel) params(row []float64) ImputationParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *ImputationModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *ImputationModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -1383,6 +1389,10 @@ func (m *ImputationModel) read(b *bind.Binder, data ImputationData) (*Imputation
 	}
 
 	m.sizeN = b.Size("N")
+	b.Need("N", 17, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.x = b.Values("x")
 	m.xGiven = b.Given("x")
 	m.y = b.Values("y")
@@ -1407,8 +1417,16 @@ func (m *ImputationModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeXMissingPresent, err = b.Settle("x_missing present", m.sum); err != nil {
 		return err
 	}
+	b.Need("x_missing present", 3, 3, m.sizeXMissingPresent)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.total = float64(m.sizeXMissingPresent) + 1
 	if m.sizeXMissingPresentPadded, err = b.Settle("x_missing present padded", m.total); err != nil {
+		return err
+	}
+	b.Need("x_missing present padded", 1, 4, m.sizeXMissingPresentPadded)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.xMissingFloor = vec.Make(m.sizeN)
@@ -1433,9 +1451,17 @@ func (m *ImputationModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
 		return err
 	}
+	b.Need("N kept", 3, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.x, m.xGiven, m.xMissingTest, m.xMissingFloor}, [][]float64{m.y})
 	m.rows2 = float64(m.yRows.Len())
 	if m.sizeNKept2, err = b.Settle("N kept", m.rows2); err != nil {
+		return err
+	}
+	b.Need("N kept", 9, 0, m.sizeNKept2)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.xRows = shrink.Merge(m.sizeN, m.x, m.xGiven)
@@ -1443,9 +1469,17 @@ func (m *ImputationModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeNKept3, err = b.Settle("N kept", m.rows3); err != nil {
 		return err
 	}
+	b.Need("N kept", 4, 0, m.sizeNKept3)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.xMissingRows2 = shrink.Merge(m.sizeN, m.xMissingTest, m.xMissingFloor)
 	m.rows4 = float64(m.xMissingRows2.Len())
 	if m.sizeNKept4, err = b.Settle("N kept", m.rows4); err != nil {
+		return err
+	}
+	b.Need("N kept", 3, 0, m.sizeNKept4)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.xMissingColumn = m.xMissingRows.Column(0)

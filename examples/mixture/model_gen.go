@@ -166,7 +166,8 @@ func (m *MixtureModel) Unconstrain(p MixtureParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *MixtureModel) LogDensity(p MixtureParams) (logp float64, grad MixtureParams, err error) {
 	logp, row, err := m.base.LogDensity(p.K, p.Beta, p.W, p.Mu, p.Variance)
 	return logp, m.params(row), err
@@ -215,6 +216,11 @@ func (m *MixtureModel) params(row []float64) MixtureParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *MixtureModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *MixtureModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -2347,6 +2353,10 @@ func (m *MixtureModel) read(b *bind.Binder, data MixtureData) (*MixtureModel, er
 	}
 
 	m.sizeN = b.Size("N")
+	b.Need("N", 2, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.kMax = b.Values("k_max")[0]
 	m.g = b.Values("g")[0]
 	m.h = b.Values("h")[0]
@@ -2397,17 +2407,34 @@ func (m *MixtureModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeComponents, err = b.Settle("components", m.yPredictedConstant); err != nil {
 		return err
 	}
+	b.Need("components", 7, 1554, m.sizeComponents)
+	b.Need("components, components''", 1, 0, m.sizeComponents, m.sizeComponents)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.greatest = special.Max(math.Floor(m.yPredictedConstant-1), 1)
 	if m.sizeComponentsButLast, err = b.Settle("components but_last", m.greatest); err != nil {
+		return err
+	}
+	b.Need("components but_last", 1, 1, m.sizeComponentsButLast)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.greatest2 = special.Max(math.Floor(m.yPredictedConstant+1), 1)
 	if m.sizeComponentsPadded, err = b.Settle("components padded", m.greatest2); err != nil {
 		return err
 	}
+	b.Need("components padded", 0, 2, m.sizeComponentsPadded)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.yRows = shrink.Merge(m.sizeN, m.y)
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	b.Need("N kept", 2, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yRepeats = m.yRows.Counts()
@@ -2417,9 +2444,6 @@ func (m *MixtureModel) prepare(b *bind.Binder) (err error) {
 	m.muTest2 = vec.Make(m.sizeComponents)
 	m.muTest3 = vec.Make(m.sizeComponents)
 	m.wTotal = vec.Make(m.sizeComponentsButLast)
-	if err := bind.Limit("components, components''", m.sizeComponents, m.sizeComponents); err != nil {
-		return err
-	}
 	m.muTest4 = vec.Make(m.sizeComponents * m.sizeComponents)
 	m.kConstant2 = m.kMax - 1 + 1
 	m.kConstant = -special.Log(m.kConstant2)

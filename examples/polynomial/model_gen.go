@@ -76,11 +76,12 @@ type PolynomialModel struct {
 	rows               float64
 	yKept              []float64 // over N kept
 	yColumn            []float64 // over powers, N kept
+	degreeTotal        []float64 // scan over D + exp(log(degree_prior)), over D
+	sortRows           *shrink.Sorted
 	logDegreePrior     []float64 // log(degree_prior), over D
 	yConstant          float64   // -0.5*square(1/sigma)
 	yConstant2         float64   // weigh(N, 0.9189385332046727 + log(sigma))
 	dBConstant         float64   // -(2*(-0.5*square(1/sigma)))
-	degreeTotal        []float64 // scan over D + exp(log(degree_prior)), over D
 	degreeConstant     float64   // sum(exp(log(degree_prior)))
 	yPointwiseConstant float64   // 0.9189385332046727 + log(sigma)
 }
@@ -132,7 +133,8 @@ func (m *PolynomialModel) Unconstrain(p PolynomialParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *PolynomialModel) LogDensity(p PolynomialParams) (logp float64, grad PolynomialParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Degree, p.B)
 	return logp, m.params(row), err
@@ -178,6 +180,11 @@ func (m *PolynomialModel) params(row []float64) PolynomialParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *PolynomialModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *PolynomialModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -576,16 +583,8 @@ func (e *polynomialEvaluator) degreeDraw(f *jump.Frame) {
 	m := e.m
 	// model.go:13: degree ~ Categorical(degree_prior)
 	uniform := random.Uniform(f.Rand)
-	sum := 0.0
-	for lo := 0; lo < m.sizeD; lo += vec.Block {
-		hi := vec.End(lo, m.sizeD)
-		spread := e.block[0][:hi-lo]
-		vec.Fill(spread, uniform*m.degreeConstant)
-		test := e.block[0][:hi-lo]
-		vec.LessEq(test, m.degreeTotal[lo:hi], spread)
-		sum += vec.Sum(test)
-	}
-	f.Arrays[0][0] = special.Min(sum, float64(m.sizeD)-1)
+	upTo := m.sortRows.UpTo(uniform * m.degreeConstant)
+	f.Arrays[0][0] = special.Min(upTo, float64(m.sizeD)-1)
 }
 
 // bLength is the current length of b.
@@ -876,6 +875,11 @@ func (m *PolynomialModel) read(b *bind.Binder, data PolynomialData) (*Polynomial
 
 	m.sizeN = b.Size("N")
 	m.sizeD = b.Size("D")
+	b.Need("D", 5, 0, m.sizeD)
+	b.Need("N", 3, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.x = b.Values("x")
 	m.degreePrior = b.Values("degree_prior")
 	m.sigma = b.Values("sigma")[0]
@@ -917,11 +921,13 @@ func (m *PolynomialModel) prepare(b *bind.Binder) (err error) {
 	if m.sizePowers, err = b.Settle("powers", m.greatest); err != nil {
 		return err
 	}
-	m.greatest2 = special.Max(math.Floor(m.greatest+1), 1)
-	if m.sizePowersPadded, err = b.Settle("powers padded", m.greatest2); err != nil {
+	b.Need("powers", 1, 1, m.sizePowers)
+	b.Need("powers, N", 1, 0, m.sizePowers, m.sizeN)
+	if err := b.Afford(); err != nil {
 		return err
 	}
-	if err := bind.Limit("powers, N", m.sizePowers, m.sizeN); err != nil {
+	m.greatest2 = special.Max(math.Floor(m.greatest+1), 1)
+	if m.sizePowersPadded, err = b.Settle("powers padded", m.greatest2); err != nil {
 		return err
 	}
 	m.yPow = vec.Make(m.sizePowers * m.sizeN)
@@ -935,21 +941,18 @@ func (m *PolynomialModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
 		return err
 	}
+	b.Need("N kept", 1, 0, m.sizeNKept)
+	b.Need("powers, N kept", 1, 0, m.sizePowers, m.sizeNKept)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.yKept = m.yRows.Column(0)
 	m.yColumn = m.yRows.Column(1)
-	m.logDegreePrior = vec.Make(m.sizeD)
 	m.degreeTotal = vec.Make(m.sizeD)
 	expLogDegreePrior := vec.Make(m.sizeD)
-	m.degreeConstant = 0.0
 	for d := range m.sizeD {
-		m.logDegreePrior[d] = special.Log(m.degreePrior[d])
-		expLogDegreePrior[d] = special.Exp(m.logDegreePrior[d])
-		m.degreeConstant += expLogDegreePrior[d]
+		expLogDegreePrior[d] = special.Exp(special.Log(m.degreePrior[d]))
 	}
-	m.yConstant = -0.5 * special.Square(1/m.sigma)
-	m.yPointwiseConstant = 0.9189385332046727 + special.Log(m.sigma)
-	m.yConstant2 = special.Weigh(float64(m.sizeN), m.yPointwiseConstant)
-	m.dBConstant = -(2 * m.yConstant)
 	state := vec.Make(m.sizeD)
 	stateNow := float64(0)
 	for d := range m.sizeD {
@@ -960,6 +963,17 @@ func (m *PolynomialModel) prepare(b *bind.Binder) (err error) {
 	for d := range m.sizeD {
 		m.degreeTotal[d] = state[d] + expLogDegreePrior[d]
 	}
+	m.sortRows = shrink.Sort(m.degreeTotal, nil)
+	m.logDegreePrior = vec.Make(m.sizeD)
+	m.degreeConstant = 0.0
+	for d := range m.sizeD {
+		m.logDegreePrior[d] = special.Log(m.degreePrior[d])
+		m.degreeConstant += special.Exp(m.logDegreePrior[d])
+	}
+	m.yConstant = -0.5 * special.Square(1/m.sigma)
+	m.yPointwiseConstant = 0.9189385332046727 + special.Log(m.sigma)
+	m.yConstant2 = special.Weigh(float64(m.sizeN), m.yPointwiseConstant)
+	m.dBConstant = -(2 * m.yConstant)
 	return nil
 }
 

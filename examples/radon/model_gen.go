@@ -129,7 +129,8 @@ func (m *RadonModel) Unconstrain(p RadonParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *RadonModel) LogDensity(p RadonParams) (logp float64, grad RadonParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Mu, p.Tau, p.Alpha, p.Beta, p.Sigma)
 	return logp, m.params(row), err
@@ -179,6 +180,11 @@ func (m *RadonModel) params(row []float64) RadonParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *RadonModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *RadonModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -988,6 +994,11 @@ func (m *RadonModel) read(b *bind.Binder, data RadonData) (*RadonModel, error) {
 
 	m.sizeN = b.Size("N")
 	m.sizeJ = b.Size("J")
+	b.Need("J", 1, 4, m.sizeJ)
+	b.Need("N", 4, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.county = b.Values("county")
 	m.floor = b.Values("floor")
 	m.logRadon = b.Values("log_radon")
@@ -1005,6 +1016,10 @@ func (m *RadonModel) prepare(b *bind.Binder) (err error) {
 	m.logRadonRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.county}, [][]float64{m.logRadon, m.floor})
 	m.rows = float64(m.logRadonRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	b.Need("N kept", 4, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.logRadonKept = m.logRadonRows.Column(0)

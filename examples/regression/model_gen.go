@@ -118,7 +118,8 @@ func (m *RegressionModel) Unconstrain(p RegressionParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *RegressionModel) LogDensity(p RegressionParams) (logp float64, grad RegressionParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Alpha, p.Beta, p.Sigma)
 	return logp, m.params(row), err
@@ -165,6 +166,11 @@ func (m *RegressionModel) params(row []float64) RegressionParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *RegressionModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *RegressionModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -598,6 +604,12 @@ func (m *RegressionModel) read(b *bind.Binder, data RegressionData) (*Regression
 
 	m.sizeN = b.Size("N")
 	m.sizeK = b.Size("K")
+	b.Need("K", 1, 1, m.sizeK)
+	b.Need("N", 2, 0, m.sizeN)
+	b.Need("K, N", 1, 0, m.sizeK, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.x = b.Values("x", 1, 0)
 	m.y = b.Values("y")
 	if err := m.prepare(b); err != nil {
@@ -614,6 +626,11 @@ func (m *RegressionModel) prepare(b *bind.Binder) (err error) {
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{}, [][]float64{m.y, m.x})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	b.Need("N kept", 2, 0, m.sizeNKept)
+	b.Need("K, N kept", 1, 0, m.sizeK, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yKept = m.yRows.Column(0)

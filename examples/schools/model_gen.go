@@ -113,7 +113,8 @@ func (m *SchoolsModel) Unconstrain(p SchoolsParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *SchoolsModel) LogDensity(p SchoolsParams) (logp float64, grad SchoolsParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Mu, p.Tau, p.Theta)
 	return logp, m.params(row), err
@@ -160,6 +161,11 @@ func (m *SchoolsModel) params(row []float64) SchoolsParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *SchoolsModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *SchoolsModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -758,6 +764,10 @@ func (m *SchoolsModel) read(b *bind.Binder, data SchoolsData) (*SchoolsModel, er
 	}
 
 	m.sizeJ = b.Size("J")
+	b.Need("J", 7, 0, m.sizeJ)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.sigma = b.Values("sigma")
 	m.y = b.Values("y")
 	if err := m.prepare(b); err != nil {

@@ -143,7 +143,8 @@ func (m *SelectionModel) Unconstrain(p SelectionParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *SelectionModel) LogDensity(p SelectionParams) (logp float64, grad SelectionParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Included, p.B)
 	return logp, m.params(row), err
@@ -190,6 +191,11 @@ func (m *SelectionModel) params(row []float64) SelectionParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *SelectionModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *SelectionModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -1258,6 +1264,12 @@ func (m *SelectionModel) read(b *bind.Binder, data SelectionData) (*SelectionMod
 
 	m.sizeN = b.Size("N")
 	m.sizeP = b.Size("P")
+	b.Need("P", 9, 3, m.sizeP)
+	b.Need("N", 2, 0, m.sizeN)
+	b.Need("P, N", 1, 0, m.sizeP, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.x = b.Values("X", 1, 0)
 	m.pOn = b.Values("p_on")[0]
 	m.slabMean = b.Values("slab_mean")
@@ -1285,9 +1297,18 @@ func (m *SelectionModel) prepare(b *bind.Binder) (err error) {
 	if m.sizePPadded, err = b.Settle("P padded", m.total); err != nil {
 		return err
 	}
+	b.Need("P padded", 1, 0, m.sizePPadded)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{}, [][]float64{m.y, m.x})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	b.Need("N kept", 1, 0, m.sizeNKept)
+	b.Need("P, N kept", 1, 0, m.sizeP, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yKept = m.yRows.Column(0)

@@ -134,7 +134,8 @@ func (m *SurvivalModel) Unconstrain(p SurvivalParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *SurvivalModel) LogDensity(p SurvivalParams) (logp float64, grad SurvivalParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Shape, p.Baseline, p.Effect)
 	return logp, m.params(row), err
@@ -182,6 +183,11 @@ func (m *SurvivalModel) params(row []float64) SurvivalParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *SurvivalModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *SurvivalModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -637,6 +643,10 @@ func (m *SurvivalModel) read(b *bind.Binder, data SurvivalData) (*SurvivalModel,
 	}
 
 	m.sizeN = b.Size("N")
+	b.Need("N", 11, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.time = b.Values("time")
 	m.censored = b.Values("censored")
 	m.treated = b.Values("treated")
@@ -681,6 +691,10 @@ func (m *SurvivalModel) prepare(b *bind.Binder) (err error) {
 	m.timeRows = shrink.Merge(m.sizeN, m.treated, m.timeTest, m.logTime, m.timeTest2)
 	m.rows = float64(m.timeRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	b.Need("N kept", 8, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.timeRepeats = m.timeRows.Counts()

@@ -105,7 +105,8 @@ func (m *LocalLevelModel) Unconstrain(p LocalLevelParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *LocalLevelModel) LogDensity(p LocalLevelParams) (logp float64, grad LocalLevelParams, err error) {
 	logp, row, err := m.base.LogDensity(p.DriftSd, p.NoiseSd)
 	return logp, m.params(row), err
@@ -151,6 +152,11 @@ func (m *LocalLevelModel) params(row []float64) LocalLevelParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *LocalLevelModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *LocalLevelModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -716,6 +722,10 @@ func (m *LocalLevelModel) read(b *bind.Binder, data LocalLevelData) (*LocalLevel
 	}
 
 	m.sizeT = b.Size("T")
+	b.Need("T", 2, 11, m.sizeT)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.y = b.Values("y")
 	if err := m.layOut(b); err != nil {
 		return nil, err

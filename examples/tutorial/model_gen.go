@@ -129,7 +129,8 @@ func (m *FarmsModel) Unconstrain(p FarmsParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *FarmsModel) LogDensity(p FarmsParams) (logp float64, grad FarmsParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Typical, p.Spread, p.Level, p.Slope, p.Sigma)
 	return logp, m.params(row), err
@@ -178,6 +179,11 @@ func (m *FarmsModel) params(row []float64) FarmsParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *FarmsModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *FarmsModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -988,6 +994,11 @@ func (m *FarmsModel) read(b *bind.Binder, data FarmsData) (*FarmsModel, error) {
 
 	m.sizeN = b.Size("N")
 	m.sizeJ = b.Size("J")
+	b.Need("J", 1, 4, m.sizeJ)
+	b.Need("N", 5, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.farm = b.Values("farm")
 	m.rain = b.Values("rain")
 	m.yield = b.Values("yield")
@@ -1015,6 +1026,10 @@ func (m *FarmsModel) prepare(b *bind.Binder) (err error) {
 	m.yieldRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.farm}, [][]float64{m.yield, m.yieldDifference})
 	m.rows = float64(m.yieldRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	b.Need("N kept", 4, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yieldKept = m.yieldRows.Column(0)
@@ -1148,7 +1163,8 @@ func (m *PooledModel) Unconstrain(p PooledParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *PooledModel) LogDensity(p PooledParams) (logp float64, grad PooledParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Typical, p.Slope, p.Sigma)
 	return logp, m.params(row), err
@@ -1195,6 +1211,11 @@ func (m *PooledModel) params(row []float64) PooledParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *PooledModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *PooledModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -1567,6 +1588,10 @@ func (m *PooledModel) read(b *bind.Binder, data PooledData) (*PooledModel, error
 	}
 
 	m.sizeN = b.Size("N")
+	b.Need("N", 4, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.rain = b.Values("rain")
 	m.yield = b.Values("yield")
 	if err := m.prepare(b); err != nil {
@@ -1593,6 +1618,10 @@ func (m *PooledModel) prepare(b *bind.Binder) (err error) {
 	m.yieldRows = shrink.Collapse(m.sizeN, nil, [][]float64{}, [][]float64{m.yield, m.yieldDifference})
 	m.rows = float64(m.yieldRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	b.Need("N kept", 3, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yieldKept = m.yieldRows.Column(0)

@@ -45,7 +45,11 @@ func (m *model) binding() (methods []jen.Code) {
 	method := func(name, summary string, statements []jen.Code) {
 		methods = append(methods, doc("%s %s", name, summary).Func().Params(m.receiver()).Id(name).
 			Params(jen.Id("b").Op("*").Qual(bindPath, "Binder")).Params(jen.Err().Error()).Block(append(statements, jen.Return(jen.Nil()))...))
-		body = append(body, orReturn(jen.Err().Op(":=").Id("m").Dot(name).Call(jen.Id("b")), jen.Nil()))
+		call := jen.Id("m").Dot(name).Call(jen.Id("b"))
+		if len(m.Externals) > 0 { // one whose inputs are all data is called here
+			call = binder("Guard", jen.Id("m").Dot(name))
+		}
+		body = append(body, orReturn(jen.Err().Op(":=").Add(call), jen.Nil()))
 	}
 	name := "prepare"
 	for stages := range slices.Chunk(m.loops.Binding, maxStages) {
@@ -141,6 +145,7 @@ func (m *model) copyData() []jen.Code {
 			set(m.sizes[d], binder("Size", jen.Lit(d.Name)))
 		}
 	}
+	code = append(code, m.budget.gate(nil, jen.Nil()))
 	for i, in := range m.Data {
 		field, method, args := m.loops.Fields[i], "Values", []jen.Code{jen.Lit(in.Name)}
 		if in.Kind == ir.GivenData {
@@ -168,11 +173,11 @@ func (m *model) stages(stages []lower.Stage) []jen.Code {
 	var code []jen.Code
 	for _, stage := range stages {
 		if d := stage.Sized; d != nil {
-			code = append(code, orReturn(jen.List(m.size(d).code, jen.Err()).Op("=").Add(binder("Settle", jen.Lit(d.Name), f.variable(stage.Size)))))
+			code = append(code, orReturn(jen.List(m.size(d).code, jen.Err()).Op("=").Add(binder("Settle", jen.Lit(d.Name), f.variable(stage.Size)))), m.budget.gate(d))
 		}
 		for _, field := range stage.Fields {
 			if len(field.Axes) > 0 && !field.Node.Op.Shrinks() {
-				code = slices.Concat(code, m.limit(field.Axes), []jen.Code{f.variable(field).Op("=").Add(m.allocation(field))})
+				code = append(code, f.variable(field).Op("=").Add(m.allocation(field)))
 			}
 		}
 		if a := stage.Summary; a != nil && len(a.Axes) == 0 {

@@ -7,7 +7,6 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mcgen-dev/mcgen/gen/lower"
-	"github.com/mcgen-dev/mcgen/ir"
 )
 
 // A workspace is the memory that an evaluator owns. Its methods run one at a
@@ -36,7 +35,8 @@ func shapeOf(a *lower.Array) string {
 // scratch declares name as a slice for a: one of the evaluator's or, while binding, a new one.
 func (f *function) scratch(name string, a *lower.Array) []jen.Code {
 	if f.routine == nil {
-		return append(f.limit(a.Axes), jen.Id(name).Op(":=").Add(f.allocation(a)))
+		f.budget.need(a.Axes).held += copies(a)
+		return []jen.Code{jen.Id(name).Op(":=").Add(f.allocation(a))}
 	}
 	w, r := &f.workspace, f.routine
 	if _, placed := r.slices[a]; !placed {
@@ -52,20 +52,6 @@ func (f *function) scratch(name string, a *lower.Array) []jen.Code {
 
 func (m *model) allocation(a *lower.Array) jen.Code {
 	return jen.Qual(vecPath, "Make").Call(m.stride(a, -1).code)
-}
-
-// limit refuses data that would make an array over axes too large. Each shape is checked once.
-func (m *model) limit(axes []*ir.Dim) []jen.Code {
-	shape := shapeOf(&lower.Array{Axes: axes})
-	if len(axes) < 2 || m.limited[shape] {
-		return nil
-	}
-	m.limited[shape] = true
-	args := []jen.Code{jen.Lit(ir.Dims(axes).String())}
-	for _, d := range axes {
-		args = append(args, m.size(d).code)
-	}
-	return []jen.Code{orReturn(jen.Err().Op(":=").Qual(bindPath, "Limit").Call(args...))}
 }
 
 func orReturn(statement jen.Code, results ...jen.Code) jen.Code {

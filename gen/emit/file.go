@@ -77,6 +77,9 @@ func File(pkg Package, plans []*plan.Plan) ([]byte, error) {
 		for _, decl := range m.declarations() {
 			file.Line().Add(decl)
 		}
+		if err := m.fillGates(); err != nil {
+			return nil, err
+		}
 	}
 	var source bytes.Buffer
 	if err := file.Render(&source); err != nil {

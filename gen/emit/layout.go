@@ -37,9 +37,6 @@ func (m *model) layOut() []jen.Code {
 			code = append(code, jen.Id("m").Dot(m.fields[field]).Op("=").Nil())
 		}
 	}
-	for _, a := range m.workspace.scratch {
-		code = append(code, m.limit(a.Axes)...)
-	}
 	for _, t := range m.plan.Tables {
 		code = append(code, binder("Shrunk", jen.Lit(t.Term), jen.Lit(t.Node.Op == ir.CollapseRows), m.size(t.From).code, m.size(t.To).code))
 	}
@@ -75,7 +72,8 @@ func (t traits) code(axes []*ir.Dim) jen.Code {
 
 func (m *model) place(method, name string, axes []*ir.Dim, t traits, free ...jen.Code) []jen.Code {
 	args := slices.Concat([]jen.Code{jen.Lit(name), t.code(axes)}, free, dimNames(axes...))
-	return append(m.limit(axes), m.span(name).Op("=").Add(binder(method, args...)))
+	m.budget.need(axes).held++ // its part of a row
+	return []jen.Code{m.span(name).Op("=").Add(binder(method, args...))}
 }
 
 func (m *model) placeParam(p *ir.Param) []jen.Code {
@@ -100,8 +98,9 @@ func (m *model) placeTerm(t *ir.Term) []jen.Code {
 	described := jen.Qual(targetPath, "Observation").Add(entries([]field{
 		{"Name", jen.Lit(t.Name)}, {"Source", jen.Lit(t.Pos.String())}, {"Response", jen.Lit(t.Response)}, {"Distribution", jen.Lit(t.Distribution)}}))
 	args := []jen.Code{described, jen.Line().Add(traits{"Integer": t.Integer, "CanDraw": t.Draw != nil}.code(t.Axes)), names(t.Axes), names(t.Over)}
-	return append(m.limit(t.Axes), jen.List(m.span(plan.PredictedName(t)), m.span(plan.PointwiseName(t))).Op("=").
-		Add(binder("Observation", append(args, m.responses(t.Observed)...)...)))
+	m.budget.need(t.Axes).held++
+	return []jen.Code{jen.List(m.span(plan.PredictedName(t)), m.span(plan.PointwiseName(t))).Op("=").
+		Add(binder("Observation", append(args, m.responses(t.Observed)...)...))}
 }
 
 // responses names the optional fields that the nodes read.

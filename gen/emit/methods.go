@@ -47,7 +47,7 @@ func (m *model) methods() []jen.Code {
 		method("Unconstrain", "is the inverse of Constrain. It refuses a wrong shape, or a value outside its support.", jen.Id("p").Id(params)).
 			Params(floats(), jen.Error()).Add(returns(base("Unconstrain", fields...))),
 		method("LogDensity", "returns the joint log density at p, with all constants and no Jacobian, and its gradient in each parameter. "+
-			"It is -Inf outside the support, and an error only for a wrong shape.", jen.Id("p").Id(params)).
+			"It is -Inf outside the support, and an error only for a wrong shape or a panic in an External.", jen.Id("p").Id(params)).
 			Params(jen.Id("logp").Float64(), jen.Id("grad").Id(params), jen.Err().Error()).Block(
 			jen.List(jen.Id("logp"), jen.Id("row"), jen.Err()).Op(":=").Add(base("LogDensity", fields...)),
 			jen.Return(jen.Id("logp"), toParams(jen.Id("row")), jen.Err())),
@@ -65,6 +65,8 @@ func (m *model) methods() []jen.Code {
 			Id(params).Add(returns(m.fromRow(params, m.variableFields, variables[:len(m.Params)]))),
 		method("Rewrites", "says, a line each, how binding has shortened the data without changing the density.").
 			Index().String().Add(returns(base("Rewrites"))),
+		method("Memory", "estimates the bytes that the model holds, and those that each evaluator adds.").
+			Params(jen.List(jen.Id("held"), jen.Id("perEvaluator")).Float64()).Add(returns(base("Memory"))),
 		method("GradientCost", "is a rough count of the arithmetic in one gradient, which warm-up weighs.").
 			Float64().Add(returns(m.cost(func(ir.Dims) bool { return true }))),
 	}

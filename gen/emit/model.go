@@ -38,14 +38,14 @@ type model struct {
 	mentioned        bool // the function being printed uses the model
 
 	workspace workspace
-	limited   map[string]bool // the shapes whose size has been checked
+	budget    budget
 }
 
 func newModel(p *plan.Plan, loops *lower.Model, packages []string) *model {
 	m := &model{Model: p.Model, plan: p, loops: loops, packages: packages,
 		members: newNamer("base", "at", "params", "read", "prepare", "layOut", "newEvaluator"),
 		fields:  map[*lower.Array]string{}, indexes: map[*lower.Index]string{}, sizes: map[*ir.Dim]string{}, spans: map[string]string{},
-		workspace: workspace{byShape: map[string][]int{}}, limited: map[string]bool{}}
+		workspace: workspace{byShape: map[string][]int{}}}
 	m.nameMembers()
 
 	var inputs, variables []string

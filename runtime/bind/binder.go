@@ -10,15 +10,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcgen-dev/mcgen/runtime/dynamics"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
 // RegenerateWithMcgenIfThisIsUndefinedV1 is named by generated code. It changes
 // whenever such code no longer fits the runtime, so that the compiler says what to do.
 const RegenerateWithMcgenIfThisIsUndefinedV1 = 0
-
-// MaxElements is the most numbers in one array, and so the largest size of a dim.
-const MaxElements = 1 << 30
 
 // A Binder gathers one model's data. Dims are declared first, then the arrays
 // over them; Read then checks them all.
@@ -115,16 +113,10 @@ func (b *Binder) fail(err error) {
 	}
 }
 
-// Limit refuses an array with these sizes if it is too large to hold.
-func Limit(dims string, sizes ...int) error {
-	count := 1.0
-	for _, size := range sizes {
-		count *= float64(size)
-	}
-	if count > MaxElements {
-		return fmt.Errorf("the model needs an array over %s, of %.3g numbers, and the limit is %d", dims, count, MaxElements)
-	}
-	return nil
+// Guard runs a step of binding that may call the Go function of an External term, and returns its panic as an error.
+func (b *Binder) Guard(step func(*Binder) error) (err error) {
+	defer dynamics.CatchPanic(&err)
+	return step(b)
 }
 
 // Refuse words a check that has failed: subject, at a position, has a value,

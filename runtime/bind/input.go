@@ -69,7 +69,7 @@ func (b *Binder) Labels(name string, values []string, of string) {
 
 // Read works out the sizes of the dims and checks all the data. It reports every field at fault.
 func (b *Binder) Read() error {
-	for _, check := range []func(){b.checkShapes, b.readLabels, b.borrowSizes, b.checkSized, b.checkValues} {
+	for _, check := range []func(){b.checkShapes, b.checkCounts, b.readLabels, b.borrowSizes, b.checkSized, b.checkValues} {
 		if len(b.faults) == 0 {
 			check()
 		}

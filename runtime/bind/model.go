@@ -19,6 +19,7 @@ type Model struct {
 	rewrites  []string
 	info      target.Info // less the layout of its variables
 	summaries []summary
+	footprint footprint
 	rowData   map[string][]float64 // the fields by which new data's rows are recognised
 	fitted    *Model               // the one that this is for new data of, if any
 	spare     *sync.Pool           // of Evaluators

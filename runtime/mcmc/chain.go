@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 
 	"github.com/mcgen-dev/mcgen/runtime/adapt"
@@ -94,7 +93,7 @@ func runChain(ctx context.Context, model target.Model, options Options, id int, 
 
 func newRunner(ctx context.Context, model target.Model, options Options, id int, record *Chain) *runner {
 	evaluator := model.Evaluator()
-	density, threads := evaluator, team.New(model, evaluator, runtime.GOMAXPROCS(0)/options.Chains)
+	density, threads := evaluator, team.New(model, evaluator, options.threads(model))
 	if threads != nil {
 		density = threads
 	}

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/mcgen-dev/mcgen/runtime/adapt"
-	"github.com/mcgen-dev/mcgen/runtime/dynamics"
 	"github.com/mcgen-dev/mcgen/runtime/schedule"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
@@ -85,6 +83,10 @@ func (o Options) withDefaults() Options {
 
 // validate reports every mistake in options whose defaults are filled in.
 func (o Options) validate(model target.Model) error {
+	return errors.Join(o.validateRanges(), validateInit(o.Init, model.Variables()), o.validateKeep(model), o.Tuning.validate(model, o.Sampler))
+}
+
+func (o Options) validateRanges() error {
 	var mistakes []error
 	within := func(name string, value, least, most int) {
 		if value < least || value > most {
@@ -106,16 +108,5 @@ func (o Options) validate(model target.Model) error {
 	if !(o.TargetAccept > 0 && o.TargetAccept < 1) {
 		mistakes = append(mistakes, fmt.Errorf("the target acceptance is %v, but must lie strictly between 0 and 1", o.TargetAccept))
 	}
-	if len(mistakes) == 0 {
-		mistakes = append(mistakes, o.validateMemory(model))
-	}
-	return errors.Join(append(mistakes, validateInit(o.Init, model.Variables()), o.validateKeep(model), o.Tuning.validate(model, o.Sampler))...)
-}
-
-func (o Options) validateMemory(model target.Model) error {
-	const floatsPerStats, vectorsPerPoint = 7, 5
-	rowLen := target.RowLen(o.kept(model))
-	vectors := 4*min(max(cmp.Or(o.Warmup, adapt.MaxAutomaticLength), 0), adapt.WindowLimit) + vectorsPerPoint*(2*o.MaxDepth+6)
-	floats := float64(o.stored())*float64(rowLen+floatsPerStats) + float64(vectors)*float64(model.Dim())
-	return dynamics.CheckMemory(float64(o.Chains) * floats)
+	return errors.Join(mistakes...)
 }

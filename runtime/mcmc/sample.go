@@ -4,12 +4,14 @@
 package mcmc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 
+	"github.com/mcgen-dev/mcgen/runtime/dynamics"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
@@ -33,9 +35,14 @@ type Coster interface {
 // Sample runs the chains, each on its own goroutine.
 //
 // If ctx is cancelled it returns the draws so far together with ctx.Err(). After
-// any other error the fit is nil. A fit can be unreliable without an error from
+// any other error the fit is nil; a panic in any function that it calls is a
+// *PanicError. A fit can be unreliable without an error from
 // Sample: call its Check method.
-func Sample[D any](ctx context.Context, model Model[D], options Options) (*Fit[D], error) {
+func Sample[D any](ctx context.Context, model Model[D], options Options) (fit *Fit[D], err error) {
+	defer dynamics.CatchPanic(&err)
+	if err := options.withDefaults().validateMemory(model); err != nil { // first, since the other checks make an evaluator
+		return nil, err
+	}
 	if err := checkFittable(model); err != nil {
 		return nil, err
 	}
@@ -55,7 +62,7 @@ func Sample[D any](ctx context.Context, model Model[D], options Options) (*Fit[D
 		return nil, err
 	}
 	chains, err := runChains(ctx, model, options, run)
-	if err != nil && !errors.Is(err, ctx.Err()) {
+	if chains == nil {
 		return nil, err
 	}
 	return &Fit[D]{Trace: &Trace{model: model, options: options, chains: chains, scheduled: bySchedule}, draw: model.Draw}, err
@@ -64,29 +71,58 @@ func Sample[D any](ctx context.Context, model Model[D], options Options) (*Fit[D
 // A chainFunc runs one chain, and fills in its record.
 type chainFunc func(ctx context.Context, model target.Model, options Options, id int, record *Chain) error
 
-// runChains stops all the chains as soon as one fails.
+var errExited = errors.New("a function that the fit called ended its goroutine, with runtime.Goexit")
+
+// runChains stops all the chains as soon as one fails, or Options.Progress does.
 func runChains(ctx context.Context, model target.Model, options Options, run chainFunc) ([]Chain, error) {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
-	defer options.watch()()
-	chains, failures := make([]Chain, options.Chains), make([]error, options.Chains)
+	var progressFailure error
+	if report := options.Progress; report != nil {
+		options.Progress = func(chains []Progress) {
+			if progressFailure == nil {
+				progressFailure = callProgress(report, chains)
+			}
+			if progressFailure != nil {
+				stop()
+			}
+		}
+	}
+	finish := options.watch()
+	chains, failures, interruptions := make([]Chain, options.Chains), make([]error, options.Chains), make([]error, options.Chains)
 	var group sync.WaitGroup
 	for id := range chains {
 		group.Go(func() {
-			if err := run(running, model, options, options.FirstChain+id, &chains[id]); err != nil && !errors.Is(err, ErrPaused) {
-				failures[id] = err
-				stop()
-			}
+			err := errExited
+			defer func() {
+				// The order matters: before stop, a sink's own context.Canceled cannot pass for the fit's.
+				switch {
+				case err == nil, errors.Is(err, ErrPaused):
+				case errors.Is(err, running.Err()):
+					interruptions[id] = ctx.Err()
+				default:
+					failures[id] = err
+					stop()
+				}
+			}()
+			err = run(running, model, options, options.FirstChain+id, &chains[id])
 		})
 	}
 	group.Wait()
-	var cancelled error
-	for _, err := range failures {
-		if errors.Is(err, running.Err()) && err != nil {
-			cancelled = ctx.Err()
-		} else if err != nil {
-			return nil, err
-		}
+	finish()
+	if err := cmp.Or(cmp.Or(failures...), progressFailure); err != nil {
+		return nil, err
 	}
-	return chains, cancelled
+	return chains, cmp.Or(interruptions...)
+}
+
+func callProgress(report func([]Progress), chains []Progress) (err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("in Options.Progress: %w", err)
+		}
+	}()
+	defer dynamics.CatchPanic(&err)
+	report(chains)
+	return nil
 }

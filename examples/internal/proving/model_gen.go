@@ -129,7 +129,8 @@ func (m *TwoBranchModel) Unconstrain(p TwoBranchParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *TwoBranchModel) LogDensity(p TwoBranchParams) (logp float64, grad TwoBranchParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Z, p.Mu, p.Mu2)
 	return logp, m.params(row), err
@@ -176,6 +177,11 @@ func (m *TwoBranchModel) params(row []float64) TwoBranchParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *TwoBranchModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *TwoBranchModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -920,6 +926,11 @@ func (m *TwoBranchModel) read(b *bind.Binder, data TwoBranchData) (*TwoBranchMod
 
 	m.sizeA = b.Size("A")
 	m.sizeB = b.Size("B")
+	b.Need("A", 2, 0, m.sizeA)
+	b.Need("B", 2, 0, m.sizeB)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.ya = b.Values("ya")
 	m.yb = b.Values("yb")
 	if err := m.prepare(b); err != nil {
@@ -938,9 +949,17 @@ func (m *TwoBranchModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeAKept, err = b.Settle("A kept", m.rows); err != nil {
 		return err
 	}
+	b.Need("A kept", 2, 0, m.sizeAKept)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.ybRows = shrink.Collapse(m.sizeB, nil, [][]float64{}, [][]float64{m.yb})
 	m.rows2 = float64(m.ybRows.Len())
 	if m.sizeBKept, err = b.Settle("B kept", m.rows2); err != nil {
+		return err
+	}
+	b.Need("B kept", 2, 0, m.sizeBKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yaKept = m.yaRows.Column(0)
@@ -1062,7 +1081,8 @@ func (m *PiecesModel) Unconstrain(p PiecesParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *PiecesModel) LogDensity(p PiecesParams) (logp float64, grad PiecesParams, err error) {
 	logp, row, err := m.base.LogDensity(p.K, p.X)
 	return logp, m.params(row), err
@@ -1109,6 +1129,11 @@ func (m *PiecesModel) params(row []float64) PiecesParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *PiecesModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *PiecesModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -2847,6 +2872,11 @@ func (m *PiecesModel) read(b *bind.Binder, data PiecesData) (*PiecesModel, error
 		return nil, err
 	}
 
+	b.Need("pieces", 1, 0, 4)
+	b.Need("pieces padded", 0, 2, 5)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	if err := m.layOut(b); err != nil {
 		return nil, err
 	}
@@ -2955,7 +2985,8 @@ func (m *NestedModel) Unconstrain(p NestedParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *NestedModel) LogDensity(p NestedParams) (logp float64, grad NestedParams, err error) {
 	logp, row, err := m.base.LogDensity(p.N, p.Flag, p.Count)
 	return logp, m.params(row), err
@@ -3003,6 +3034,11 @@ func (m *NestedModel) params(row []float64) NestedParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *NestedModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *NestedModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -3920,6 +3956,10 @@ func (m *NestedModel) read(b *bind.Binder, data NestedData) (*NestedModel, error
 		return nil, err
 	}
 
+	b.Need("slots", 3, 0, 3)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.y = b.Values("y")[0]
 	if err := m.prepare(b); err != nil {
 		return nil, err
@@ -4059,7 +4099,8 @@ func (m *LabelsModel) Unconstrain(p LabelsParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *LabelsModel) LogDensity(p LabelsParams) (logp float64, grad LabelsParams, err error) {
 	logp, row, err := m.base.LogDensity(p.W, p.Mu, p.Sigma, p.Z)
 	return logp, m.params(row), err
@@ -4107,6 +4148,11 @@ func (m *LabelsModel) params(row []float64) LabelsParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *LabelsModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *LabelsModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -5327,6 +5373,11 @@ func (m *LabelsModel) read(b *bind.Binder, data LabelsData) (*LabelsModel, error
 
 	m.sizeN = b.Size("N")
 	m.sizeK = b.Size("K")
+	b.Need("K", 3, 10, m.sizeK)
+	b.Need("N", 4, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.centre = b.Values("centre")
 	m.y = b.Values("y")
 	if err := m.prepare(b); err != nil {
@@ -5345,6 +5396,10 @@ func (m *LabelsModel) prepare(b *bind.Binder) (err error) {
 	}
 	m.difference = float64(m.sizeK) - 1
 	if m.sizeKButLast, err = b.Settle("K but_last", m.difference); err != nil {
+		return err
+	}
+	b.Need("K but_last", 3, 2, m.sizeKButLast)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.wLog = vec.Make(m.sizeKButLast)
@@ -5503,7 +5558,8 @@ func (m *LocalModel) Unconstrain(p LocalParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *LocalModel) LogDensity(p LocalParams) (logp float64, grad LocalParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Spin, p.Label, p.Level)
 	return logp, m.params(row), err
@@ -5550,6 +5606,11 @@ func (m *LocalModel) params(row []float64) LocalParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *LocalModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *LocalModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -6648,6 +6709,15 @@ func (m *LocalModel) read(b *bind.Binder, data LocalData) (*LocalModel, error) {
 	m.sizeL = b.Size("L")
 	m.sizeG = b.Size("G")
 	m.sizeN = b.Size("N")
+	b.Need("sides padded", 2, 0, 3)
+	b.Need("S", 2, 0, m.sizeS)
+	b.Need("G", 5, 0, m.sizeG)
+	b.Need("N", 3, 0, m.sizeN)
+	b.Need("L", 2, 0, m.sizeL)
+	b.Need("sides", 1, 0, 2)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.left = b.Values("left")
 	m.right = b.Values("right")
 	m.group = b.Values("group")
@@ -6668,6 +6738,10 @@ func (m *LocalModel) prepare(b *bind.Binder) (err error) {
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	b.Need("N kept", 3, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yKept = m.yRows.Column(0)

@@ -158,7 +158,8 @@ func (m *ConjugateModel) Unconstrain(p ConjugateParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *ConjugateModel) LogDensity(p ConjugateParams) (logp float64, grad ConjugateParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Mu, p.Rate, p.Share, p.Below)
 	return logp, m.params(row), err
@@ -207,6 +208,11 @@ func (m *ConjugateModel) params(row []float64) ConjugateParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *ConjugateModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *ConjugateModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -974,6 +980,11 @@ func (m *ConjugateModel) read(b *bind.Binder, data ConjugateData) (*ConjugateMod
 
 	m.sizeN = b.Size("N")
 	m.sizeK = b.Size("K")
+	b.Need("K", 7, 5, m.sizeK)
+	b.Need("N", 14, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.y = b.Values("y")
 	m.yGiven = b.Given("y")
 	m.count = b.Values("count")
@@ -1018,9 +1029,17 @@ func (m *ConjugateModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeKButLast, err = b.Settle("K but_last", m.difference); err != nil {
 		return err
 	}
+	b.Need("K but_last", 5, 0, m.sizeKButLast)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.yRows = shrink.Merge(m.sizeN, m.y, m.yGiven)
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	b.Need("N kept", 4, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yRepeats = m.yRows.Counts()
@@ -1221,7 +1240,8 @@ func (m *FencedModel) Unconstrain(p FencedParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *FencedModel) LogDensity(p FencedParams) (logp float64, grad FencedParams, err error) {
 	logp, row, err := m.base.LogDensity(p.X)
 	return logp, m.params(row), err
@@ -1266,6 +1286,11 @@ func (m *FencedModel) params(row []float64) FencedParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *FencedModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *FencedModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -1612,6 +1637,11 @@ func (m *FencedModel) read(b *bind.Binder, data FencedData) (*FencedModel, error
 
 	m.sizeN = b.Size("N")
 	m.sizeJ = b.Size("J")
+	b.Need("J", 1, 1, m.sizeJ)
+	b.Need("N", 3, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.group = b.Values("group")
 	m.y = b.Values("y")
 	if err := m.prepare(b); err != nil {
@@ -1628,6 +1658,10 @@ func (m *FencedModel) prepare(b *bind.Binder) (err error) {
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	b.Need("N kept", 3, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yKept = m.yRows.Column(0)
@@ -1747,7 +1781,8 @@ func (m *ChangingModel) Unconstrain(p ChangingParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *ChangingModel) LogDensity(p ChangingParams) (logp float64, grad ChangingParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Pair, p.K, p.Term, p.On, p.Extra)
 	return logp, m.params(row), err
@@ -1796,6 +1831,11 @@ func (m *ChangingModel) params(row []float64) ChangingParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *ChangingModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *ChangingModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -2591,6 +2631,13 @@ func (m *ChangingModel) read(b *bind.Binder, data ChangingData) (*ChangingModel,
 		return nil, err
 	}
 
+	b.Need("two", 3, 3, 2)
+	b.Need("terms", 1, 1, 3)
+	b.Need("two padded", 1, 2, 3)
+	b.Need("two, two''", 1, 0, 2, 2)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.y = b.Values("y")[0]
 	if err := m.prepare(b); err != nil {
 		return nil, err
@@ -2606,9 +2653,6 @@ func (m *ChangingModel) prepare(b *bind.Binder) (err error) {
 	m.pairChosen = vec.Make(2)
 	m.pairTest = vec.Make(3)
 	m.pairTest2 = vec.Make(2)
-	if err := bind.Limit("two, two''", 2, 2); err != nil {
-		return err
-	}
 	m.pairTest3 = vec.Make(4)
 	for t := range 2 {
 		difference := float64(t) - 1
@@ -2757,7 +2801,8 @@ func (m *GroupedModel) Unconstrain(p GroupedParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *GroupedModel) LogDensity(p GroupedParams) (logp float64, grad GroupedParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Noise)
 	return logp, m.params(row), err
@@ -2802,6 +2847,11 @@ func (m *GroupedModel) params(row []float64) GroupedParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *GroupedModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *GroupedModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -3095,6 +3145,11 @@ func (m *GroupedModel) read(b *bind.Binder, data GroupedData) (*GroupedModel, er
 
 	m.sizeN = b.Size("N")
 	m.sizeJ = b.Size("J")
+	b.Need("J", 8, 0, m.sizeJ)
+	b.Need("N", 11, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.group = b.Values("group")
 	m.x = b.Values("x")
 	m.y = b.Values("y")
@@ -3332,7 +3387,8 @@ func (m *SweptModel) Unconstrain(p SweptParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *SweptModel) LogDensity(p SweptParams) (logp float64, grad SweptParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Effect)
 	return logp, m.params(row), err
@@ -3377,6 +3433,11 @@ func (m *SweptModel) params(row []float64) SweptParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *SweptModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *SweptModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -3766,6 +3827,11 @@ func (m *SweptModel) read(b *bind.Binder, data SweptData) (*SweptModel, error) {
 
 	m.sizeN = b.Size("N")
 	m.sizeJ = b.Size("J")
+	b.Need("J", 1, 2, m.sizeJ)
+	b.Need("N", 3, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.group = b.Values("group")
 	m.y = b.Values("y")
 	if err := m.prepare(b); err != nil {
@@ -3782,6 +3848,10 @@ func (m *SweptModel) prepare(b *bind.Binder) (err error) {
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	b.Need("N kept", 3, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yKept = m.yRows.Column(0)
@@ -3928,7 +3998,8 @@ func (m *ContrastsModel) Unconstrain(p ContrastsParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *ContrastsModel) LogDensity(p ContrastsParams) (logp float64, grad ContrastsParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Effect)
 	return logp, m.params(row), err
@@ -3973,6 +4044,11 @@ func (m *ContrastsModel) params(row []float64) ContrastsParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *ContrastsModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *ContrastsModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -4421,6 +4497,11 @@ func (m *ContrastsModel) read(b *bind.Binder, data ContrastsData) (*ContrastsMod
 
 	m.sizeN = b.Size("N")
 	m.sizeJ = b.Size("J")
+	b.Need("J", 9, 2, m.sizeJ)
+	b.Need("N", 3, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.group = b.Values("group")
 	m.y = b.Values("y")
 	if err := m.prepare(b); err != nil {
@@ -4441,8 +4522,16 @@ func (m *ContrastsModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeEffectPresent, err = b.Settle("effect present", m.sum); err != nil {
 		return err
 	}
+	b.Need("effect present", 1, 0, m.sizeEffectPresent)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.total = float64(m.sizeEffectPresent) + 1
 	if m.sizeEffectPresentPadded, err = b.Settle("effect present padded", m.total); err != nil {
+		return err
+	}
+	b.Need("effect present padded", 0, 4, m.sizeEffectPresentPadded)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.effectFloor = vec.Make(m.sizeJ)
@@ -4467,9 +4556,17 @@ func (m *ContrastsModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeJKept, err = b.Settle("J kept", m.rows); err != nil {
 		return err
 	}
+	b.Need("J kept", 3, 0, m.sizeJKept)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
 	m.rows2 = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows2); err != nil {
+		return err
+	}
+	b.Need("N kept", 3, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.effectColumn = m.effectRows.Column(0)
@@ -4623,7 +4720,8 @@ func (m *PanelModel) Unconstrain(p PanelParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *PanelModel) LogDensity(p PanelParams) (logp float64, grad PanelParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Noise)
 	return logp, m.params(row), err
@@ -4669,6 +4767,11 @@ func (m *PanelModel) params(row []float64) PanelParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *PanelModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *PanelModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -4911,6 +5014,11 @@ func (m *PanelModel) read(b *bind.Binder, data PanelData) (*PanelModel, error) {
 
 	m.sizeN = b.Size("N")
 	m.sizeK = b.Size("K")
+	b.Need("K", 2, 0, m.sizeK)
+	b.Need("N, K", 7, 0, m.sizeN, m.sizeK)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.x = b.Values("x", 1, 0)
 	m.y = b.Values("y", 1, 0)
 	if err := m.prepare(b); err != nil {
@@ -4947,9 +5055,6 @@ func (m *PanelModel) prepare(b *bind.Binder) (err error) {
 				return bind.Refuse("model.go:78", "(x - sum(x)/N)/sum(x)", []int{n, k}, yMu, "the mu of Normal in \"y\" must be finite")
 			}
 		}
-	}
-	if err := bind.Limit("K, N", m.sizeK, m.sizeN); err != nil {
-		return err
 	}
 	m.residual = vec.Make(m.sizeK * m.sizeN)
 	m.yMu = vec.Make(m.sizeK * m.sizeN)
@@ -5081,7 +5186,8 @@ func (m *RescaledModel) Unconstrain(p RescaledParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *RescaledModel) LogDensity(p RescaledParams) (logp float64, grad RescaledParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Noise)
 	return logp, m.params(row), err
@@ -5126,6 +5232,11 @@ func (m *RescaledModel) params(row []float64) RescaledParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *RescaledModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *RescaledModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -5343,6 +5454,10 @@ func (m *RescaledModel) read(b *bind.Binder, data RescaledData) (*RescaledModel,
 	}
 
 	m.sizeN = b.Size("N")
+	b.Need("N", 5, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.w = b.Values("w")
 	m.y = b.Values("y")
 	if err := m.prepare(b); err != nil {
@@ -5494,7 +5609,8 @@ func (m *TrendModel) Unconstrain(p TrendParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *TrendModel) LogDensity(p TrendParams) (logp float64, grad TrendParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Slope)
 	return logp, m.params(row), err
@@ -5539,6 +5655,11 @@ func (m *TrendModel) params(row []float64) TrendParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *TrendModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *TrendModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -5863,6 +5984,11 @@ func (m *TrendModel) read(b *bind.Binder, data TrendData) (*TrendModel, error) {
 
 	m.sizeN = b.Size("N")
 	m.sizeT = b.Size("T")
+	b.Need("N", 3, 0, m.sizeN)
+	b.Need("T", 1, 2, m.sizeT)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.year = b.Values("year")
 	m.y = b.Values("y")
 	if err := m.prepare(b); err != nil {
@@ -5879,6 +6005,10 @@ func (m *TrendModel) prepare(b *bind.Binder) (err error) {
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.year}, [][]float64{m.y})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	b.Need("N kept", 3, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yKept = m.yRows.Column(0)
@@ -6055,7 +6185,8 @@ func (m *TreatedModel) Unconstrain(p TreatedParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *TreatedModel) LogDensity(p TreatedParams) (logp float64, grad TreatedParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Effect, p.Filled)
 	return logp, m.params(row), err
@@ -6101,6 +6232,11 @@ func (m *TreatedModel) params(row []float64) TreatedParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *TreatedModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *TreatedModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -6838,6 +6974,11 @@ func (m *TreatedModel) read(b *bind.Binder, data TreatedData) (*TreatedModel, er
 
 	m.sizeN = b.Size("N")
 	m.sizeJ = b.Size("J")
+	b.Need("J", 19, 4, m.sizeJ)
+	b.Need("N", 3, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.level = b.Values("level")
 	m.levelGiven = b.Given("level")
 	m.treated = b.Values("treated")
@@ -6861,6 +7002,10 @@ func (m *TreatedModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeEffectPresent, err = b.Settle("effect present", m.sum); err != nil {
 		return err
 	}
+	b.Need("effect present", 1, 0, m.sizeEffectPresent)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.sum2 = 0.0
 	for j := range m.sizeJ {
 		m.sum2 += special.Bool(special.Bool(m.levelGiven[j] == 0) != 0)
@@ -6868,12 +7013,24 @@ func (m *TreatedModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeFilledPresent, err = b.Settle("filled present", m.sum2); err != nil {
 		return err
 	}
+	b.Need("filled present", 1, 0, m.sizeFilledPresent)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.total = float64(m.sizeEffectPresent) + 1
 	if m.sizeEffectPresentPadded, err = b.Settle("effect present padded", m.total); err != nil {
 		return err
 	}
+	b.Need("effect present padded", 0, 4, m.sizeEffectPresentPadded)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.total2 = float64(m.sizeFilledPresent) + 1
 	if m.sizeFilledPresentPadded, err = b.Settle("filled present padded", m.total2); err != nil {
+		return err
+	}
+	b.Need("filled present padded", 0, 4, m.sizeFilledPresentPadded)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.filledFloor = vec.Make(m.sizeJ)
@@ -6898,9 +7055,17 @@ func (m *TreatedModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeJKept, err = b.Settle("J kept", m.rows); err != nil {
 		return err
 	}
+	b.Need("J kept", 4, 0, m.sizeJKept)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
 	m.rows2 = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows2); err != nil {
+		return err
+	}
+	b.Need("N kept", 3, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.effectFloor = vec.Make(m.sizeJ)
@@ -6921,6 +7086,10 @@ func (m *TreatedModel) prepare(b *bind.Binder) (err error) {
 	m.effectRows = shrink.Merge(m.sizeJ, m.treated, m.effectFloor)
 	m.rows3 = float64(m.effectRows.Len())
 	if m.sizeJKept2, err = b.Settle("J kept", m.rows3); err != nil {
+		return err
+	}
+	b.Need("J kept", 4, 0, m.sizeJKept2)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.effectRepeats = m.effectRows.Counts()
@@ -7097,7 +7266,8 @@ func (m *OverdispersedModel) Unconstrain(p OverdispersedParams) ([]float64, erro
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *OverdispersedModel) LogDensity(p OverdispersedParams) (logp float64, grad OverdispersedParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Own, p.Named)
 	return logp, m.params(row), err
@@ -7143,6 +7313,11 @@ func (m *OverdispersedModel) params(row []float64) OverdispersedParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *OverdispersedModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *OverdispersedModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -7529,6 +7704,11 @@ func (m *OverdispersedModel) read(b *bind.Binder, data OverdispersedData) (*Over
 
 	m.sizeN = b.Size("N")
 	m.sizeM = b.Size("M")
+	b.Need("N", 3, 0, m.sizeN)
+	b.Need("M", 3, 0, m.sizeM)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.y = b.Values("y")
 	m.z = b.Values("z")
 	if err := m.layOut(b); err != nil {
@@ -7661,7 +7841,8 @@ func (m *WalkModel) Unconstrain(p WalkParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *WalkModel) LogDensity(p WalkParams) (logp float64, grad WalkParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Step, p.Column)
 	return logp, m.params(row), err
@@ -7707,6 +7888,11 @@ func (m *WalkModel) params(row []float64) WalkParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *WalkModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *WalkModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -8257,6 +8443,12 @@ func (m *WalkModel) read(b *bind.Binder, data WalkData) (*WalkModel, error) {
 	m.sizeT = b.Size("T")
 	m.sizeK = b.Size("K")
 	m.sizeN = b.Size("N")
+	b.Need("T", 4, 5, m.sizeT)
+	b.Need("K", 3, 258, m.sizeK)
+	b.Need("N, K", 2, 0, m.sizeN, m.sizeK)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.push = b.Values("push")
 	m.y = b.Values("y")
 	m.weight = b.Values("weight")
@@ -8275,6 +8467,11 @@ func (m *WalkModel) prepare(b *bind.Binder) (err error) {
 	m.tableRows = shrink.Collapse(m.sizeN, nil, [][]float64{}, [][]float64{m.table})
 	m.rows = float64(m.tableRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
+		return err
+	}
+	b.Need("K, N kept", 1, 0, m.sizeK, m.sizeNKept)
+	b.Need("N kept", 2, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.tableKept = m.tableRows.Column(0)
@@ -8309,9 +8506,6 @@ func (m *WalkModel) layOut(b *bind.Binder) (err error) {
 	b.Prior("model.go:119", "Normal(0, 2)", "real")
 	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:118", Response: "y", Distribution: "Normal(scan over T + (step + push), 0.1)"},
 		bind.CanDraw, []string{"T"}, []string{"T"}, "y")
-	if err := bind.Limit("N, K", m.sizeN, m.sizeK); err != nil {
-		return err
-	}
 	m.at.tablePredicted, m.at.tablePointwise = b.Observation(target.Observation{Name: "table", Source: "model.go:119", Response: "table", Distribution: "Normal(column*weight, 1)"},
 		bind.CanDraw, []string{"N", "K"}, []string{"N", "K"}, "table")
 	m.base = b.Done(m.newEvaluator)
@@ -8440,7 +8634,8 @@ func (m *PartialModel) Unconstrain(p PartialParams) ([]float64, error) {
 }
 
 // LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
-// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape.
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
 func (m *PartialModel) LogDensity(p PartialParams) (logp float64, grad PartialParams, err error) {
 	logp, row, err := m.base.LogDensity(p.Effect, p.Centre)
 	return logp, m.params(row), err
@@ -8487,6 +8682,11 @@ func (m *PartialModel) params(row []float64) PartialParams {
 // Rewrites says, a line each, how binding has shortened the data without changing the density.
 func (m *PartialModel) Rewrites() []string {
 	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *PartialModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
 }
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
@@ -9001,6 +9201,11 @@ func (m *PartialModel) read(b *bind.Binder, data PartialData) (*PartialModel, er
 
 	m.sizeN = b.Size("N")
 	m.sizeJ = b.Size("J")
+	b.Need("J", 2, 4, m.sizeJ)
+	b.Need("N", 6, 0, m.sizeN)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
 	m.y = b.Values("y")
 	m.z = b.Values("z")
 	m.group = b.Values("group")
@@ -9033,14 +9238,26 @@ func (m *PartialModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeJButLast, err = b.Settle("J but_last", m.difference); err != nil {
 		return err
 	}
+	b.Need("J but_last", 1, 0, m.sizeJButLast)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
 		return err
 	}
+	b.Need("N kept", 3, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
+		return err
+	}
 	m.zRows = shrink.Collapse(m.sizeN, nil, [][]float64{}, [][]float64{m.z})
 	m.rows2 = float64(m.zRows.Len())
 	if m.sizeNKept2, err = b.Settle("N kept", m.rows2); err != nil {
+		return err
+	}
+	b.Need("N kept", 2, 0, m.sizeNKept2)
+	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yKept = m.yRows.Column(0)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mcgen-dev/mcgen/runtime/bind"
 	"github.com/mcgen-dev/mcgen/runtime/internal/central"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
@@ -42,6 +43,8 @@ func New(f Func) (*Model, error) {
 		return nil, errors.New("a density needs LogProb or LogProbGrad")
 	case f.Dim < 1:
 		return nil, fmt.Errorf("a density needs Names or a positive Dim, and Dim is %d", f.Dim)
+	case f.Dim > bind.MaxElements:
+		return nil, fmt.Errorf("the density's Dim is %d, and the limit is %d", f.Dim, bind.MaxElements)
 	case f.Names == nil:
 		all := target.Span{End: f.Dim}
 		return &Model{f, []target.Variable{{Name: "x", Axes: []target.Axis{{Name: "dim", Size: f.Dim}}, Row: all, Free: all}}}, nil

@@ -1,6 +1,7 @@
 package dynamics
 
 import (
+	"errors"
 	"fmt"
 	"runtime/debug"
 
@@ -14,6 +15,9 @@ type PanicError struct {
 }
 
 func (e *PanicError) Error() string { return fmt.Sprintf("the model panicked: %v", e.Value) }
+
+// ErrExited stands for the result of a goroutine that a user's function ended, as testing's FailNow does.
+var ErrExited = errors.New("a function that the run called has called runtime.Goexit")
 
 // CatchPanic turns a panic into a *PanicError in *err. It must be deferred.
 func CatchPanic(err *error) { //nolint:gocritic // a deferred function can set a result only through a pointer

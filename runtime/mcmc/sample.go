@@ -71,8 +71,6 @@ func Sample[D any](ctx context.Context, model Model[D], options Options) (fit *F
 // A chainFunc runs one chain, and fills in its record.
 type chainFunc func(ctx context.Context, model target.Model, options Options, id int, record *Chain) error
 
-var errExited = errors.New("a function that the fit called ended its goroutine, with runtime.Goexit")
-
 // runChains stops all the chains as soon as one fails, or Options.Progress does.
 func runChains(ctx context.Context, model target.Model, options Options, run chainFunc) ([]Chain, error) {
 	running, stop := context.WithCancel(ctx)
@@ -93,7 +91,7 @@ func runChains(ctx context.Context, model target.Model, options Options, run cha
 	var group sync.WaitGroup
 	for id := range chains {
 		group.Go(func() {
-			err := errExited
+			err := dynamics.ErrExited
 			defer func() {
 				// The order matters: before stop, a sink's own context.Canceled cannot pass for the fit's.
 				switch {

@@ -2,6 +2,7 @@
 package mode
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +35,8 @@ type Mode[D any] struct {
 
 // Find climbs to a mode. It fails if it reaches none, as in most hierarchical
 // models: their density grows without bound as a scale goes to 0.
-func Find[D any](ctx context.Context, model mcmc.Model[D], options Options) (*Mode[D], error) {
+func Find[D any](ctx context.Context, model mcmc.Model[D], options Options) (mode *Mode[D], err error) {
+	defer dynamics.CatchPanic(&err)
 	q, logDensity, err := find(ctx, model, options)
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the mode of %s: %w", model.Name(), err)
@@ -50,21 +52,38 @@ func Find[D any](ctx context.Context, model mcmc.Model[D], options Options) (*Mo
 // A density returns its log at q, and overwrites grad.
 type density func(q, grad []float64) float64
 
+// A guard stops calling a density once the context ends or a call panics, and gives NaN from then on.
+// The optimizer calls it on a goroutine of its own, where a panic would end the process.
+type guard struct {
+	ctx context.Context
+	f   density
+	err error
+}
+
+func (g *guard) density(q, grad []float64) (logDensity float64) {
+	defer dynamics.CatchPanic(&g.err)
+	if logDensity, g.err = math.NaN(), cmp.Or(g.err, g.ctx.Err()); g.err != nil {
+		return logDensity
+	}
+	return g.f(q, grad)
+}
+
 func find(ctx context.Context, model target.Model, options Options) (q []float64, logDensity float64, err error) {
-	f, err := densityOf(model, options.Jacobian)
-	if err != nil {
+	g := &guard{ctx: ctx}
+	if g.f, err = densityOf(model, options.Jacobian); err != nil {
 		return nil, 0, err
 	}
-	if q, err = start(f, model.Dim(), options.Start); err != nil {
-		return nil, 0, err
+	if q, err = start(g.density, model.Dim(), options.Start); err != nil {
+		return nil, 0, cmp.Or(g.err, err)
 	}
 	const restarts = 5 // each forgets a curvature that has stalled the line search
 	unsettled := 0
 	for range restarts {
-		if q = climb(ctx, f, q); ctx.Err() != nil {
-			return nil, 0, ctx.Err()
-		}
-		if logDensity, unsettled = firstUnsettled(f, q); unsettled < 0 {
+		q = climb(g, q)
+		switch logDensity, unsettled = firstUnsettled(g.density, q); {
+		case g.err != nil:
+			return nil, 0, g.err
+		case unsettled < 0:
 			return q, logDensity, nil
 		}
 	}
@@ -123,12 +142,12 @@ func start(f density, dim int, given []float64) ([]float64, error) {
 }
 
 // climb returns the best point that L-BFGS reaches, however it stops.
-func climb(ctx context.Context, f density, from []float64) []float64 {
+func climb(g *guard, from []float64) []float64 {
 	at, slope := make([]float64, len(from)), make([]float64, len(from))
 	best, highest := slices.Clone(from), math.Inf(-1)
 	value := func(q []float64) float64 {
 		copy(at, q)
-		logDensity := f(q, slope)
+		logDensity := g.density(q, slope)
 		if math.IsNaN(0*logDensity + 0*floats.Sum(slope)) {
 			clear(slope)
 			return math.Inf(1)
@@ -147,7 +166,7 @@ func climb(ctx context.Context, f density, from []float64) []float64 {
 			}
 			floats.ScaleTo(grad, -1, slope)
 		},
-		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
+		Status: func() (optimize.Status, error) { return optimize.NotTerminated, g.err },
 	}
 	settings := &optimize.Settings{GradientThreshold: 1e-9, MajorIterations: 10_000, Converger: &optimize.FunctionConverge{Relative: 1e-15, Iterations: 20}}
 	_, _ = optimize.Minimize(problem, from, settings, &optimize.LBFGS{}) // rounding makes its line search fail at a mode too

@@ -9,6 +9,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
+	"github.com/mcgen-dev/mcgen/runtime/dynamics"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
@@ -37,7 +38,7 @@ type Team struct {
 	next    atomic.Int32
 	helpers int
 	start   chan struct{}
-	done    chan any // a helper's panic, or nil
+	done    chan error // a helper's panic, or nil
 }
 
 type share struct {
@@ -61,7 +62,7 @@ func New(model target.Model, example target.Evaluator, threads int) *Team {
 	}
 	count = 1 << (bits.Len(uint(count)) - 1) // so that the usual numbers of threads divide it
 	t := &Team{own: model.Evaluator(), shares: make([]share, count+1), helpers: max(min(threads, count)-1, 0),
-		start: make(chan struct{}, count), done: make(chan any, count)}
+		start: make(chan struct{}, count), done: make(chan error, count)}
 	t.Recentrer, _ = t.own.(target.Recentrer)
 	blocks := (rows + vec.Block - 1) / vec.Block
 	edge := func(k int) int { return min(rows, blocks*max(k, 0)/count*vec.Block) }
@@ -73,8 +74,12 @@ func New(model target.Model, example target.Evaluator, threads int) *Team {
 	t.tasks.tuned = func(e target.Evaluator, s *share) {
 		s.value = e.(target.Recentrer).LogProbGradIn(t.centre, t.q, s.grad)
 	}
-	for range t.helpers {
-		go t.help(model.Evaluator())
+	evaluators := make([]target.Evaluator, t.helpers)
+	for i := range evaluators { // all of them first, so that a panic here leaves no goroutine behind
+		evaluators[i] = model.Evaluator()
+	}
+	for _, e := range evaluators {
+		go t.help(e)
 	}
 	return t
 }
@@ -83,14 +88,16 @@ func New(model target.Model, example target.Evaluator, threads int) *Team {
 func (t *Team) Close() { close(t.start) }
 
 func (t *Team) help(e target.Evaluator) {
+	// After runtime.Goexit in a user's function, run would otherwise wait for ever. After Close nothing reads this.
+	defer func() { t.done <- dynamics.ErrExited }()
 	for range t.start {
 		t.done <- t.work(e)
 	}
 }
 
 // work takes shares until none is left, and returns the panic of a user's function, if there is one.
-func (t *Team) work(e target.Evaluator) (fault any) {
-	defer func() { fault = recover() }()
+func (t *Team) work(e target.Evaluator) (fault error) {
+	defer dynamics.CatchPanic(&fault)
 	for k := int(t.next.Add(1)) - 1; k < len(t.shares); k = int(t.next.Add(1)) - 1 {
 		e.(target.Splitter).Restrict(t.shares[k].rows)
 		t.task(e, &t.shares[k])
@@ -98,7 +105,8 @@ func (t *Team) work(e target.Evaluator) (fault any) {
 	return nil
 }
 
-// run does a task for every share, and adds up the results.
+// run does a task for every share, and adds up the results. A panic on any thread
+// is repeated on this one as a *dynamics.PanicError, which keeps the first stack.
 func (t *Team) run(task func(target.Evaluator, *share), q, grad []float64) float64 {
 	t.task, t.q = task, q
 	t.next.Store(0)

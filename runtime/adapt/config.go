@@ -36,6 +36,8 @@ type Config struct {
 	TargetAccept float64
 	// GradientCost is a rough count of the arithmetic operations in a gradient.
 	GradientCost float64
+	// Orbits says that the kernel reads Pace.Orbit.
+	Orbits bool
 	// NoGradient learns from positions alone.
 	NoGradient bool
 	// Earlier, if not nil, is the tuning that the system already has. It is trusted:
@@ -50,8 +52,12 @@ type Tuning struct {
 	StepSize     float64
 	TargetAccept float64 // what the step size aimed at in the end
 	Metric       dynamics.Metric
+	Orbit        dynamics.Orbit
 	Centring     *target.Centring // nil for the evaluator's own coordinates
 }
+
+// Pace is how to make a transition under the tuning.
+func (t Tuning) Pace() dynamics.Pace { return dynamics.Pace{StepSize: t.StepSize, Orbit: t.Orbit} }
 
 // Validate says why the tuning cannot serve in dim dimensions, if it cannot.
 func (t Tuning) Validate(dim int) error {
@@ -60,6 +66,9 @@ func (t Tuning) Validate(dim int) error {
 	}
 	if !(t.TargetAccept >= 0 && t.TargetAccept < 1) {
 		return fmt.Errorf("the target acceptance is %v, but must lie between 0 and 1", t.TargetAccept)
+	}
+	if !(t.Orbit.Turn >= 0 && t.Orbit.Turn < 2*math.Pi) {
+		return fmt.Errorf("the turn is %v, but must lie between 0 and 2π", t.Orbit.Turn)
 	}
 	if c := t.Centring; c != nil {
 		for _, weights := range [][]float64{c.A, c.B, c.LogScale} {

@@ -82,26 +82,57 @@ func (c *cloud) divide(unit []float64) {
 	}
 }
 
+// whitenedSums returns each coordinate's sums of x², g² and x·g, once both are whitened along the directions.
+func (c *cloud) whitenedSums(directions []direction) (xx, gg, xg []float64) {
+	rank := len(directions)
+	vectors, roots, along := make([]float64, 0, rank*c.dim), make([]float64, rank), make([]float64, rank)
+	for k, d := range directions {
+		vectors, roots[k] = append(vectors, d.vector...), math.Sqrt(d.variance)
+	}
+	narrowing, widening := make([]float64, rank), make([]float64, rank)
+	for k, root := range roots {
+		narrowing[k], widening[k] = 1/root-1, root-1
+	}
+	whiten := func(dst, row, factors []float64) {
+		copy(dst, row)
+		clear(along)
+		vec.MatTVec(along, vectors, c.dim, row)
+		vec.Mul(along, along, factors)
+		vec.MatVec(dst, vectors, c.dim, along)
+	}
+	work := make([]float64, 5*c.dim)
+	x, g, xx, gg, xg := c.row(work, 0), c.row(work, 1), c.row(work, 2), c.row(work, 3), c.row(work, 4)
+	for i := range c.n {
+		whiten(x, c.row(c.x, i), narrowing)
+		whiten(g, c.row(c.g, i), widening)
+		vec.MulAdd(xx, xx, 1, x, x)
+		vec.MulAdd(gg, gg, 1, g, g)
+		vec.MulAdd(xg, xg, 1, x, g)
+	}
+	return xx, gg, xg
+}
+
 // rescale refits the diagonal to what the directions leave unexplained. A strong
 // direction inflates the plain scale of every coordinate that it touches.
 func (c *cloud) rescale(directions []direction) {
-	squaresX, squaresG, row := make([]float64, c.dim), make([]float64, c.dim), make([]float64, c.dim)
-	accumulate := func(squares, original []float64, power func(float64) float64) {
-		copy(row, original)
-		for _, d := range directions {
-			vec.AddScaled(row, row, (power(d.variance)-1)*vec.Dot(d.vector, original), d.vector)
-		}
-		vec.MulAdd(squares, squares, 1, row, row)
+	xx, gg, unit := c.whitenedSums(directions)
+	for i := range unit {
+		unit[i] = math.Sqrt(math.Sqrt((xx[i] + ridge) / (gg[i] + ridge)))
 	}
-	for i := range c.n {
-		accumulate(squaresX, c.row(c.x, i), func(v float64) float64 { return 1 / math.Sqrt(v) })
-		accumulate(squaresG, c.row(c.g, i), math.Sqrt)
+	c.divide(unit)
+	vec.Mul(c.scale, c.scale, unit)
+}
+
+// width is the sd of the slowest coordinate under the metric. The metric equates the
+// variances of x and g, whose covariance is −1, so each is 1/ρ for their correlation −ρ.
+// Unlike the draws' own variance, that is free of noise where the posterior is normal.
+func (c *cloud) width(directions []direction) float64 {
+	xx, gg, xg := c.whitenedSums(directions)
+	leastCorrelation := 1.0
+	for i := range xx {
+		leastCorrelation = min(leastCorrelation, -xg[i]/math.Sqrt(xx[i]*gg[i]))
 	}
-	for i := range row {
-		row[i] = math.Sqrt(math.Sqrt((squaresX[i] + ridge) / (squaresG[i] + ridge)))
-	}
-	c.divide(row)
-	vec.Mul(c.scale, c.scale, row)
+	return 1 / math.Sqrt(leastCorrelation)
 }
 
 // subspace returns up to rank orthonormal vectors that span the principal

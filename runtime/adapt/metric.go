@@ -77,15 +77,21 @@ func (l metricLearner) searchRank(n, current int, steps int64) int {
 	return rank
 }
 
-// learn returns the metric for the window, and its misfit. If the linear algebra
-// fails it returns the old metric.
-func (l metricLearner) learn(w *window, old dynamics.Metric, steps int64) (dynamics.Metric, float64) {
+// A fit is a metric, and how well it whitens the window.
+type fit struct {
+	metric dynamics.Metric
+	misfit float64
+	turn   float64 // as in dynamics.Orbit
+}
+
+// learn fits a metric to the window. If the linear algebra fails it returns the old metric.
+func (l metricLearner) learn(w *window, old dynamics.Metric, steps int64) fit {
 	c := newCloud(w, old.Scale, !l.NoGradient)
 	rank := l.searchRank(c.n, old.Rank(), steps)
 	for round := 0; ; round++ {
 		found, ok := c.solve(c.subspace(rank, l.random))
 		if !ok {
-			return old, 1
+			return fit{metric: old, misfit: 1}
 		}
 		misfit := min(1, c.misfit(found)*float64(c.n)/float64(c.n-len(found)))
 		strong := slices.DeleteFunc(slices.Clone(found), func(d direction) bool { return d.strength() < math.Log(distortion) })
@@ -93,12 +99,24 @@ func (l metricLearner) learn(w *window, old dynamics.Metric, steps int64) (dynam
 			c.rescale(strong)
 			continue
 		}
-		metric := dynamics.Metric{Scale: c.scale}
-		for _, d := range l.keep(found, misfit, c.n) {
+		metric, kept := dynamics.Metric{Scale: c.scale}, l.keep(found, misfit, c.n)
+		for _, d := range kept {
 			metric.Directions, metric.Variances = append(metric.Directions, d.vector...), append(metric.Variances, d.variance)
 		}
-		return metric, misfit
+		return fit{metric, misfit, l.turn(c, kept, misfit)}
 	}
+}
+
+// turn is a little over a quarter of the slowest coordinate's orbit, or 0 if the orbits differ too much for one length to serve.
+func (l metricLearner) turn(c *cloud, directions []direction, misfit float64) float64 {
+	const mostMisfit, widest, quarter = 0.35, 1.25, 1.8
+	if !l.Orbits || misfit > mostMisfit {
+		return 0
+	}
+	if width := c.width(directions); width < widest {
+		return quarter * width * math.Sqrt(width) // a heavy tail is slower than its sd says
+	}
+	return 0
 }
 
 // keep shrinks the directions by what noise would give, and returns those worth having.

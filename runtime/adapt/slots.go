@@ -77,7 +77,7 @@ func (s *Slots) Learn(from []float64, p *dynamics.Point, active []int, stats dyn
 	if s.iteration < roughLength {
 		s.step.age = min(s.step.age, 1)
 	}
-	s.step.update(stats.AcceptStat)
+	s.step.update(stats.AcceptStat, dynamics.Orbit{})
 	if !stats.Moved {
 		return
 	}

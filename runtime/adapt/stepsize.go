@@ -12,6 +12,14 @@ const (
 	largestStep  = 1e4
 )
 
+const (
+	// longestRotation spreads four points over half an orbit. With longer steps a tree's jumps
+	// come near half a period or a whole one, and leave the distance from the mode as it was.
+	longestRotation = 1.25
+	// turnAccept is the least target for turns, where a rejection costs the whole trajectory.
+	turnAccept = 0.93
+)
+
 // A stepTuner finds the step size of a given mean acceptance by stochastic
 // approximation (Robbins and Monro 1951). Unlike dual averaging it does not
 // swing widely, so warm-up is spared the long trajectories of tiny steps.
@@ -24,13 +32,20 @@ type stepTuner struct {
 // update moves log size by gain·(accept − target). Near the target, acceptance
 // falls by about 2.5·(1 − target) per unit of log size, and the best gain is the
 // inverse of that slope over the age.
-func (s *stepTuner) update(accept float64) {
+func (s *stepTuner) update(accept float64, orbit dynamics.Orbit) {
 	if math.IsNaN(accept) {
 		accept = 0
 	}
 	s.age++
-	slope := min(0.5, 2.5*(1-s.target))
-	s.scale(math.Exp(max(-1, (accept-s.target)/slope/float64(s.age+1))))
+	target := s.target
+	if orbit.Turn > 0 {
+		target = max(target, turnAccept)
+	}
+	slope := min(0.5, 2.5*(1-target))
+	s.scale(math.Exp(max(-1, (accept-target)/slope/float64(s.age+1))))
+	if orbit.Whitened {
+		s.size = min(s.size, longestRotation)
+	}
 }
 
 func (s *stepTuner) scale(factor float64) {

@@ -40,6 +40,7 @@ type Warmup struct {
 	trial   *dynamics.Point
 	window  window
 	step    stepTuner
+	orbit   dynamics.Orbit
 
 	iteration  int
 	roughEnd   int
@@ -64,6 +65,7 @@ func New(system *dynamics.System, p *dynamics.Point, config Config) *Warmup {
 	}
 	if earlier := config.Earlier; earlier != nil {
 		w.step = stepTuner{size: earlier.StepSize, target: max(config.TargetAccept, earlier.TargetAccept), age: 10}
+		w.orbit = earlier.Orbit
 		w.end = cmp.Or(w.end, trustedLength)
 	} else {
 		if w.automatic = w.end == 0; w.automatic {
@@ -117,14 +119,17 @@ func (w *Warmup) LooksNormal() bool { return w.misfit < 0.1 }
 
 // Tuning returns what has been learned so far.
 func (w *Warmup) Tuning() Tuning {
-	return Tuning{StepSize: w.step.size, TargetAccept: w.step.target, Metric: w.system.Metric(), Centring: w.system.Centring}
+	return Tuning{StepSize: w.step.size, TargetAccept: w.step.target, Metric: w.system.Metric(), Orbit: w.orbit, Centring: w.system.Centring}
 }
 
 // Pace is how to make the next transition.
 func (w *Warmup) Pace() dynamics.Pace {
-	pace := dynamics.Pace{StepSize: w.step.size}
+	pace := dynamics.Pace{StepSize: w.step.size, Orbit: w.orbit}
 	if w.iteration < w.roughEnd {
 		pace.RoughDepth = roughDepth + w.iteration/deepenEvery
+	}
+	if w.iteration < w.finalStart {
+		pace.Turn = 0 // a tree's longer reach can carry the chain out of a minor mode
 	}
 	return pace
 }
@@ -132,6 +137,7 @@ func (w *Warmup) Pace() dynamics.Pace {
 // Learn takes in a transition that ended at p. If it changes the system's
 // centring it takes p to the new coordinates.
 func (w *Warmup) Learn(p *dynamics.Point, stats dynamics.Stats) error {
+	orbit := w.Pace().Orbit
 	w.iteration++
 	if w.unmoved++; stats.Moved && w.window.differsFromLatest(p.Position) {
 		w.unmoved = 0
@@ -144,7 +150,7 @@ func (w *Warmup) Learn(p *dynamics.Point, stats dynamics.Stats) error {
 	if w.unmoved > 3 || w.iteration <= w.roughEnd {
 		w.step.age = min(w.step.age, 1)
 	}
-	w.step.update(stats.AcceptStat)
+	w.step.update(stats.AcceptStat, orbit)
 	const settledAge = 20
 	if w.iteration > w.finalStart || w.step.age > settledAge {
 		w.backOff(stats)
@@ -174,10 +180,13 @@ func (w *Warmup) update(p *dynamics.Point) {
 		recentre(w.system, &w.window, w.learner.Tunable, p)
 	}
 	old := w.system.Metric()
-	metric, misfit := w.learner.learn(&w.window, old, w.system.Evaluations-w.evaluations)
-	w.system.SetMetric(metric)
-	w.misfit = misfit
-	change := distance(old, metric)
+	fitted := w.learner.learn(&w.window, old, w.system.Evaluations-w.evaluations)
+	w.system.SetMetric(fitted.metric)
+	w.misfit = fitted.misfit
+	if w.learner.Orbits && w.iteration > w.roughEnd {
+		w.orbit = dynamics.Orbit{Whitened: true, Turn: fitted.turn}
+	}
+	change := distance(old, fitted.metric)
 	if w.step.age = min(w.step.age, keptAge); change > smallChange || w.iteration <= w.roughEnd {
 		w.resetStep(p)
 	}

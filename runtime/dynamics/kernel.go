@@ -18,6 +18,15 @@ type Pace struct {
 	// RoughDepth, if positive, asks for a cheap transition of fewer than
 	// 2^RoughDepth plain steps, because the metric is still a guess.
 	RoughDepth int
+	Orbit
+}
+
+// An Orbit is what warm-up knows of trajectories under the metric. Only NUTS reads it.
+type Orbit struct {
+	// Whitened says that the metric has been fitted, so that most directions have a period near 2π.
+	Whitened bool
+	// Turn, if positive, is the angle after which even the slowest coordinate has forgotten its start.
+	Turn float64
 }
 
 // Stats describes one transition. The comments give the columns of Stan's CSV.
@@ -26,7 +35,7 @@ type Stats struct {
 	AcceptStat float64 // accept_stat__
 	StepSize   float64 // stepsize__, before jitter
 	Energy     float64 // energy__
-	TreeDepth  int     // treedepth__; 0 except under NUTS
+	TreeDepth  int     // treedepth__; 0 where no tree was built
 	Steps      int     // n_leapfrog__: every evaluation of the density
 	Divergent  bool    // divergent__
 	Saturated  bool    // the tree reached its greatest depth without turning

@@ -1,21 +1,40 @@
 package dynamics
 
-import "github.com/mcgen-dev/mcgen/runtime/vec"
+import (
+	"math"
+
+	"github.com/mcgen-dev/mcgen/runtime/vec"
+)
 
 // From this length on, a vector kernel per operation beats one fused Go loop.
 const longVector = 24
 
 // Leapfrog sets to one step after from, or before it if step is negative.
 // The two may be the same point.
-func (s *System) Leapfrog(to, from *Point, step float64) {
-	kickAndDrift(to, from, step)
-	s.Evaluate(to)
-	s.mass.times(to.Acceleration, to.Gradient)
-	to.setEnergy(kick(to, step/2))
+func (s *System) Leapfrog(to, from *Point, step float64) { s.shear(to, from, step/2, step) }
+
+// Rotate is Leapfrog with a shorter drift, which makes its three shears an exact rotation
+// by Angle(step) where the metric whitens a normal (Paeth 1986). It is as reversible and
+// keeps volume as well, but errs by the spread of the curvatures rather than by their size.
+func (s *System) Rotate(to, from *Point, step float64) {
+	s.shear(to, from, step/2, step/(1+step*step/4))
 }
 
-func kickAndDrift(to, from *Point, step float64) {
-	half, n := step/2, len(from.Position)
+// Angle is the share of an orbit, in radians, that Rotate covers in one step.
+func Angle(step float64) float64 { return 2 * math.Atan(step/2) }
+
+// StepFor is the inverse of Angle.
+func StepFor(angle float64) float64 { return 2 * math.Tan(angle/2) }
+
+func (s *System) shear(to, from *Point, kickTime, driftTime float64) {
+	kickAndDrift(to, from, kickTime, driftTime)
+	s.Evaluate(to)
+	s.mass.times(to.Acceleration, to.Gradient)
+	to.setEnergy(kick(to, kickTime))
+}
+
+func kickAndDrift(to, from *Point, half, step float64) {
+	n := len(from.Position)
 	if n >= longVector {
 		vec.AddScaled(to.Momentum, from.Momentum, half, from.Gradient)
 		vec.AddScaled(to.Velocity, from.Velocity, half, from.Acceleration)

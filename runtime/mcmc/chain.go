@@ -144,7 +144,7 @@ func (r *runner) sample() error {
 func (r *runner) nextDraw() (Stats, error) {
 	var draw Stats
 	for range r.options.Thin {
-		stats := r.kernel.Transition(r.point, dynamics.Pace{StepSize: r.tuning.StepSize})
+		stats := r.kernel.Transition(r.point, r.tuning.Pace())
 		if err := r.ctx.Err(); err != nil {
 			return draw, err
 		}

@@ -88,7 +88,7 @@ func (p pilot) logMass() float64 { return p.point.LogProb + p.tuning.Metric.LogV
 func (r *runner) warmupConfig() adapt.Config {
 	config := adapt.Config{
 		Length: r.options.Warmup, Shape: adapt.Shape(r.options.Metric), TargetAccept: r.options.TargetAccept,
-		GradientCost: math.Inf(1), NoGradient: r.options.Sampler == Metropolis, Tunable: r.frame.tunable,
+		GradientCost: math.Inf(1), Orbits: r.options.Sampler == NUTS, NoGradient: r.options.Sampler == Metropolis, Tunable: r.frame.tunable,
 	}
 	if coster, ok := r.model.(Coster); ok {
 		config.GradientCost = coster.GradientCost()

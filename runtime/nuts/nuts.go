@@ -1,6 +1,7 @@
 // Package nuts is the multinomial No-U-Turn sampler (Hoffman and Gelman 2014;
 // Betancourt 2017). A step that the integrator gets badly wrong is retaken in
 // smaller ones, as in WALNUTS (Bou-Rabee, Carpenter, Kleppe and Liu 2025).
+// Where warm-up has found the posterior nearly normal, most trajectories need no tree.
 package nuts
 
 import (
@@ -38,6 +39,7 @@ type trajectory struct {
 	treeWeight  float64
 	acceptSum   float64
 	leaves      int
+	rotates     bool
 	mayRefine   bool
 	refined     bool
 	divergent   bool
@@ -59,21 +61,34 @@ func New(system *dynamics.System, maxDepth int) *Kernel {
 
 // Transition implements dynamics.Kernel.
 func (k *Kernel) Transition(p *dynamics.Point, pace dynamics.Pace) dynamics.Stats {
-	system, maxDepth := k.system, k.maxDepth
-	if pace.RoughDepth > 0 {
-		maxDepth = min(maxDepth, pace.RoughDepth)
-	}
+	system, start := k.system, k.ends[0]
 	evaluations := system.Evaluations
-	step := system.Jitter(pace.StepSize)
-	directions := system.Rand.Uint64()
-
-	start := k.ends[0]
 	start.MoveTo(p)
 	system.Launch(start)
 	p.Energy = start.Energy
-	k.trajectory = trajectory{startEnergy: start.Energy, baseEnergy: start.Energy, treeWeight: 1, mayRefine: pace.RoughDepth == 0}
+	k.trajectory = trajectory{
+		startEnergy: start.Energy, baseEnergy: start.Energy, treeWeight: 1, mayRefine: pace.RoughDepth == 0, rotates: pace.Whitened,
+	}
 
-	stats := dynamics.Stats{StepSize: pace.StepSize}
+	var stats dynamics.Stats
+	if k.mayTurn(pace) && system.Rand.Float64() >= treeShare {
+		stats = k.turn(p, pace)
+	} else {
+		stats = k.growTree(p, pace)
+	}
+	stats.StepSize, stats.Steps = pace.StepSize, int(system.Evaluations-evaluations)
+	stats.LogProb, stats.Energy = p.LogProb, p.Energy
+	stats.Divergent, stats.Refined = k.divergent, k.refined
+	return stats
+}
+
+// growTree doubles a trajectory from k.ends[0] until it turns back, and moves p to one of its points.
+func (k *Kernel) growTree(p *dynamics.Point, pace dynamics.Pace) (stats dynamics.Stats) {
+	system, start, maxDepth := k.system, k.ends[0], k.maxDepth
+	if pace.RoughDepth > 0 {
+		maxDepth = min(maxDepth, pace.RoughDepth)
+	}
+	step, directions := system.Jitter(pace.StepSize), system.Rand.Uint64()
 	for depth := 0; ; depth++ {
 		if depth == maxDepth {
 			stats.Saturated = true
@@ -106,10 +121,7 @@ func (k *Kernel) Transition(p *dynamics.Point, pace dynamics.Pace) dynamics.Stat
 		}
 		k.ends[side], *last = *last, k.ends[side]
 	}
-	stats.LogProb, stats.Energy, stats.Divergent = p.LogProb, p.Energy, k.divergent
-	stats.Refined = k.refined
 	stats.AcceptStat = k.acceptSum / float64(k.leaves)
-	stats.Steps = int(system.Evaluations - evaluations)
 	return stats
 }
 

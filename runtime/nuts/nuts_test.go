@@ -27,7 +27,12 @@ func TestTransitionsLeaveTheDensityInvariant(t *testing.T) {
 		grad[0], grad[1] = 1-a, 1-b
 		return x[0] - a + x[1] - b
 	}})
-	for _, pace := range []dynamics.Pace{{StepSize: 0.3}, {StepSize: 1.3}, {StepSize: 3}, {StepSize: 0.8, RoughDepth: 2}} {
+	for _, pace := range []dynamics.Pace{
+		{StepSize: 0.3}, {StepSize: 1.3}, {StepSize: 3}, {StepSize: 0.8, RoughDepth: 2},
+		{StepSize: 1.2, Orbit: dynamics.Orbit{Whitened: true}},
+		{StepSize: 1.2, Orbit: dynamics.Orbit{Whitened: true, Turn: 1.8}},
+		{StepSize: 4, Orbit: dynamics.Orbit{Whitened: true, Turn: 1.8}},
+	} {
 		t.Run(fmt.Sprint(pace), func(t *testing.T) {
 			system, point := testmodel.Start(model)
 			kernel := nuts.New(system, 10)
@@ -67,6 +72,36 @@ func TestTreesStayShallowOnAnIndependentNormal(t *testing.T) {
 			if stats := kernel.Transition(point, dynamics.Pace{StepSize: step}); float64(int(1)<<stats.TreeDepth-1)*step > 3*math.Pi {
 				t.Fatalf("a step of %.3f gave depth %d", step, stats.TreeDepth)
 			}
+		}
+	}
+}
+
+// A rotation by θ takes a normal's x to x·cos θ + p·sin θ, at any dimension and with no error in energy.
+func TestTurnsOnANormalAreExactAndCheap(t *testing.T) {
+	system, point := testmodel.Start(standardNormal(500))
+	kernel, pace := nuts.New(system, 10), dynamics.Pace{StepSize: 1.25, Orbit: dynamics.Orbit{Whitened: true, Turn: math.Pi / 2}}
+	turns, correlations, before := 0, 0.0, make([]float64, system.Dim())
+	for i := range 450 {
+		copy(before, point.Position)
+		if stats := kernel.Transition(point, pace); i >= 50 && stats.TreeDepth == 0 {
+			if stats.Steps != 2 || stats.AcceptStat < 1-1e-9 {
+				t.Fatalf("%+v", stats)
+			}
+			turns++
+			correlations += stat.Correlation(before, point.Position, nil)
+		}
+	}
+	if mean := correlations / float64(turns); turns < 325 || turns > 375 || math.Abs(mean) > 0.03 {
+		t.Errorf("%d of 400 were turns, want 350; their mean correlation is %v, want 0", turns, mean)
+	}
+}
+
+func TestATurnTakesNoMoreStepsThanATree(t *testing.T) {
+	system, point := testmodel.Start(standardNormal(3), 1, 1, 1)
+	kernel := nuts.New(system, 4)
+	for range 20 {
+		if stats := kernel.Transition(point, dynamics.Pace{StepSize: 1e-3, Orbit: dynamics.Orbit{Whitened: true, Turn: 2}}); stats.Steps != 15 {
+			t.Fatalf("%+v", stats)
 		}
 	}
 }

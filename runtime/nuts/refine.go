@@ -18,7 +18,7 @@ const (
 // back would take fewer steps, since the move is then not its own inverse.
 func (k *Kernel) advance(leaf, from *dynamics.Point, step float64) bool {
 	k.leaves++
-	k.system.Leapfrog(leaf, from, step)
+	k.step(leaf, from, step)
 	halvings := 0
 	for k.mayRefine && halvings < maxHalvings && !conserved(leaf, from) {
 		halvings++
@@ -41,13 +41,21 @@ func (k *Kernel) advance(leaf, from *dynamics.Point, step float64) bool {
 	return true
 }
 
+func (k *Kernel) step(to, from *dynamics.Point, step float64) {
+	if k.rotates {
+		k.system.Rotate(to, from, step)
+	} else {
+		k.system.Leapfrog(to, from, step)
+	}
+}
+
 func conserved(a, b *dynamics.Point) bool { return math.Abs(a.Energy-b.Energy) <= stepTolerance }
 
 // integrate covers step in 2^halvings leapfrog steps, or stops on leaving the support.
 func (k *Kernel) integrate(to, from *dynamics.Point, step float64, halvings int) {
 	parts := 1 << halvings
 	for range parts {
-		k.system.Leapfrog(to, from, step/float64(parts))
+		k.step(to, from, step/float64(parts))
 		if math.IsInf(to.Energy, 1) {
 			return
 		}

@@ -67,8 +67,8 @@ func (t Tuning) Validate(dim int) error {
 	if !(t.TargetAccept >= 0 && t.TargetAccept < 1) {
 		return fmt.Errorf("the target acceptance is %v, but must lie between 0 and 1", t.TargetAccept)
 	}
-	if !(t.Orbit.Turn >= 0 && t.Orbit.Turn < 2*math.Pi) {
-		return fmt.Errorf("the turn is %v, but must lie between 0 and 2π", t.Orbit.Turn)
+	if !t.Orbit.Valid() {
+		return fmt.Errorf("the turn is %v, but must lie between 0 and 2π, under a whitened metric", t.Orbit.Turn)
 	}
 	if c := t.Centring; c != nil {
 		for _, weights := range [][]float64{c.A, c.B, c.LogScale} {

@@ -39,7 +39,7 @@ func learn(t *testing.T, w *window, config Config) dynamics.Metric {
 	t.Helper()
 	dim := len(w.positions[0])
 	learner := metricLearner{Config: config, dim: dim, random: rand.New(rand.NewPCG(7, 8))}
-	metric, _ := learner.learn(w, dynamics.UnitMetric(dim), 1000)
+	metric := learner.learn(w, dynamics.UnitMetric(dim), 1000).metric
 	if err := metric.Validate(dim); err != nil {
 		t.Fatal(err)
 	}

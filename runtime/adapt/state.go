@@ -21,6 +21,7 @@ func (w *Warmup) Sync(t *tape.Tape) {
 	tape.Counts(t, &w.evaluations)
 	t.Bools(&w.automatic)
 	t.Floats(&w.misfit)
+	w.orbit.Sync(t)
 	tape.List(t, &w.logProbs, func(x *float64) { t.Floats(x) })
 	t.Require(w.end <= max(w.learner.Length, MaxAutomaticLength))
 }

@@ -29,6 +29,9 @@ type Orbit struct {
 	Turn float64
 }
 
+// Valid reports whether warm-up could have learned the orbit.
+func (o Orbit) Valid() bool { return o.Turn == 0 || o.Whitened && o.Turn > 0 && o.Turn < 2*math.Pi }
+
 // Stats describes one transition. The comments give the columns of Stan's CSV.
 type Stats struct {
 	LogProb    float64 // lp__

@@ -42,6 +42,17 @@ func (m Metric) Diagonal() []float64 {
 // LogVolume returns ½·log det Σ.
 func (m Metric) LogVolume() float64 { return vec.SumLog(m.Scale) + vec.SumLog(m.Variances)/2 }
 
+// SquaredLength returns xᵀ·Σ⁻¹·x, and overwrites x.
+func (m Metric) SquaredLength(x []float64) float64 {
+	vec.Div(x, x, m.Scale)
+	sum := vec.Dot(x, x)
+	for k, variance := range m.Variances {
+		along := vec.Dot(m.Direction(k), x)
+		sum += (1/variance - 1) * along * along
+	}
+	return sum
+}
+
 // Validate says why m is not a positive-definite metric in dim dimensions, if it is not.
 func (m Metric) Validate(dim int) error {
 	if len(m.Scale) != dim || len(m.Directions) != dim*m.Rank() {

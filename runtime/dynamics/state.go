@@ -37,3 +37,10 @@ func (s *System) Sync(t *tape.Tape) {
 		s.SetMetric(metric)
 	}
 }
+
+// Sync records or plays the orbit.
+func (o *Orbit) Sync(t *tape.Tape) {
+	t.Bools(&o.Whitened)
+	t.Floats(&o.Turn)
+	t.Require(o.Valid())
+}

@@ -174,7 +174,7 @@ func TestChainsLeaveModesOfNoWeightButNotOnesThatMatter(t *testing.T) {
 		}
 		return share
 	}
-	if negligible, comparable := inLowerMode(40), inLowerMode(2); negligible > 0.2 || comparable < 0.35 {
+	if negligible, comparable := inLowerMode(40), inLowerMode(2); negligible > 0.1 || comparable < 0.35 {
 		t.Errorf("%.2f of chains stayed in a negligible mode, and %.2f in a comparable one", negligible, comparable)
 	}
 }

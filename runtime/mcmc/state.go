@@ -24,6 +24,7 @@ func (r *runner) syncState(t *tape.Tape) {
 	}
 	t.Require(r.made > 0)
 	t.Floats(&r.tuning.StepSize, &r.tuning.TargetAccept)
+	r.tuning.Orbit.Sync(t)
 	r.tuning.Metric, r.tuning.Centring = r.system.Metric(), r.system.Centring
 	tape.List(t, &r.record.Impossible, func(term *ImpossibleTerm) {
 		t.Strings(&term.Name, &term.Source)

@@ -93,10 +93,11 @@ func projectFiles(ctx context.Context, dir string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, required := range own.Require {
-		required.Indirect = true
+	required := []*modfile.Require{{Mod: module.Version{Path: toolchain.ModulePath, Version: source.Version}}}
+	for _, library := range own.Require {
+		required = append(required, &modfile.Require{Mod: library.Mod, Indirect: true})
 	}
-	goMod.SetRequireSeparateIndirect(append(own.Require, &modfile.Require{Mod: module.Version{Path: toolchain.ModulePath, Version: source.Version}}))
+	goMod.SetRequireSeparateIndirect(required)
 	files["go.mod"], err = goMod.Format()
 	return files, err
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/mcgen-dev/mcgen/gen/toolchain"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected files in testdata/script")
+var update = flag.Bool("update", false, "rewrite the expected files in testdata/script and testdata/contract")
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"mcgen": main})

@@ -8,7 +8,7 @@ import (
 // linearScan runs s ← a·s + b[t] through a kernel, if that is what the scan n is, and returns its results.
 func (l *lowerer) linearScan(n *ir.Node) []*Array {
 	r := n.Recurrence()
-	if !l.blocked || len(r.Carries) > 1 || len(r.StateDims(0)) > 0 || plan.Short(r.Along) {
+	if !l.blocked || l.parent != nil || len(r.Carries) > 1 || len(r.StateDims(0)) > 0 || plan.Short(r.Along) {
 		return nil
 	}
 	a, b, ok := affine(r.Steps[0], r.Carries[0], maxInlined)

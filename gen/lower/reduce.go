@@ -130,13 +130,19 @@ func (l *lowerer) scatter(n *ir.Node) *Array {
 	total := l.newArray(n)
 	total.Fold, total.complete = ir.Sum, n.Dims.Without(into)
 	step := l.newStep(Fold, x.Dims.With(index.Dims...))
-	if lead := l.lead(step); lead != nil && slices.Contains(n.Axes[1:], lead) {
+	lead, dest := l.lead(step), Ref{total, map[*ir.Dim]*ir.Node{into: index}}
+	summed := slices.Contains(n.Axes[1:], lead)
+	if summed {
 		step.Index = l.tableIndex(n, lead, n.Dims, fastest(total))
 	}
-	if step.Index != nil {
+	switch {
+	case step.Index != nil:
 		l.kernel(step, "ScatterAdd", Arg{Kind: Whole, Ref: Ref{Array: total}, Along: n.Axes[:1]}, l.vector(step, x))
-	} else {
-		step.Node, step.Dest = x, Ref{total, map[*ir.Dim]*ir.Node{into: index}}
+	case lead != nil && !summed && lead != into && lead == fastest(total) && !index.Dims.Has(lead): // the whole block lands in one place
+		l.scalarArg(step, index)
+		l.accumulate(step, blockOf(dest), x)
+	default:
+		step.Node, step.Dest = x, dest
 		l.scalar(step, index)
 		l.scalar(step, x)
 	}

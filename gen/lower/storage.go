@@ -126,6 +126,8 @@ func (t *temps) assign(items []*Item) {
 		}
 		if item.Loop != nil {
 			t.assign(item.Loop.Body)
+		} else if body := item.Step.Body; body != nil {
+			t.assign(slices.Concat(body.Init, body.Step))
 		}
 		bury(i)
 	}

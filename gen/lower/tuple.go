@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mcgen-dev/mcgen/gen/plan"
 	"github.com/mcgen-dev/mcgen/ir"
 )
 
@@ -88,6 +89,7 @@ func (l *lowerer) scan(n *ir.Node) []*Array {
 	body, count := &Body{}, len(r.Carries)
 	step.Node, step.Body = n, body
 	inside := l.inner(step, r.Along)
+	inside.blocked = l.blocked && l.parent == nil && l.isWide(r)
 	history := make([]*Array, count)
 	for k, carry := range r.Carries {
 		layout := l.order.Layout(r.StateDims(k))
@@ -101,11 +103,21 @@ func (l *lowerer) scan(n *ir.Node) []*Array {
 		}
 		body.States, body.Next, inside.arrays[carry] = append(body.States, state), append(body.Next, next), state
 	}
-	body.Init = l.inner(step).fill(body.States, r.Inits)
+	before := l.inner(step)
+	before.blocked = inside.blocked
+	body.Init = before.fill(body.States, r.Inits)
 	body.Step = inside.fill(slices.Concat(history, body.Next), slices.Concat(r.Carries, r.Steps))
 	body.Results = slices.Concat(history, body.States)
 	l.own(step, body.Results)
 	return body.Results
+}
+
+// isWide reports whether a scan takes few steps of many series, so that each step is worth kernels.
+func (l *lowerer) isWide(r ir.Recurrence) bool {
+	return !slices.ContainsFunc(r.Carries, func(carry *ir.Node) bool {
+		lead := l.order.Lead(carry.Dims)
+		return lead.Root() == r.Along.Root() || plan.Short(lead)
+	})
 }
 
 // own adds a recurrence's step as the one writer of its results, which steps inside it fill.

@@ -32,6 +32,10 @@ const maxParts = 1000
 
 func collapse(p *plan.Plan, sum rowSum) func(*ir.Rewriter) *ir.Node {
 	residual, scale := splitSquare(sum.body, sum.rows)
+	solve := squaredSolve(sum)
+	if solve != nil {
+		residual, scale = solve.Args[1], solve.Num(1)
+	}
 	if residual == nil || sum.weight != nil && (sum.weight.Range.Lo < 0 || len(sum.weight.Dims) > 1) {
 		return nil
 	}
@@ -63,6 +67,10 @@ func collapse(p *plan.Plan, sum rowSum) func(*ir.Rewriter) *ir.Node {
 			}
 			collapsed = collapsed.Add(moved.Rewrite(part.coefficient).Mul(column).Sum(part.inner...))
 		}
+		if solve != nil {
+			white := ir.Solve(ir.SolveLower, solve.Shapes[0][0], outer.Rewrite(solve.Args[0]), collapsed)
+			return t.sum(sum, ir.Apply(ir.Square, white).Sum(sum.body.Axes...))
+		}
 		return t.sum(sum, moved.Rewrite(scale).Mul(ir.Apply(ir.Square, collapsed.Named(sum.term+"_residual"))))
 	}
 }
@@ -70,6 +78,22 @@ func collapse(p *plan.Plan, sum rowSum) func(*ir.Rewriter) *ir.Node {
 func (t table) column(j int, old *ir.Node) *ir.Node {
 	axes := append([]*ir.Dim{t.from, t.to}, old.Dims.Without(t.from)...)
 	return old.Graph().Make(ir.Form{Op: ir.CollapsedColumn, Args: []*ir.Node{t.node}, Axes: axes, Slot: j}).Named(t.nameOf(old))
+}
+
+// squaredSolve returns the call if the sum's body is Σ (L⁻¹·b)² with one L for all rows, as under
+// a multivariate normal. That is linear in b, so it is b whose columns are collapsed.
+func squaredSolve(sum rowSum) *ir.Node {
+	x := sum.body
+	for _, op := range []ir.Op{ir.Sum, ir.Square, ir.Select} {
+		if x.Op != op {
+			return nil
+		}
+		x = x.Args[0]
+	}
+	if x.Op != ir.SolveLower || x.Args[0].Dims.Has(sum.rows) || x.Shapes[0][0] == sum.rows {
+		return nil
+	}
+	return x
 }
 
 // splitSquare reads x as scale·residual², or returns nil.

@@ -74,7 +74,14 @@ func asRowSum(p *plan.Plan, n *ir.Node) (rowSum, bool) {
 	if _, fixed := sum.rows.Fixed(); fixed || sum.rows.Resizes() || sum.rows.Of != nil || !slices.Contains(n.Axes, sum.rows) || p.Shrunk(sum.rows) || !sum.body.Dims.Has(sum.rows) {
 		return rowSum{}, false
 	}
-	return sum, !slices.ContainsFunc(rowNodes(sum.rows, x), func(part *ir.Node) bool {
+	read := []*ir.Node{x}
+	if solve := squaredSolve(sum); solve != nil {
+		read = solve.Args
+		if sum.weight != nil {
+			read = append(slices.Clip(read), sum.weight)
+		}
+	}
+	return sum, !slices.ContainsFunc(rowNodes(sum.rows, read...), func(part *ir.Node) bool {
 		if part.Static() {
 			return part.Op == ir.Position || p.Order.Lead(part.Dims) != sum.rows
 		}

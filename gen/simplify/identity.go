@@ -30,6 +30,8 @@ func (s *simplifier) identity(op ir.Op, args []*ir.Node) *ir.Node {
 		}
 	case op == ir.Lt && x.Is(0) && last.Op == ir.Sqrt:
 		return s.apply(ir.Lt, x, last.Args[0])
+	case op == ir.Where && x.Static() && x.Stage == ir.Data && !x.Boolean() && (last.Is(0) || args[1].Is(0)):
+		return s.apply(op, ir.Apply(ir.Ne, x, x.Num(0)), args[1], last)
 	case op == ir.Where && x.Boolean() && last.Is(0):
 		return s.weigh(x, args[1])
 	case op == ir.Where && x.Boolean() && args[1].Is(0):

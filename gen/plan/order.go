@@ -20,6 +20,7 @@ type role struct {
 	id     int  // breaks ties
 	rows   bool // observations or an index run over it
 	data   bool
+	groups bool // an index points into it
 	params int
 	place  int // among an observation's axes
 }
@@ -30,6 +31,9 @@ const maxShort = 8
 func newOrder(m *ir.Model) *Order {
 	o := &Order{roles: map[*ir.Dim]*role{}}
 	for _, in := range m.Data {
+		if in.Into != nil {
+			o.role(in.Into).groups = true
+		}
 		for _, d := range in.Axes {
 			r := o.role(d)
 			r.data, r.rows = true, r.rows || in.Into != nil
@@ -65,6 +69,7 @@ func Short(d *ir.Dim) bool {
 
 // score is higher for a dim that is likely to be longer. Rows outnumber groups,
 // and a modeller affords more parameters to each position of a short dim.
+// A dim that the data give only as a number, as of latent factors or classes, is short too.
 func (o *Order) score(d *ir.Dim) []int {
 	one := func(b bool) int {
 		if b {
@@ -73,7 +78,8 @@ func (o *Order) score(d *ir.Dim) []int {
 		return 0
 	}
 	r := o.role(d)
-	return []int{one(!Short(d)), one(r.rows), one(r.data && r.params == 0), one(r.params > 0 || r.rows), -r.params, -r.place}
+	latent := d.Root().Size == nil && !r.data && !r.groups
+	return []int{one(!Short(d)), one(r.rows), one(r.data && r.params == 0), one(r.params > 0 || r.rows), one(!latent), -r.params, -r.place}
 }
 
 // Compare is negative if a comes before b. A twin precedes its root, which makes matrices row-major.

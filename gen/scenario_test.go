@@ -80,7 +80,7 @@ func vector(x ...float64) []float64 { return x }
 func TestScenarios(t *testing.T) {
 	t.Parallel()
 	program := trial.New(t)
-	for _, s := range slices.Concat(pitfalls, closedForms, markovScenarios(), failures, []scenario{regressionScenario(), ridgeScenario()}) {
+	for _, s := range slices.Concat(pitfalls, closedForms, markovScenarios(), textbookScenarios(), failures, []scenario{regressionScenario(), ridgeScenario()}) {
 		program.Add(trial.Model(t, s.name, s.model))
 		for i, c := range s.checks {
 			c.Model = s.name

@@ -42,7 +42,7 @@ var (
 		mc.Add, mc.Mul, mc.Pow, mc.Log, mc.Floor, mc.Lt, mc.Where, mc.Max, mc.Expr.At, mc.Expr.Pick, mc.Expr.PickOr, mc.Sum, mc.Mean,
 		mc.MaxOver, mc.LogSumExp, mc.Dot, mc.SumBy, mc.PerGroup, mc.Stack, mc.Broadcast, mc.CumSum, mc.Softmax, mc.Identity, mc.Diagonal,
 		mc.Transpose, mc.Cholesky, mc.SolveLower, mc.LogDet, mc.TimesTranspose, mc.Distance, mc.Matern32, mc.Scan, mc.ODE,
-		mc.HiddenMarkov, mc.Dim.Pos, mc.Dim.Size, mc.Dist.LogProb, mc.Dist.LogProb, mc.Dist.LogCDF, mc.Dist.LogCCDF,
+		mc.MatMul, mc.Outer, mc.MinOver, mc.ScanBack, mc.Phi, mc.HiddenMarkov, mc.Dim.Pos, mc.Dim.Size, mc.Dist.LogProb, mc.Dist.LogProb, mc.Dist.LogCDF, mc.Dist.LogCCDF,
 	}
 	distCalls = []any{
 		mc.Dist.Truncated, mc.Dist.Censored, mc.Dist.Ordered, mc.Dist.Along, mc.Dist.NonCentered, mc.Mixture, mc.ZeroInflated, mc.Hurdle, mc.Custom,
@@ -129,7 +129,7 @@ func (s *stranger) write(m *mc.Model) {
 	s.dists = []mc.Dist{{}, mc.Poisson(2), mc.Normal(0, 1)}
 	s.exprs = []any{mc.Expr{}, 0, 1, -1, 0.5, infinity, m.IntData("count"), m.Data("x", n), m.IntData("y", n), m.Index("g", k, n), m.Data("a", k, k.Twin()),
 		m.Param("mu", mc.Normal(0, 1)), m.Param("w", mc.Dirichlet(1), k), m.Param("s", mc.HalfNormal(1), k, k.Twin())}
-	families := []any{mc.FlatOn, mc.ZeroSumNormal, mc.WishartCholesky}
+	families := []any{mc.FlatOn, mc.ZeroSumNormal, mc.WishartCholesky, mc.AR1, mc.RandomWalk, mc.OrderedProbit, mc.DirichletMultinomial}
 	for _, name := range slices.Sorted(maps.Keys(constructors)) {
 		families = append(families, constructors[name])
 	}

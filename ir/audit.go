@@ -130,7 +130,7 @@ func (a *audit) params() {
 		a.fits(p.Name, p.Free.Axes, Continuous, p.Unconstrain)
 		a.fits(p.Name, nil, Continuous, p.Outside, p.FreeLogProb)
 		if f := p.Family; f != nil {
-			a.fits(p.Name, p.Free.Axes, Continuous, f.Location, f.Scale, f.Standard)
+			a.fits(p.Name, p.Free.Axes, Continuous, f.Location, f.Scale, f.Standard, f.Pull)
 		}
 	}
 	for _, d := range a.model.Deterministics {

@@ -82,6 +82,9 @@ type LocationScale struct {
 	// Standard is the pointwise log density of (Free − Location)/Scale, written
 	// with Free in its place. It is nil when elements are not independent.
 	Standard *Node
+	// Pull, unless it is nil, is what the earlier elements add to each one's Location. It is made
+	// from one scan, which reads Free in place of each element's deviation from Location + Pull.
+	Pull *Node
 }
 
 // A Deterministic is an expression that is recorded with each draw.
@@ -152,7 +155,7 @@ func (m *Model) nodeFields() (required, optional []**Node) {
 		required = append(required, &p.Constrain, &p.Unconstrain, &p.Outside, &p.FreeLogProb)
 		optional = append(optional, &p.Exists, &p.Lower, &p.Upper)
 		if f := p.Family; f != nil {
-			required, optional = append(required, &f.Location, &f.Scale), append(optional, &f.Standard)
+			required, optional = append(required, &f.Location, &f.Scale), append(optional, &f.Standard, &f.Pull)
 		}
 	}
 	for _, move := range m.Moves {

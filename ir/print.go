@@ -144,6 +144,11 @@ func (f *formula) atom(n *Node) string {
 		return n.Axes[0].Name
 	case Gather:
 		return f.operand(n.Args[0], atom) + "[" + f.operand(n.Args[1], 0) + "]"
+	case Carry:
+		if n.Slot == ClockSlot {
+			return "time"
+		}
+		return "state"
 	case Select:
 		return f.operand(n.Args[0], atom)
 	case Scan, ReverseScan, ODE:

@@ -1,15 +1,21 @@
 package plan
 
-import "github.com/mcgen-dev/mcgen/ir"
+import (
+	"slices"
+
+	"github.com/mcgen-dev/mcgen/ir"
+)
 
 // A site is a tunable parameter in the coordinates of one target.Centring, in
 // which its unconstrained form u is sampled as q:
 //
 //	u = μ + (q − A·μ)·exp(B·(log σ − LogScale))
+//
+// In a correlated prior, μ and σ are those of an element given the ones before it.
 type site struct {
 	param           *ir.Param
 	location, scale *ir.Node
-	anchor          *ir.Node // A·μ
+	weight          *ir.Node // A
 	logStretch      *ir.Node // B·(log σ − LogScale), which is also the log Jacobian
 }
 
@@ -19,23 +25,54 @@ func (b builder) site(p *ir.Param, centring string, r *ir.Rewriter) site {
 		return b.extra(p.Name+"_"+centring+"_"+field, freeSlot(centring+"."+field, p))
 	}
 	s := site{param: p, location: r.Rewrite(p.Family.Location), scale: r.Rewrite(p.Family.Scale)}
-	s.anchor = weight("A").Mul(s.location)
+	s.weight = weight("A")
 	s.logStretch = weight("B").Mul(s.logScale().Sub(weight("LogScale"))).Named(p.Name + "_log_stretch")
 	return s
+}
+
+// at completes the location with what the elements before each one add to it at the point q.
+func (s site) at(q *ir.Node, r *ir.Rewriter) site {
+	if s.param.Family.Pull == nil {
+		return s
+	}
+	pull := r.Rewrite(s.param.Family.Pull)
+	inScan := ir.NewRewriter(nil)
+	for _, n := range ir.Walk([]*ir.Node{pull}, untilScan) {
+		if n.Op == ir.Select && n.Args[0].Op == ir.Scan && slices.Contains(ir.Reach(n), q) {
+			inScan.Set(n, n.Args[0].Recurrence().Carries[n.Slot])
+		}
+	}
+	// Only one product has to wait for the step before.
+	deviation := s.deviation(q).Sub(s.weight.Mul(s.stretch()).Mul(inScan.Rewrite(pull)))
+	s.location = s.location.Add(ir.Substitution([]*ir.Node{q}, []*ir.Node{deviation}).Rewrite(pull))
+	return s
+}
+
+func untilScan(n *ir.Node) []*ir.Node {
+	if n.Op == ir.Scan {
+		return nil
+	}
+	return n.Args
+}
+
+func (s site) anchor() *ir.Node { return s.weight.Mul(s.location) }
+
+func (s site) stretch() *ir.Node {
+	return ir.Apply(ir.Exp, s.logStretch).Named(s.param.Name + "_stretch")
 }
 
 func (s site) logScale() *ir.Node { return ir.Apply(ir.Log, s.scale) }
 
 // deviation is u − μ, found without that subtraction, which would lose a small scale's digits.
 func (s site) deviation(q *ir.Node) *ir.Node {
-	return q.Sub(s.anchor).Mul(ir.Apply(ir.Exp, s.logStretch).Named(s.param.Name + "_stretch")).Named(s.param.Name + "_deviation")
+	return q.Sub(s.anchor()).Mul(s.stretch()).Named(s.param.Name + "_deviation")
 }
 
 func (s site) centred(q *ir.Node) *ir.Node { return s.location.Add(s.deviation(q)) }
 
 // coordinate is the q that has the given deviation.
 func (s site) coordinate(deviation *ir.Node) *ir.Node {
-	return s.anchor.Add(deviation.Mul(ir.Apply(ir.Exp, s.logStretch.Neg())))
+	return s.anchor().Add(deviation.Mul(ir.Apply(ir.Exp, s.logStretch.Neg())))
 }
 
 // prior is the log density of q.
@@ -74,7 +111,8 @@ type change struct {
 func (b builder) changes(from, to string) map[*ir.Param]change {
 	changes := map[*ir.Param]change{}
 	b.fromFree(func(p *ir.Param, q *ir.Node, r *ir.Rewriter) *ir.Node {
-		before, after := b.site(p, from, r), b.site(p, to, r)
+		before, after := b.site(p, from, r).at(q, r), b.site(p, to, r)
+		after.location = before.location
 		changes[p] = change{before, after.coordinate(before.deviation(q)), before.logStretch.Sub(after.logStretch).Sum(p.Free.Axes...)}
 		return before.centred(q)
 	})

@@ -26,6 +26,9 @@ func binomial(n, p Expr) law {
 	if p.node != nil && p.node.Op == ir.Logistic {
 		return binomialLogit(n, p.model.expr(p.node.Args[0], p))
 	}
+	if p.node != nil && p.node.Op == ir.Exp && p.node.Args[0].Op == ir.LogPhi {
+		return binomialProbit(n, p.model.expr(p.node.Args[0].Args[0], p))
+	}
 	l := successes(n, p, Sub(1, p), probability("p", p))
 	l.logProb = func(k Expr) Expr { return weigh(k, Log(p)).Add(weigh(n.Sub(k), Log1p(p.Neg())), logChoose(n, k)) }
 	return l
@@ -40,6 +43,18 @@ func binomialLogit(n, eta Expr) law {
 		}
 		logit := Where(Gt(Mul(2, k), n), -1, 1).Mul(eta)
 		return weigh(Min(k, n.Sub(k)), logit).Sub(weigh(n, Softplus(logit))).Add(logChoose(n, k))
+	}
+	return l
+}
+
+// binomialProbit scores each outcome by its own tail, since 1 − Φ(eta) is 0 from eta = 9 on.
+func binomialProbit(n, eta Expr) law {
+	l := successes(n, Phi(eta), Phi(eta.Neg()), extended("eta", eta))
+	l.logProb = func(k Expr) Expr {
+		if n.is(1) {
+			return logPhi(Mul(2, k).Sub(1).Mul(eta))
+		}
+		return weigh(k, logPhi(eta)).Add(weigh(n.Sub(k), logPhi(eta.Neg())), logChoose(n, k))
 	}
 	return l
 }

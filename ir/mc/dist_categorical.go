@@ -50,23 +50,72 @@ func OrderedLogistic(eta, cuts any) Dist {
 	})
 }
 
+// OrderedProbit is a grade from 0 to the number of cuts, with P(X ≤ k) = Φ(cuts[k] − eta).
+func OrderedProbit(eta, cuts any) Dist {
+	return newDist("OrderedProbit", []any{eta, cuts}, func(at site, x []Expr) law {
+		d := at.eventDim("OrderedProbit", true, x[1])
+		eta, cuts := x[0], Broadcast(x[1], d)
+		upper := func(k Expr) Expr { return cuts.PickOr(d, k, inf).Sub(eta) }
+		lower := func(k Expr) Expr { return cuts.PickOr(d, k.Sub(1), -inf).Sub(eta) }
+		return law{
+			args: []argument{finite("eta", eta), within("cuts", cuts, increasing{reals, d}, d)}, support: countsTo(d.Size()),
+			// Φ(b) − Φ(a) = Φ(−a) − Φ(−b), and the pair that lies lower keeps its digits.
+			logProb: func(k Expr) Expr {
+				a, b := lower(k), upper(k)
+				return logDiffExp(logPhi(Min(b, a.Neg())), logPhi(Min(a, b.Neg())))
+			},
+			logCDF:  func(k Expr) Expr { return logPhi(upper(k)) },
+			logCCDF: func(k Expr) Expr { return logPhi(lower(k.Add(1)).Neg()) },
+			draw:    func(r source) Expr { return total(Lt(cuts, eta.Add(r.normal())), d) },
+		}
+	})
+}
+
 // Multinomial shares n trials among the positions of a dim, with probabilities p.
 func Multinomial(n, p any) Dist {
 	return newDist("Multinomial", []any{n, p}, func(at site, x []Expr) law {
-		d := at.eventDim("Multinomial", false, x[1])
+		d := at.countsDim("Multinomial", x[0], x[1])
 		n, p := x[0], Broadcast(x[1], d)
 		n.needNoDim("the n of Multinomial", d)
 		return law{
 			args: []argument{trials("n", n), within("p", p, simplex{d}, d)}, support: partition{counts, d, n}, event: []Dim{d},
 			logProb: func(k Expr) Expr { return total(weigh(k, Log(p)).Sub(logFactorial(k)), d).Add(logFactorial(n)) },
-			// Each position takes a binomial share of the trials that are left.
-			draw: func(r source) Expr {
-				share := Min(apply(ir.WeighDiv, p, remainingSum(p, d)), 1)
-				left := scan(ir.Scan, d, []any{n.spread(r.model, r.without(d).dims...)}, func(left []Expr) []Expr {
-					return []Expr{left[0].Sub(r.binomial(left[0], share))}
-				})[0]
-				return left.Sub(left.PickOr(d, d.Pos().Add(1), 0))
+			draw:    func(r source) Expr { return r.multinomial(n, p, d) },
+		}
+	})
+}
+
+// countsDim is the event dim of counts that add up to n. It cannot be one that n varies over.
+func (at site) countsDim(name string, n, shares Expr) Dim {
+	if rest := shares.ownDims().Without(n.dims...); len(rest) > 0 {
+		shares.dims = rest
+	}
+	if rest := at.dims.Without(n.dims...); len(rest) > 0 {
+		at.dims = rest
+	}
+	return at.eventDim(name, false, shares)
+}
+
+// multinomial gives each position a binomial share of the trials that are left.
+func (r source) multinomial(n, p Expr, d Dim) Expr {
+	share := Min(apply(ir.WeighDiv, p, remainingSum(p, d)), 1)
+	left := scan(ir.Scan, d, []any{n.spread(r.model, r.without(d).dims...)}, func(left []Expr) []Expr {
+		return []Expr{left[0].Sub(r.binomial(left[0], share))}
+	})[0]
+	return left.Sub(left.PickOr(d, d.Pos().Add(1), 0))
+}
+
+// DirichletMultinomial is Multinomial(n, p) for p ~ Dirichlet(alpha).
+func DirichletMultinomial(n, alpha any) Dist {
+	return newDist("DirichletMultinomial", []any{n, alpha}, func(at site, x []Expr) law {
+		n, alpha, d := x[0], x[1], at.countsDim("DirichletMultinomial", x[0], x[1])
+		n.needNoDim("the n of DirichletMultinomial", d)
+		return law{
+			args: []argument{trials("n", n), positive("alpha", alpha)}, support: partition{counts, d, n}, event: []Dim{d},
+			logProb: func(k Expr) Expr {
+				return total(logRising(alpha, k).Sub(logFactorial(k)), d).Add(logFactorial(n)).Sub(logRising(total(alpha, d), n))
 			},
+			draw: func(r source) Expr { return r.multinomial(n, Softmax(r.logGamma(alpha), d), d) },
 		}
 	})
 }

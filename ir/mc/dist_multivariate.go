@@ -38,6 +38,12 @@ func mvNormal(mu, l Expr, d Dim, matrix argument) law {
 		location: mu, scale: Sqrt(total(Square(l), d.Twin())), standard: standardNormal().logProb,
 		colour: func(z Expr) Expr { return mu.Add(timesVector(l, z, d)) },
 		whiten: func(x Expr) Expr { return solveLower(l, x.Sub(mu), d) },
+		inTurn: &serial{scale: l.rename(d.Twin(), d), pull: func(deviation Expr) Expr {
+			// Each element in turn adds its column of l to what is in store for all the later ones.
+			later := d.spare(l, deviation)
+			share := l.Div(l.rename(d.Twin(), d).rename(d, d.Twin())).rename(d, later).rename(d.Twin(), d)
+			return runningSum(share.Mul(deviation), d).rename(later, d)
+		}},
 	}
 	return law{
 		args: []argument{finite("mu", mu), matrix}, support: reals, event: []Dim{d}, family: f,
@@ -149,8 +155,7 @@ func wishartFactor(name string, nu, s Expr, d Dim) law {
 		draw: func(r source) Expr {
 			chi := Sqrt(r.without(d.Twin()).chiSquaredRatio(freedom).Mul(freedom))
 			a := Where(Identity(d), chi, Where(Lt(d.Twin().Pos(), d.Pos()), r.normal(), 0))
-			inner := d.spare(a, scale)
-			return total(scale.rename(d.Twin(), inner).Mul(a.rename(d, inner)), inner)
+			return MatMul(scale, a, d)
 		},
 	}
 }

@@ -117,6 +117,9 @@ func Tanh(x any) Expr { return apply(ir.Tanh, x) }
 // Erf is the error function.
 func Erf(x any) Expr { return apply(ir.Erf, x) }
 
+// Phi is Φ(x), the standard normal distribution function: the inverse of the probit link.
+func Phi(x any) Expr { return Exp(apply(ir.LogPhi, x)) }
+
 // Floor is the greatest integer that is at most x.
 func Floor(x any) Expr { return apply(ir.Floor, x) }
 

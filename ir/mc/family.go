@@ -17,7 +17,14 @@ type family struct {
 	standard        func(z Expr) Expr // the log density of each element of z
 	colour          func(z Expr) (u Expr)
 	whiten          func(u Expr) (z Expr)
-	independent     bool // u is location + scale·z, element by element
+	independent     bool    // u is location + scale·z, element by element
+	inTurn          *serial // the same, if each element is so given those before it
+}
+
+// A serial describes each element of u as location + pull + scale·z.
+type serial struct {
+	scale Expr
+	pull  func(deviation Expr) Expr // a scan over the earlier elements' scale·z
 }
 
 func shiftedAndScaled(location, scale Expr, standard func(z Expr) Expr) *family {

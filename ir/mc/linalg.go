@@ -26,6 +26,31 @@ func Transpose(a any, d Dim) Expr {
 	})
 }
 
+// MatMul is the product a·b of a matrix with rows d and columns d.Twin(), and
+// either another such matrix or a vector over d.
+func MatMul(a, b any, d Dim) Expr {
+	return with(a, b).over(d).do(func(_ *Model, x []Expr) Expr {
+		x[0].needOwnDims("MatMul", d.dim, d.Twin().dim)
+		x[1].needOwnDims("MatMul", d.dim)
+		if !x[1].dims.Has(d.Twin().dim) {
+			return timesVector(x[0], x[1], d)
+		}
+		inner := d.spare(x...)
+		return total(x[0].rename(d.Twin(), inner).Mul(x[1].rename(d, inner)), inner)
+	})
+}
+
+// Outer is the matrix a·bᵀ, with rows d and columns d.Twin(), of two vectors over d.
+func Outer(a, b any, d Dim) Expr {
+	return with(a, b).over(d).do(func(_ *Model, x []Expr) Expr {
+		for _, vector := range x {
+			vector.needOwnDims("Outer", d.dim)
+			vector.needNoDim("an operand of Outer", d.Twin())
+		}
+		return x[0].Mul(x[1].rename(d, d.Twin()))
+	})
+}
+
 // spare is a twin of d, beyond its first, that none of the operands has.
 func (d Dim) spare(operands ...Expr) Dim {
 	spare := d.Twin().Twin()

@@ -190,6 +190,15 @@ var mistakes = []mistaken{
 		m.Observe("z", mc.Mixture(k, mc.Softmax(mean, k), mc.SkewNormal(mean, sigma, 1).Truncated(0, 1)), m.Data("y", n))
 		m.Potential("p", mc.LogDet(mc.ExpQuad(mc.Distance(mean, n), 1, 1), n).Add(mc.PerGroup(mean, mean), mc.CumSum(mean, n)))
 	}},
+	{"series and products", func(m *mc.Model) {
+		t, k := m.Dim("T"), m.Dim("K")
+		m.Param("a", mc.AR1(0, 1, 1), t)
+		m.Param("b", mc.AR1(0, m.Data("phi", t), 1), t)
+		m.Param("c", mc.RandomWalk(0, 1, 1), k, t)
+		mc.MatMul(m.Data("v", k), m.Data("v", k), k)
+		mc.Outer(mc.Identity(k), m.Data("v", k), k)
+		mc.ODE(mc.Broadcast(1, k, m.Dim("J")), 0, m.Data("times", t), func(_, z mc.Expr) mc.Expr { return z.At(0) })
+	}},
 	{"a panic", func(m *mc.Model) {
 		m.Param("mu", mc.Normal(0, 0))
 		var scales []float64

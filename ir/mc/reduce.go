@@ -28,6 +28,11 @@ func MaxOver(x any, dims ...Dim) Expr {
 	return reduction("MaxOver", x, dims, func(x Expr, over ir.Dims) Expr { return x.reduce(ir.MaxOver, over...) })
 }
 
+// MinOver is the least value of x over dims, or over all its dims if none is named.
+func MinOver(x any, dims ...Dim) Expr {
+	return reduction("MinOver", x, dims, func(x Expr, over ir.Dims) Expr { return x.Neg().reduce(ir.MaxOver, over...).Neg() })
+}
+
 // LogSumExp is log Σ eˣ over dims, or over all x's dims if none is named, without overflow.
 func LogSumExp(x any, dims ...Dim) Expr {
 	return reduction("LogSumExp", x, dims, func(x Expr, over ir.Dims) Expr {

@@ -6,15 +6,29 @@ import "github.com/mcgen-dev/mcgen/ir"
 // Inside step, whatever varies over t is read at the current position. The
 // state has init's dims, and reducing it never includes t.
 func Scan(t Dim, init any, step func(state Expr) Expr) Expr {
+	return ScanMany(t, []any{init}, ofOneState(step))[0]
+}
+
+// ScanBack is Scan from the last position to the first: out[last] = init and out[t−1] = step(out[t]).
+func ScanBack(t Dim, init any, step func(state Expr) Expr) Expr {
+	return ScanManyBack(t, []any{init}, ofOneState(step))[0]
+}
+
+func ofOneState(step func(Expr) Expr) func([]Expr) []Expr {
 	if step == nil {
-		return ScanMany(t, []any{init}, nil)[0]
+		return nil
 	}
-	return ScanMany(t, []any{init}, func(states []Expr) []Expr { return []Expr{step(states[0])} })[0]
+	return func(states []Expr) []Expr { return []Expr{step(states[0])} }
 }
 
 // ScanMany is Scan with several states, which step advances together.
 func ScanMany(t Dim, inits []any, step func(states []Expr) []Expr) []Expr {
 	return scan(ir.Scan, t, inits, step)[:len(inits):len(inits)]
+}
+
+// ScanManyBack is ScanBack with several states.
+func ScanManyBack(t Dim, inits []any, step func(states []Expr) []Expr) []Expr {
+	return scan(ir.ReverseScan, t, inits, step)[:len(inits):len(inits)]
 }
 
 // scan returns each state along t, and then each after the last step.

@@ -1,6 +1,10 @@
 package mc
 
-import "github.com/mcgen-dev/mcgen/ir"
+import (
+	"slices"
+
+	"github.com/mcgen-dev/mcgen/ir"
+)
 
 // A parity says what transposing a matrix does to it: multiplies it by 1, by −1, or, if 0, who knows what.
 type parity int
@@ -10,6 +14,7 @@ type parity int
 func symmetric(x Expr, d Dim) bool {
 	root, rows, columns := x.in(d.model), d.dim, d.Twin().dim
 	parities := map[*ir.Node]parity{}
+	diagonal := map[*ir.Node]bool{Identity(d).in(d.model): true}
 	mirrors := func(a, b *ir.Node) bool {
 		return a.Dims.Has(rows) && !a.Dims.Has(columns) && d.model.expr(a).rename(d, d.Twin()).in(d.model) == b
 	}
@@ -21,6 +26,8 @@ func symmetric(x Expr, d Dim) bool {
 		case n.Op == ir.Sum && !ir.Dims(n.Axes).Has(rows) && !ir.Dims(n.Axes).Has(columns):
 			parities[n] = parities[n.Args[0]]
 		case rule == nil:
+		case n.Op == ir.Mul && slices.ContainsFunc(n.Args, func(a *ir.Node) bool { return diagonal[a] }):
+			parities[n], diagonal[n] = 1, true
 		case len(n.Args) == 2 && (mirrors(n.Args[0], n.Args[1]) || mirrors(n.Args[1], n.Args[0])):
 			if n.Op == ir.Sub {
 				parities[n] = -1

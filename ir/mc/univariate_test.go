@@ -64,6 +64,7 @@ var univariates = []univariate{
 	countingOver(func(k mc.Dim) mc.Dist { return mc.Categorical(weights(k)) }),
 	countingOver(func(k mc.Dim) mc.Dist { return mc.CategoricalLogit(mc.Stack(k, 1, -0.5, 0.2)) }),
 	countingOver(func(k mc.Dim) mc.Dist { return mc.OrderedLogistic(0.3, mc.Stack(k, -1, 0, 1.5)) }),
+	countingOver(func(k mc.Dim) mc.Dist { return mc.OrderedProbit(0.3, mc.Stack(k, -1, 0, 1.5)) }), counting(mc.Binomial(12, mc.Phi(0.4))),
 
 	smooth(mc.Normal(0, 1).Truncated(-0.5, 2), -0.5, 2), smooth(mc.Normal(0, 1).Truncated(40, inf), 40, inf),
 	smooth(mc.Flat().Truncated(1, 3), 1, 3), counting(mc.Poisson(1.5).Truncated(2, 5)),
@@ -197,10 +198,15 @@ func (u univariate) checkTails(t *testing.T, cells []cell) {
 }
 
 func TestMultinomialDraws(t *testing.T) {
+	testSharedTrials(t, mc.Multinomial)
+	testSharedTrials(t, func(n, p any) mc.Dist { return mc.DirichletMultinomial(n, mc.Mul(2, p)) })
+}
+
+func testSharedTrials(t *testing.T, dist func(n, p any) mc.Dist) {
 	const n, trials = 1500, 3
 	term := build(t, func(m *mc.Model) {
 		k := m.DimOf("K", 3)
-		m.Observe("x", mc.Multinomial(trials, weights(k)), m.IntData("x", m.DimOf("N", n), k))
+		m.Observe("x", dist(trials, weights(k)), m.IntData("x", m.DimOf("N", n), k))
 	}).Terms[0]
 	code := func(counts []float64) float64 { return 100*counts[0] + 10*counts[1] + counts[2] }
 	var cells []cell

@@ -1255,3 +1255,66 @@ func (d OrderedLogistic) Rand(r *rand.Rand) (result float64) {
 func (OrderedLogistic) Discrete() bool {
 	return true
 }
+
+// OrderedProbit is mc.OrderedProbit.
+type OrderedProbit struct {
+	Eta  float64
+	Cuts []float64
+}
+
+// LogProb is the log density or mass at value, and -Inf outside the support or for arguments
+// outside their domain.
+func (d OrderedProbit) LogProb(value float64) (result float64) {
+	test := vec.Make(int(float64(len(d.Cuts)) + 1))
+	for k := range int(float64(len(d.Cuts)) + 1) {
+		test[k] = special.Bool(float64(k) < float64(len(d.Cuts)))
+	}
+	cutsByKPosition := vec.Make(int(float64(len(d.Cuts)) + 1))
+	cuts := d.Cuts[:len(d.Cuts)]
+	vec.Fill(cutsByKPosition, 0)
+	for k2 := range len(d.Cuts) {
+		cutsByKPosition[k2] += cuts[k2]
+	}
+	chosen := vec.Make(int(float64(len(d.Cuts)) + 1))
+	for k := range int(float64(len(d.Cuts)) + 1) {
+		chosen[k] = special.Where(test[k], cutsByKPosition[k], math.Inf(-1))
+	}
+	sum := 0.0
+	for k2 := range len(d.Cuts) {
+		difference := float64(k2) - 1
+		sum += special.Bool(!(chosen[int(special.Where(special.Bool(0 <= difference && difference < float64(len(d.Cuts))), difference, float64(len(d.Cuts))))] < cuts[k2]))
+	}
+	x := value
+	floorX := math.Floor(x)
+	chosen2 := special.Where(special.Bool(0 <= floorX && floorX < float64(len(d.Cuts))), floorX, float64(len(d.Cuts)))
+	test2 := special.Bool(chosen2 < float64(len(d.Cuts)))
+	eta := d.Eta
+	difference2 := special.Where(test[int(chosen2)], test2*cuts[int(special.Weigh(test2, chosen2))], math.Inf(1)) - eta
+	difference3 := floorX - 1
+	chosen3 := special.Where(special.Bool(0 <= difference3 && difference3 < float64(len(d.Cuts))), difference3, float64(len(d.Cuts)))
+	test3 := special.Bool(chosen3 < float64(len(d.Cuts)))
+	difference4 := special.Where(test[int(chosen3)], test3*cuts[int(special.Weigh(test3, chosen3))], math.Inf(-1)) - eta
+	logPhi := special.LogPhi(special.Min(difference2, -difference4))
+	logPhi2 := special.LogPhi(special.Min(difference4, -difference2))
+	result = special.Where(special.Bool(sum == 0), special.Where(special.Bool(0 <= x && x <= float64(len(d.Cuts)) && x == floorX), logPhi+special.Log1mExp(logPhi2-logPhi), math.Inf(-1)), math.Inf(-1))
+	return special.RejectNaN(result)
+}
+
+// Rand draws a value.
+func (d OrderedProbit) Rand(r *rand.Rand) (result float64) {
+	normal := random.Normal(r)
+	eta := d.Eta
+	total := eta + normal
+	cuts := d.Cuts[:len(d.Cuts)]
+	sum := 0.0
+	for k := range len(d.Cuts) {
+		sum += special.Bool(cuts[k] < total)
+	}
+	result = sum
+	return result
+}
+
+// Discrete reports whether the values are whole numbers.
+func (OrderedProbit) Discrete() bool {
+	return true
+}

@@ -33,6 +33,7 @@ var families = []struct {
 	{of(mc.BetaBinomial), "N# A B"}, {of(mc.Poisson), "Lambda"}, {of(mc.PoissonLog), "Eta"}, {of(mc.NegBinomial), "Mu Phi"},
 	{of(mc.NegBinomialLog), "Eta Phi"}, {of(mc.Geometric), "P"}, {of(mc.DiscreteUniform), "Lower# Upper#"},
 	{of(mc.Categorical), "P[]"}, {of(mc.CategoricalLogit), "Eta[]"}, {of(mc.OrderedLogistic), "Eta Cuts[]"},
+	{of(mc.OrderedProbit), "Eta Cuts[]"},
 }
 
 var of = reflect.ValueOf

@@ -45,6 +45,7 @@ var studies = []study{
 	{name: "speed", about: "effective draws per CPU-second of the whole process", run: (*bench).speed, models: options.chosen, readsCorpus: true},
 	{name: "jax", about: "time per gradient beside NumPyro", run: (*bench).jax, models: options.jaxModels, readsCorpus: true},
 	{name: "unseen", about: "time per gradient on five models outside the corpus", run: (*bench).unseen, models: options.unseenModels},
+	{name: "ported", about: "ten models ported from textbooks, held against Stan twins", run: (*bench).ported, models: options.portedModels},
 	{name: "scale", about: "large data, threads, and central differences", run: (*bench).scale, models: options.scaleModels},
 	{name: "edit", about: "from an edited model to its draws", run: (*bench).edit, models: options.noModels},
 	{name: "kernels", about: "vector kernels beside the processor's limit", run: (*bench).kernels, models: options.noModels},

@@ -49,16 +49,22 @@ func (s peer) compile(ctx context.Context, p corpus.Posterior) (float64, error) 
 
 // sample runs CmdStan's sampler. Counting the gradients of warm-up spoils the timing.
 func (s peer) sample(ctx context.Context, p corpus.Posterior, seed uint64, countWarmup bool) (run stanRun, err error) {
-	flags := []string{"--out", filepath.Join(s.scratch, "stan-draws"), "--seed", fmt.Sprint(seed)}
+	flags := []string{"--out", s.drawsDir(), "--seed", fmt.Sprint(seed)}
 	if countWarmup {
 		flags = append(flags, "--count-warmup")
 	}
 	return ask[stanRun](ctx, s, "sample", p, flags...)
 }
 
+// drawsDir holds the draws of the latest sample.
+func (s peer) drawsDir() string { return filepath.Join(s.scratch, "stan-draws") }
+
+// stagedDir holds a posterior's files once the peer has been asked about it.
+func (s peer) stagedDir(p corpus.Posterior) string { return filepath.Join(s.scratch, "staged", p.Name) }
+
 // ask runs a command of the peer's script on a posterior, and decodes the report.
 func ask[Report any](ctx context.Context, s peer, command string, p corpus.Posterior, flags ...string) (report Report, err error) {
-	dir := filepath.Join(s.scratch, "staged", p.Name)
+	dir := s.stagedDir(p)
 	if err := stage(dir, p); err != nil {
 		return report, err
 	}

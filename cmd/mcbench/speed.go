@@ -60,15 +60,24 @@ func (b *bench) speed(ctx context.Context) error {
 	return nil
 }
 
-// drawRate runs a sampler binary, and returns the effective draws in its files per CPU-second.
-func (b *bench) drawRate(ctx context.Context, sampler string, p corpus.Posterior, seed uint64) (float64, error) {
-	out := filepath.Join(b.scratch, "mcgen-draws")
+// runSampler runs a sampler binary on one core, and returns the folder of its draws and its CPU time.
+func (b *bench) runSampler(ctx context.Context, sampler, data string, seed uint64) (out string, seconds float64, err error) {
+	out = filepath.Join(b.scratch, "mcgen-draws")
 	if err := os.RemoveAll(out); err != nil {
-		return 0, err
+		return "", 0, err
 	}
-	cmd := exec.CommandContext(ctx, sampler, "--data", p.DataFile(), "--seed", fmt.Sprint(seed), "--out", out, "--quiet")
+	cmd := exec.CommandContext(ctx, sampler, "--data", data, "--seed", fmt.Sprint(seed), "--out", out, "--quiet")
 	cmd.Env = append(os.Environ(), oneCore)
 	if _, err := harness.Output(cmd); err != nil {
+		return "", 0, err
+	}
+	return out, cpuTime(cmd).Seconds(), nil
+}
+
+// drawRate runs a sampler binary, and returns the effective draws in its files per CPU-second.
+func (b *bench) drawRate(ctx context.Context, sampler string, p corpus.Posterior, seed uint64) (float64, error) {
+	out, seconds, err := b.runSampler(ctx, sampler, p.DataFile(), seed)
+	if err != nil {
 		return 0, err
 	}
 	point, err := p.TimingPoint()
@@ -80,7 +89,7 @@ func (b *bench) drawRate(ctx context.Context, sampler string, p corpus.Posterior
 		return 0, err
 	}
 	ess, err := leastESSIn(out, parameters)
-	return ess / cpuTime(cmd).Seconds(), err
+	return ess / seconds, err
 }
 
 // cpuTime is what a finished command used, with the processes that it waited for.
@@ -90,15 +99,21 @@ func cpuTime(cmd *exec.Cmd) time.Duration {
 
 // leastESSIn returns the least effective sample size of the parameters in a folder of Stan CSV files.
 func leastESSIn(dir string, parameters []string) (float64, error) {
+	chains, err := readDraws(dir, parameters)
+	return leastESS(chains), err
+}
+
+// readDraws returns the draws of the parameters in a folder of Stan CSV files.
+func readDraws(dir string, parameters []string) (corpus.Draws, error) {
 	files, err := filepath.Glob(filepath.Join(dir, "chain-*.csv"))
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	chains := map[string][][]float64{}
+	chains := corpus.Draws{}
 	for _, file := range files {
 		columns, err := readColumns(file)
 		if err != nil {
-			return 0, fmt.Errorf("%s: %w", file, err)
+			return nil, fmt.Errorf("%s: %w", file, err)
 		}
 		for name, draws := range columns {
 			if variable, _, _ := strings.Cut(name, "."); slices.Contains(parameters, variable) {
@@ -107,13 +122,17 @@ func leastESSIn(dir string, parameters []string) (float64, error) {
 		}
 	}
 	if len(chains) == 0 {
-		return 0, fmt.Errorf("%s has no draws of %v", dir, parameters)
+		return nil, fmt.Errorf("%s has no draws of %v", dir, parameters)
 	}
+	return chains, nil
+}
+
+func leastESS(chains corpus.Draws) float64 {
 	var summaries []stats.Summary
 	for _, column := range chains {
 		summaries = append(summaries, stats.Summarize(column))
 	}
-	return probe.LeastESS(summaries), nil
+	return probe.LeastESS(summaries)
 }
 
 func readColumns(path string) (columns map[string][]float64, err error) {

@@ -11,6 +11,8 @@ import (
 var recipes = map[string]func(s source, rows, columns int) (data, truth Values){
 	"gaussian": gaussian, "logistic": logistic, "columns": table, "clusters": clusters, "garch": garch, "process": process,
 	"ordinal": ordinal, "counts": counts, "volatility": volatility, "horseshoe": horseshoe, "slopes": slopes, "labels": labels,
+	"raters": raters, "sparse": sparse, "growth": growth, "returns": returns, "trend": trend,
+	"exposure": exposure, "recapture": recapture, "factors": factors, "dosing": dosing, "forests": forests,
 }
 
 func gaussian(s source, rows, columns int) (data, truth Values) {

@@ -82,20 +82,20 @@ type ImputationModel struct {
 	xMissingTest                 []float64 // x given == 0, over N
 	xMissingRows                 *shrink.Rows
 	rows                         float64
-	yRows                        *shrink.Rows
-	rows2                        float64
+	xTest                        []float64 // x given != 0, over N
 	xRows                        *shrink.Rows
+	rows2                        float64
+	yRows                        *shrink.Rows
 	rows3                        float64
 	xMissingRows2                *shrink.Rows
 	rows4                        float64
 	xMissingColumn               []float64 // over N kept
 	xMissingOnes                 []float64 // over N kept
-	xRepeats                     []float64 // over N kept
-	xGivenKept                   []float64 // over N kept
 	xKept                        []float64 // over N kept
+	xOnes                        []float64 // over N kept
 	yKept                        []float64 // over N kept
 	yOnes                        []float64 // over N kept
-	xGivenKept2                  []float64 // over N kept
+	xGivenKept                   []float64 // over N kept
 	xKept2                       []float64 // over N kept
 	yColumn                      []float64 // over N kept
 	xMissingWeights              []float64 // over N kept
@@ -106,18 +106,18 @@ type ImputationModel struct {
 	xMissingConstant             float64   // sum(0.9189385332046727*(x given == 0))
 	xMissingConstant2            float64   // sum(x given == 0)
 	xMissingTest2                []float64 // x given == 0 == 0, over N
+	xConstant                    float64   // sum(0.9189385332046727*(x given != 0))
+	xConstant2                   float64   // sum(x given != 0)
 	dMuProduct                   []float64 // -0.5*(x given == 0), over N
-	dMuChosen                    []float64 // where(x given, 1, 0), over N
-	dTauConstant                 float64   // -sum(x given == 0) + sum(-where(x given, 1, 0))
+	dMuProduct2                  []float64 // -0.5*(x given != 0), over N
+	dTauConstant                 float64   // -sum(x given == 0) + -sum(x given != 0)
 	yProduct                     []float64 // over N kept
-	dMuChosen2                   []float64 // where(x given_kept, x_repeats, 0), over N kept
-	dTauConstant2                float64
+	dTauConstant2                float64   // 1 + -sum(x given == 0) + -sum(x given != 0)
 	dXMissingProduct             []float64 // over N kept
 	xMissingPicked               []float64 // over x_missing present
 	xMissingLog                  []float64 // over x_missing present
 	dMuTest                      []float64 // x given_kept == 0, over N kept
 	xMissingTest3                []float64 // x given == 0 != 0, over N
-	xPointwiseTest               []float64 // x given != 0, over N
 	xPredictedChosen             []float64 // where(x given != 0, x, NaN), over N
 	xMissingTest4                []float64 // x given == 0 != 0 == 0, over N
 	xMissingPresentPosition      []float64 // x_missing present.pos, over x_missing present
@@ -235,7 +235,7 @@ func (m *ImputationModel) Memory() (held, perEvaluator float64) {
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *ImputationModel) GradientCost() float64 {
-	return 89 + 2*float64(m.sizeXMissingPresent) + float64(m.sizeN) + 37*float64(m.sizeNKept) + 3*float64(m.sizeXMissingPresentPadded)
+	return 92 + 2*float64(m.sizeXMissingPresent) + float64(m.sizeN) + 32*float64(m.sizeNKept) + 3*float64(m.sizeXMissingPresentPadded)
 }
 
 // ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
@@ -333,17 +333,6 @@ func (e *imputationEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	// model.go:16: x_missing ~ Normal(mu, tau)
 	invTau := 1 / tau
 	invTauSquared := special.Square(invTau)
-
-	// model.go:15: x ~ Normal(mu, tau)
-	xProduct := -0.5 * invTauSquared
-
-	// model.go:16, continued.
-	logTau := special.Log(tau)
-
-	// model.go:15, continued.
-	xTotal := 0.9189385332046727 + logTau
-
-	// model.go:16, continued.
 	xMissingTest := special.Bool(0 < tau)
 
 	// model.go:22: y ~ Normal(alpha + beta*where(x given, x, x_missing), sigma)
@@ -375,10 +364,10 @@ func (e *imputationEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		xMissingResidualSquared := special.Square(xMissingResidual)
 		xMissingSum += special.Weigh(m.xMissingTest[n], invTauSquared*xMissingResidualSquared)
 		xMissingSum2 += special.Bool(!(m.xMissingTest2[n] != 0 || xMissingTest != 0))
-		// model.go:15, continued.
+		// model.go:15: x ~ Normal(mu, tau)
 		xResidual := m.x[n] - mu
 		xResidualSquared := special.Square(xResidual)
-		xSum += special.Where(m.xGiven[n], xProduct*xResidualSquared-xTotal, 0)
+		xSum += special.Weigh(m.xTest[n], invTauSquared*xResidualSquared)
 		xSum2 += special.Bool(!(m.xMissingTest[n] != 0 || xMissingTest != 0))
 		// model.go:22, continued.
 		xMissing2 := m.xMissingTest[n] * xMissing[n]
@@ -388,10 +377,10 @@ func (e *imputationEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		// Gradient in mu.
 		dMuProduct := special.Weigh(m.dMuProduct[n], invTauSquared) * xMissingResidual
 		dMuSum += dMuProduct
-		dMuSum2 += special.Weigh(m.dMuChosen[n], invTauSquared) * xResidual
+		dMuSum2 += special.Weigh(m.dMuProduct2[n], invTauSquared) * xResidual
 		// Gradient in tau.
 		dTauSum += m.dMuProduct[n] * xMissingResidualSquared
-		dTauSum2 += m.dMuChosen[n] * xResidualSquared
+		dTauSum2 += m.dMuProduct2[n] * xResidualSquared
 		// Gradient in x_missing.
 		dXMissingResidual := 2 * dMuProduct
 		dXMissing := special.Weigh(m.xMissingTest[n], dXMissingProduct*yResidual)
@@ -403,6 +392,7 @@ func (e *imputationEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// model.go:16, continued.
+	logTau := special.Log(tau)
 	e.terms[2] = special.RejectNaN(-0.5*xMissingSum - m.xMissingConstant - special.Weigh(logTau, m.xMissingConstant2))
 	if xMissingSum2 != 0 {
 		e.terms[2] = math.Inf(-1)
@@ -421,7 +411,7 @@ func (e *imputationEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// model.go:15, continued.
-	e.terms[6] = special.RejectNaN(xSum)
+	e.terms[6] = special.RejectNaN(-0.5*xSum - m.xConstant - special.Weigh(logTau, m.xConstant2))
 	if xSum2 != 0 {
 		e.terms[6] = math.Inf(-1)
 	}
@@ -433,10 +423,10 @@ func (e *imputationEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// Gradient in mu.
-	grad[m.at.mu.Row.Start] = -0.01*mu - 2*dMuSum + dMuSum2
+	grad[m.at.mu.Row.Start] = -0.01*mu - 2*dMuSum - 2*dMuSum2
 
 	// Gradient in tau.
-	grad[m.at.tau.Row.Start] = -0.04*tau - 2*special.Weigh(special.Weigh(dTauSum+dTauSum2*-0.5, invTau), invTauSquared) + special.Weigh(m.dTauConstant, invTau)
+	grad[m.at.tau.Row.Start] = -0.04*tau - 2*special.Weigh(special.Weigh(dTauSum+dTauSum2, invTau), invTauSquared) + special.Weigh(m.dTauConstant, invTau)
 
 	// Gradient in alpha.
 	grad[m.at.alpha.Row.Start] = -0.01*alpha + invSigmaSquared*sumYResidual
@@ -501,36 +491,28 @@ func (e *imputationEvaluator) LogProb(q []float64) (logp float64) {
 	e.terms[5] = special.RejectNaN(-0.02*special.Square(sigma) - 1.8352292650788273 + sigmaFree)
 
 	// model.go:15: x ~ Normal(mu, tau)
-	xSum := 0.0
-	for lo := 0; lo < m.sizeNKept3; lo += vec.Block {
-		hi := vec.End(lo, m.sizeNKept3)
+	sumXResidualSquared := 0.0
+	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept2)
 		xResidual := e.block[0][:hi-lo]
-		vec.Linear1(xResidual, -mu, 1, m.xKept[lo:hi])
-		xResidualSquared := e.block[0][:hi-lo]
-		vec.Mul(xResidualSquared, xResidual, xResidual)
-		xDifference := e.block[0][:hi-lo]
-		vec.Linear1(xDifference, -(0.9189385332046727 + tauFree), -0.5*invTauSquared, xResidualSquared)
-		spread := e.block[1][:hi-lo]
-		vec.Fill(spread, 0)
-		xChosen := e.block[1][:hi-lo]
-		vec.Where(xChosen, m.xGivenKept[lo:hi], xDifference, spread)
-		xSum += vec.Dot(m.xRepeats[lo:hi], xChosen)
+		vec.AddScaled(xResidual, m.xKept[lo:hi], -mu, m.xOnes[lo:hi])
+		sumXResidualSquared += vec.Dot(xResidual, xResidual)
 	}
-	e.terms[6] = special.RejectNaN(xSum)
+	e.terms[6] = special.RejectNaN(-0.5*(invTauSquared*sumXResidualSquared) - m.xConstant - m.xConstant2*tauFree)
 
 	// model.go:22: y ~ Normal(alpha + beta*where(x given, x, x_missing), sigma)
 	sumYResidualSquared := 0.0
-	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
-		hi := vec.End(lo, m.sizeNKept2)
-		yPicked := e.block[1][:hi-lo]
+	for lo := 0; lo < m.sizeNKept3; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept3)
+		yPicked := e.block[0][:hi-lo]
 		m.xMissingColumnIndex2.Gather(yPicked, xMissingByGroup, lo)
-		xMissing := e.block[1][:hi-lo]
+		xMissing := e.block[0][:hi-lo]
 		vec.Mul(xMissing, m.yProduct[lo:hi], yPicked)
-		yChosen := e.block[1][:hi-lo]
-		vec.Where(yChosen, m.xGivenKept2[lo:hi], m.xKept2[lo:hi], xMissing)
-		yProduct := e.block[1][:hi-lo]
+		yChosen := e.block[0][:hi-lo]
+		vec.Where(yChosen, m.xGivenKept[lo:hi], m.xKept2[lo:hi], xMissing)
+		yProduct := e.block[0][:hi-lo]
 		vec.Mul(yProduct, m.yOnes[lo:hi], yChosen)
-		yResidual := e.block[1][:hi-lo]
+		yResidual := e.block[0][:hi-lo]
 		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -beta, yProduct)
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
@@ -604,30 +586,20 @@ func (e *imputationEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	logp += -0.02*special.Square(sigma) - 1.8352292650788273 + sigmaFree
 
 	// model.go:15: x ~ Normal(mu, tau)
-	xSum := 0.0
-	dTauSum := 0.0
-	dMuSum2 := 0.0
-	for lo := 0; lo < m.sizeNKept3; lo += vec.Block {
-		hi := vec.End(lo, m.sizeNKept3)
+	sumXOnesTimesXResidual := 0.0
+	sumXResidualSquared := 0.0
+	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept2)
 		xResidual := e.block[0][:hi-lo]
-		vec.Linear1(xResidual, -mu, 1, m.xKept[lo:hi])
-		xResidualSquared := e.block[1][:hi-lo]
-		vec.Mul(xResidualSquared, xResidual, xResidual)
-		xDifference := e.block[2][:hi-lo]
-		vec.Linear1(xDifference, -(0.9189385332046727 + tauFree), -0.5*invTauSquared, xResidualSquared)
-		spread := e.block[3][:hi-lo]
-		vec.Fill(spread, 0)
-		xChosen := e.block[3][:hi-lo]
-		vec.Where(xChosen, m.xGivenKept[lo:hi], xDifference, spread)
-		xSum += vec.Dot(m.xRepeats[lo:hi], xChosen)
-		// Gradient in tau.
-		dot3, dot4 := vec.Dot2(m.dMuChosen2[lo:hi], xResidual, xResidualSquared)
-		dMuSum2 += dot3
-		dTauSum += dot4
+		vec.AddScaled(xResidual, m.xKept[lo:hi], -mu, m.xOnes[lo:hi])
+		// Gradient in mu.
+		dot3, dot4 := vec.Dot2(xResidual, xResidual, m.xOnes[lo:hi])
+		sumXResidualSquared += dot3
+		sumXOnesTimesXResidual += dot4
 	}
 
 	// model.go:15, continued.
-	logp += xSum
+	logp += -0.5*(invTauSquared*sumXResidualSquared) - m.xConstant - m.xConstant2*tauFree
 
 	// model.go:22: y ~ Normal(alpha + beta*where(x given, x, x_missing), sigma)
 	invSigma := 1 / sigma
@@ -637,20 +609,20 @@ func (e *imputationEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	dBetaSum := 0.0
 	sumYOnesTimesYResidual := 0.0
 	sumYResidualSquared := 0.0
-	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
-		hi := vec.End(lo, m.sizeNKept2)
-		yPicked := e.block[1][:hi-lo]
+	for lo := 0; lo < m.sizeNKept3; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept3)
+		yPicked := e.block[0][:hi-lo]
 		m.xMissingColumnIndex2.Gather(yPicked, xMissingByGroup, lo)
-		xMissing := e.block[1][:hi-lo]
+		xMissing := e.block[0][:hi-lo]
 		vec.Mul(xMissing, m.yProduct[lo:hi], yPicked)
-		yChosen := e.block[1][:hi-lo]
-		vec.Where(yChosen, m.xGivenKept2[lo:hi], m.xKept2[lo:hi], xMissing)
-		yProduct := e.block[1][:hi-lo]
+		yChosen := e.block[0][:hi-lo]
+		vec.Where(yChosen, m.xGivenKept[lo:hi], m.xKept2[lo:hi], xMissing)
+		yProduct := e.block[0][:hi-lo]
 		vec.Mul(yProduct, m.yOnes[lo:hi], yChosen)
-		yResidual := e.block[0][:hi-lo]
+		yResidual := e.block[1][:hi-lo]
 		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -beta, yProduct)
 		// Gradient in x_missing.
-		dXMissingProduct2 := e.block[3][:hi-lo]
+		dXMissingProduct2 := e.block[2][:hi-lo]
 		vec.Mul(dXMissingProduct2, m.dXMissingProduct[lo:hi], yResidual)
 		m.xMissingColumnIndex2.ScatterAdd(dXMissingByGroup2, dXMissingProduct2, lo)
 		// Gradient in beta.
@@ -664,10 +636,10 @@ func (e *imputationEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	logp += -0.5*(invSigmaSquared*sumYResidualSquared) - 0.9189385332046727*float64(m.sizeN) - float64(m.sizeN)*sigmaFree
 
 	// Gradient in mu.
-	grad[m.at.mu.Free.Start] = -0.01*mu + invTauSquared*dMuSum + invTauSquared*dMuSum2
+	grad[m.at.mu.Free.Start] = -0.01*mu + invTauSquared*dMuSum + invTauSquared*sumXOnesTimesXResidual
 
 	// Gradient in tau.
-	dTau := -0.04*tau - 2*((-0.5*sumXMissingResidualSquared+dTauSum*-0.5)*invTau*invTauSquared)
+	dTau := -0.04*tau - 2*((-0.5*sumXMissingResidualSquared-0.5*sumXResidualSquared)*invTau*invTauSquared)
 	grad[m.at.tau.Free.Start] = m.dTauConstant2 + dTau*tau
 
 	// Gradient in x_missing.
@@ -736,25 +708,23 @@ func (e *imputationEvaluator) Grad(q, grad []float64) {
 	}
 
 	// Gradient in mu.
-	dTauSum := 0.0
-	dMuSum2 := 0.0
-	for lo := 0; lo < m.sizeNKept3; lo += vec.Block {
-		hi := vec.End(lo, m.sizeNKept3)
+	sumXResidualSquared := 0.0
+	sumXOnesTimesXResidual := 0.0
+	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept2)
 		xResidual := e.block[0][:hi-lo]
-		vec.Linear1(xResidual, -mu, 1, m.xKept[lo:hi])
+		vec.AddScaled(xResidual, m.xKept[lo:hi], -mu, m.xOnes[lo:hi])
 		// Gradient in tau.
-		xResidualSquared := e.block[1][:hi-lo]
-		vec.Mul(xResidualSquared, xResidual, xResidual)
-		dot3, dot4 := vec.Dot2(m.dMuChosen2[lo:hi], xResidual, xResidualSquared)
-		dMuSum2 += dot3
-		dTauSum += dot4
+		dot3, dot4 := vec.Dot2(xResidual, m.xOnes[lo:hi], xResidual)
+		sumXOnesTimesXResidual += dot3
+		sumXResidualSquared += dot4
 	}
 
 	// Gradient in mu.
-	grad[m.at.mu.Free.Start] = -0.01*mu + invTauSquared*dMuSum + invTauSquared*dMuSum2
+	grad[m.at.mu.Free.Start] = -0.01*mu + invTauSquared*dMuSum + invTauSquared*sumXOnesTimesXResidual
 
 	// Gradient in tau.
-	dTau := -0.04*tau - 2*((-0.5*sumXMissingResidualSquared+dTauSum*-0.5)*invTau*invTauSquared)
+	dTau := -0.04*tau - 2*((-0.5*sumXMissingResidualSquared-0.5*sumXResidualSquared)*invTau*invTauSquared)
 	grad[m.at.tau.Free.Start] = m.dTauConstant2 + dTau*tau
 
 	// Gradient in x_missing.
@@ -769,17 +739,17 @@ func (e *imputationEvaluator) Grad(q, grad []float64) {
 	sumYResidualSquared := 0.0
 	dBetaSum := 0.0
 	sumYOnesTimesYResidual := 0.0
-	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
-		hi := vec.End(lo, m.sizeNKept2)
-		dXMissingPicked := e.block[1][:hi-lo]
+	for lo := 0; lo < m.sizeNKept3; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept3)
+		dXMissingPicked := e.block[0][:hi-lo]
 		m.xMissingColumnIndex2.Gather(dXMissingPicked, dMuByGroup, lo)
-		xMissing := e.block[1][:hi-lo]
+		xMissing := e.block[0][:hi-lo]
 		vec.Mul(xMissing, m.yProduct[lo:hi], dXMissingPicked)
-		dXMissingChosen := e.block[1][:hi-lo]
-		vec.Where(dXMissingChosen, m.xGivenKept2[lo:hi], m.xKept2[lo:hi], xMissing)
-		dXMissingProduct2 := e.block[1][:hi-lo]
+		dXMissingChosen := e.block[0][:hi-lo]
+		vec.Where(dXMissingChosen, m.xGivenKept[lo:hi], m.xKept2[lo:hi], xMissing)
+		dXMissingProduct2 := e.block[0][:hi-lo]
 		vec.Mul(dXMissingProduct2, m.yOnes[lo:hi], dXMissingChosen)
-		yResidual := e.block[0][:hi-lo]
+		yResidual := e.block[1][:hi-lo]
 		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -beta, dXMissingProduct2)
 		dXMissingProduct3 := e.block[2][:hi-lo]
 		vec.Mul(dXMissingProduct3, m.dXMissingProduct[lo:hi], yResidual)
@@ -974,30 +944,20 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 	logp += -0.02*special.Square(sigma) - 1.8352292650788273 + sigmaFree
 
 	// model.go:15: x ~ Normal(mu, tau)
-	xSum := 0.0
-	dTauSum := 0.0
-	dMuSum2 := 0.0
-	for lo := 0; lo < m.sizeNKept3; lo += vec.Block {
-		hi := vec.End(lo, m.sizeNKept3)
+	sumXOnesTimesXResidual := 0.0
+	sumXResidualSquared := 0.0
+	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept2)
 		xResidual := e.block[1][:hi-lo]
-		vec.Linear1(xResidual, -mu, 1, m.xKept[lo:hi])
-		xResidualSquared := e.block[0][:hi-lo]
-		vec.Mul(xResidualSquared, xResidual, xResidual)
-		xDifference := e.block[2][:hi-lo]
-		vec.Linear1(xDifference, -(0.9189385332046727 + tauFree), -0.5*invTauSquared, xResidualSquared)
-		spread := e.block[3][:hi-lo]
-		vec.Fill(spread, 0)
-		xChosen := e.block[3][:hi-lo]
-		vec.Where(xChosen, m.xGivenKept[lo:hi], xDifference, spread)
-		xSum += vec.Dot(m.xRepeats[lo:hi], xChosen)
-		// Gradient in tau.
-		dot, dot2 := vec.Dot2(m.dMuChosen2[lo:hi], xResidual, xResidualSquared)
-		dMuSum2 += dot
-		dTauSum += dot2
+		vec.AddScaled(xResidual, m.xKept[lo:hi], -mu, m.xOnes[lo:hi])
+		// Gradient in mu.
+		dot, dot2 := vec.Dot2(xResidual, xResidual, m.xOnes[lo:hi])
+		sumXResidualSquared += dot
+		sumXOnesTimesXResidual += dot2
 	}
 
 	// model.go:15, continued.
-	logp += xSum
+	logp += -0.5*(invTauSquared*sumXResidualSquared) - m.xConstant - m.xConstant2*tauFree
 
 	// model.go:22: y ~ Normal(alpha + beta*where(x given, x, x_missing), sigma)
 	invSigma := 1 / sigma
@@ -1007,30 +967,30 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 	sumYOnesTimesYResidual := 0.0
 	dBetaSum := 0.0
 	sumYResidualSquared := 0.0
-	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
-		hi := vec.End(lo, m.sizeNKept2)
-		yPicked := e.block[0][:hi-lo]
+	for lo := 0; lo < m.sizeNKept3; lo += vec.Block {
+		hi := vec.End(lo, m.sizeNKept3)
+		yPicked := e.block[1][:hi-lo]
 		m.xMissingColumnIndex2.Gather(yPicked, xMissingByGroup, lo)
-		xMissing3 := e.block[0][:hi-lo]
+		xMissing3 := e.block[1][:hi-lo]
 		vec.Weigh(xMissing3, m.yColumn[lo:hi], yPicked)
-		xMissing4 := e.block[0][:hi-lo]
+		xMissing4 := e.block[1][:hi-lo]
 		vec.Weigh(xMissing4, m.yColumn[lo:hi], xMissing3)
-		yChosen := e.block[0][:hi-lo]
-		vec.Where(yChosen, m.xGivenKept2[lo:hi], m.xKept2[lo:hi], xMissing4)
-		yProduct := e.block[0][:hi-lo]
+		yChosen := e.block[1][:hi-lo]
+		vec.Where(yChosen, m.xGivenKept[lo:hi], m.xKept2[lo:hi], xMissing4)
+		yProduct := e.block[1][:hi-lo]
 		vec.Mul(yProduct, m.yOnes[lo:hi], yChosen)
-		yResidual := e.block[1][:hi-lo]
+		yResidual := e.block[0][:hi-lo]
 		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -beta, yProduct)
 		// Gradient in mu.
-		yOnesTimesYResidual := e.block[3][:hi-lo]
+		yOnesTimesYResidual := e.block[2][:hi-lo]
 		vec.Mul(yOnesTimesYResidual, m.yOnes[lo:hi], yResidual)
-		dMuProduct3 := e.block[2][:hi-lo]
+		dMuProduct3 := e.block[3][:hi-lo]
 		vec.Scale(dMuProduct3, invSigmaSquared*beta, yOnesTimesYResidual)
-		dXMissing := e.block[2][:hi-lo]
+		dXMissing := e.block[3][:hi-lo]
 		vec.Weigh(dXMissing, m.dMuTest[lo:hi], dMuProduct3)
-		dXMissing2 := e.block[2][:hi-lo]
+		dXMissing2 := e.block[3][:hi-lo]
 		vec.Weigh(dXMissing2, dXMissing, m.yColumn[lo:hi])
-		dMuProduct4 := e.block[2][:hi-lo]
+		dMuProduct4 := e.block[3][:hi-lo]
 		vec.Weigh(dMuProduct4, dXMissing2, m.yColumn[lo:hi])
 		m.xMissingColumnIndex2.ScatterAdd(dMuByGroup2, dMuProduct4, lo)
 		// Gradient in alpha.
@@ -1051,28 +1011,28 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 		vec.AddScaled(dMuTotal[lo:hi], dMuByGroup2[lo:hi], -invTauSquared, dMuByGroup[lo:hi])
 	}
 	gradXMissing := m.at.xMissing.Free.Of(grad)
+	dMuSum2 := 0.0
 	dMuSum3 := 0.0
-	dMuSum4 := 0.0
 	for lo := 0; lo < m.sizeXMissingPresent; lo += vec.Block {
 		hi := vec.End(lo, m.sizeXMissingPresent)
-		dMuSum3 += vec.Dot(m.xMissingPicked[lo:hi], dMuTotal[lo:hi])
+		dMuSum2 += vec.Dot(m.xMissingPicked[lo:hi], dMuTotal[lo:hi])
 		vec.Weigh(gradXMissing[lo:hi], dMuTotal[lo:hi], xMissingStretch[lo:hi])
-		dMuSum4 += vec.Dot(xMissingProduct[lo:hi], gradXMissing[lo:hi])
+		dMuSum3 += vec.Dot(xMissingProduct[lo:hi], gradXMissing[lo:hi])
 	}
-	grad[m.at.mu.Free.Start] = -0.01*mu + dMuSum3 - dMuSum4 + invTauSquared*dMuSum + invTauSquared*dMuSum2
+	grad[m.at.mu.Free.Start] = -0.01*mu + dMuSum2 - dMuSum3 + invTauSquared*dMuSum + invTauSquared*sumXOnesTimesXResidual
 
 	// Gradient in tau.
-	dTau := -0.04*tau - 2*((-0.5*xMissingSum+dTauSum*-0.5)*invTau*invTauSquared)
-	dTauSum2 := 0.0
+	dTau := -0.04*tau - 2*((-0.5*xMissingSum-0.5*sumXResidualSquared)*invTau*invTauSquared)
+	dTauSum := 0.0
 	for lo := 0; lo < m.sizeXMissingPresent; lo += vec.Block {
 		hi := vec.End(lo, m.sizeXMissingPresent)
-		dTauProduct := e.block[1][:hi-lo]
+		dTauProduct := e.block[0][:hi-lo]
 		vec.Weigh(dTauProduct, dMuTotal[lo:hi], xMissingDeviation[lo:hi])
-		dXMissingLogStretch := e.block[1][:hi-lo]
+		dXMissingLogStretch := e.block[0][:hi-lo]
 		vec.Linear1(dXMissingLogStretch, 1, 1, dTauProduct)
-		dTauSum2 += vec.Dot(dXMissingLogStretch, xMissingCB[lo:hi])
+		dTauSum += vec.Dot(dXMissingLogStretch, xMissingCB[lo:hi])
 	}
-	grad[m.at.tau.Free.Start] = m.dTauConstant2 + dTau*tau + dTauSum2
+	grad[m.at.tau.Free.Start] = m.dTauConstant2 + dTau*tau + dTauSum
 
 	// Gradient in alpha.
 	grad[m.at.alpha.Free.Start] = -0.01*alpha + invSigmaSquared*sumYOnesTimesYResidual
@@ -1312,11 +1272,11 @@ func (e *imputationEvaluator) Pointwise(row, out []float64) {
 		vec.Linear1(xResidual, -mu, 1, m.x[lo:hi])
 		xPointwiseRejectNan := e.block[1][:hi-lo]
 		for i := range hi - lo {
-			xPointwiseRejectNan[i] = special.RejectNaN(special.Where(m.xGiven[lo+i], xPointwiseProduct*special.Square(xResidual[i])-xPointwiseTotal, 0))
+			xPointwiseRejectNan[i] = special.RejectNaN(special.Weigh(m.xTest[lo+i], xPointwiseProduct*special.Square(xResidual[i])-xPointwiseTotal))
 		}
 		spread := e.block[0][:hi-lo]
 		vec.Fill(spread, math.NaN())
-		vec.Where(outXPointwise[lo:hi], m.xPointwiseTest[lo:hi], xPointwiseRejectNan, spread)
+		vec.Where(outXPointwise[lo:hi], m.xTest[lo:hi], xPointwiseRejectNan, spread)
 	}
 
 	// model.go:22: y ~ Normal(alpha + beta*where(x given, x, x_missing), sigma)
@@ -1370,7 +1330,7 @@ func (e *imputationEvaluator) Omitted(out []float64) {
 // Work tells whether the rows are worth sharing among threads.
 func (e *imputationEvaluator) Work() (rows int, rowWork, otherWork float64) {
 	m := e.m
-	return m.sizeNKept4, 0, 89 + 2*float64(m.sizeXMissingPresent) + float64(m.sizeN) + 37*float64(m.sizeNKept) + 3*float64(m.sizeXMissingPresentPadded)
+	return m.sizeNKept4, 0, 92 + 2*float64(m.sizeXMissingPresent) + float64(m.sizeN) + 32*float64(m.sizeNKept) + 3*float64(m.sizeXMissingPresentPadded)
 }
 
 // Restrict leaves all but one thread's rows out of the density.
@@ -1455,21 +1415,25 @@ func (m *ImputationModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
-	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.x, m.xGiven, m.xMissingTest, m.xMissingFloor}, [][]float64{m.y})
-	m.rows2 = float64(m.yRows.Len())
+	m.xTest = vec.Make(m.sizeN)
+	for n := range m.sizeN {
+		m.xTest[n] = special.Bool(m.xGiven[n] != 0)
+	}
+	m.xRows = shrink.Collapse(m.sizeN, m.xTest, [][]float64{}, [][]float64{m.x})
+	m.rows2 = float64(m.xRows.Len())
 	if m.sizeNKept2, err = b.Settle("N kept", m.rows2); err != nil {
 		return err
 	}
-	b.Need("N kept", 9, 0, m.sizeNKept2)
+	b.Need("N kept", 2, 0, m.sizeNKept2)
 	if err := b.Afford(); err != nil {
 		return err
 	}
-	m.xRows = shrink.Merge(m.sizeN, m.x, m.xGiven)
-	m.rows3 = float64(m.xRows.Len())
+	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.x, m.xGiven, m.xMissingTest, m.xMissingFloor}, [][]float64{m.y})
+	m.rows3 = float64(m.yRows.Len())
 	if m.sizeNKept3, err = b.Settle("N kept", m.rows3); err != nil {
 		return err
 	}
-	b.Need("N kept", 4, 0, m.sizeNKept3)
+	b.Need("N kept", 9, 0, m.sizeNKept3)
 	if err := b.Afford(); err != nil {
 		return err
 	}
@@ -1484,12 +1448,11 @@ func (m *ImputationModel) prepare(b *bind.Binder) (err error) {
 	}
 	m.xMissingColumn = m.xMissingRows.Column(0)
 	m.xMissingOnes = m.xMissingRows.Intercept()
-	m.xRepeats = m.xRows.Counts()
-	m.xGivenKept = m.xRows.Take(m.xGiven)
-	m.xKept = m.xRows.Take(m.x)
+	m.xKept = m.xRows.Column(0)
+	m.xOnes = m.xRows.Intercept()
 	m.yKept = m.yRows.Column(0)
 	m.yOnes = m.yRows.Intercept()
-	m.xGivenKept2 = m.yRows.Take(m.xGiven)
+	m.xGivenKept = m.yRows.Take(m.xGiven)
 	m.xKept2 = m.yRows.Take(m.x)
 	m.yColumn = m.yRows.Take(m.xMissingTest)
 	m.xMissingWeights = m.xMissingRows2.Add(m.xMissingTest)
@@ -1504,48 +1467,42 @@ func (m *ImputationModel) prepare(b *bind.Binder) (err error) {
 func (m *ImputationModel) prepare2(b *bind.Binder) (err error) {
 	m.xMissingTest2 = vec.Make(m.sizeN)
 	m.dMuProduct = vec.Make(m.sizeN)
-	m.dMuChosen = vec.Make(m.sizeN)
-	m.yProduct = vec.Make(m.sizeNKept2)
-	m.dMuChosen2 = vec.Make(m.sizeNKept3)
-	m.dXMissingProduct = vec.Make(m.sizeNKept2)
+	m.dMuProduct2 = vec.Make(m.sizeN)
+	m.yProduct = vec.Make(m.sizeNKept3)
+	m.dXMissingProduct = vec.Make(m.sizeNKept3)
 	m.xMissingPicked = vec.Make(m.sizeXMissingPresent)
 	m.xMissingLog = vec.Make(m.sizeXMissingPresent)
-	m.dMuTest = vec.Make(m.sizeNKept2)
+	m.dMuTest = vec.Make(m.sizeNKept3)
 	m.xMissingTest3 = vec.Make(m.sizeN)
-	m.xPointwiseTest = vec.Make(m.sizeN)
 	m.xPredictedChosen = vec.Make(m.sizeN)
 	m.xMissingTest4 = vec.Make(m.sizeN)
 	m.xMissingPresentPosition = vec.Make(m.sizeXMissingPresent)
 	byGroup := vec.Make(m.sizeXMissingPresentPadded)
 	m.xMissingConstant = 0.0
 	m.xMissingConstant2 = 0.0
-	sum := 0.0
+	m.xConstant = 0.0
+	m.xConstant2 = 0.0
 	vec.Fill(byGroup, 0)
 	for n := range m.sizeN {
 		m.xMissingConstant += 0.9189385332046727 * m.xMissingTest[n]
 		m.xMissingConstant2 += m.xMissingTest[n]
 		m.xMissingTest2[n] = special.Bool(m.xMissingTest[n] == 0)
+		m.xConstant += 0.9189385332046727 * m.xTest[n]
+		m.xConstant2 += m.xTest[n]
 		m.dMuProduct[n] = -0.5 * m.xMissingTest[n]
-		m.dMuChosen[n] = special.Where(m.xGiven[n], 1, 0)
-		sum += -m.dMuChosen[n]
+		m.dMuProduct2[n] = -0.5 * m.xTest[n]
 		byGroup[int(m.xMissingFloor[n])] += 1
 		m.xMissingTest3[n] = special.Bool(m.xMissingTest[n] != 0)
-		m.xPointwiseTest[n] = special.Bool(m.xGiven[n] != 0)
-		m.xPredictedChosen[n] = special.Where(m.xPointwiseTest[n], m.x[n], math.NaN())
+		m.xPredictedChosen[n] = special.Where(m.xTest[n], m.x[n], math.NaN())
 		m.xMissingTest4[n] = special.Bool(m.xMissingTest3[n] == 0)
 	}
-	m.dTauConstant = -m.xMissingConstant2 + sum
-	for n2 := range m.sizeNKept2 {
+	m.dTauConstant = -m.xMissingConstant2 - m.xConstant2
+	for n2 := range m.sizeNKept3 {
 		m.yProduct[n2] = m.yColumn[n2] * m.yColumn[n2]
-		m.dMuTest[n2] = special.Bool(m.xGivenKept2[n2] == 0)
+		m.dMuTest[n2] = special.Bool(m.xGivenKept[n2] == 0)
 		m.dXMissingProduct[n2] = m.yProduct[n2] * (m.dMuTest[n2] * m.yOnes[n2])
 	}
-	sum2 := 0.0
-	for n3 := range m.sizeNKept3 {
-		m.dMuChosen2[n3] = special.Where(m.xGivenKept[n3], m.xRepeats[n3], 0)
-		sum2 += -m.dMuChosen2[n3]
-	}
-	m.dTauConstant2 = 1 - m.xMissingConstant2 + sum2
+	m.dTauConstant2 = 1 - m.xMissingConstant2 - m.xConstant2
 	for x := range m.sizeXMissingPresent {
 		m.xMissingPicked[x] = byGroup[x]
 		m.xMissingLog[x] = special.Log(byGroup[x])
@@ -1564,16 +1521,16 @@ func (m *ImputationModel) layOut(b *bind.Binder) (err error) {
 	m.xMissingFloorIndex = bind.Index(m.xMissingFloor, m.sizeXMissingPresentPadded)
 	m.xMissingColumnIndex3 = bind.Index(m.xMissingColumn5, m.sizeXMissingPresentPadded)
 	m.xMissingRows = nil
-	m.yRows = nil
 	m.xRows = nil
+	m.yRows = nil
 	m.xMissingRows2 = nil
 	m.xMissingColumn3 = nil
 	m.xMissingColumn4 = nil
 	m.xMissingColumn5 = nil
 	m.xMissingPresentPosition = nil
 	b.Shrunk("x_missing", true, m.sizeN, m.sizeNKept)
-	b.Shrunk("y", true, m.sizeN, m.sizeNKept2)
-	b.Shrunk("x", false, m.sizeN, m.sizeNKept3)
+	b.Shrunk("x", true, m.sizeN, m.sizeNKept2)
+	b.Shrunk("y", true, m.sizeN, m.sizeNKept3)
 	b.Shrunk("x_missing", false, m.sizeN, m.sizeNKept4)
 	m.at.mu = b.Param("mu", bind.CanDraw, 1)
 	b.Prior("model.go:14", "Normal(0, 10)", "real")

@@ -83,27 +83,26 @@ type ConjugateModel struct {
 	kind                  []float64 // over N
 	noise                 []float64 // over N
 	difference            float64   // K - 1
+	yTest                 []float64 // y given != 0, over N
 	yRows                 *shrink.Rows
 	rows                  float64
-	yRepeats              []float64 // over N kept
-	yGivenKept            []float64 // over N kept
 	yKept                 []float64 // over N kept
+	yOnes                 []float64 // over N kept
 	shareConstant         float64   // lgamma(2*K)
+	yConstant             float64   // sum((y given != 0)*1.324403641312837)
 	sumCount              float64   // sum(count)
 	countConstant         float64   // sum(lgamma(count + 1))
 	kindChosen            []float64 // where(0 <= kind && kind < K, kind, 0), over N
-	dMuProduct            []float64 // where(y given, 1, 0)*-0.2222222222222222, over N
+	dMuProduct            []float64 // -0.2222222222222222*(y given != 0), over N
 	dRateConstant         float64   // 1 + sum(count)
 	dShareTotal           []float64 // 1 + scatter(1, where(0 <= kind && kind < K, kind, 0)), over K
 	shareLog              []float64 // log(K but_last - K but_last.pos), over K but_last
-	dMuProduct2           []float64 // where(y given_kept, y_repeats, 0)*-0.2222222222222222, over N kept
 	dRateConstant2        float64   // 3 + sum(count)
 	dSharePicked          []float64 // (-reverse_scan over K)[K but_last.pos], over K but_last
 	dSharePicked2         []float64 // over K but_last
-	dMuConstant           float64
-	dMuConstant2          float64   // sum(where(y given_kept, y_repeats, 0)*-0.2222222222222222)
+	sumYOnesTimesYKept    float64   // sum(y_ones*y_kept)
+	sumYOnesTimesYOnes    float64   // sum(y_ones*y_ones)
 	shareTotal            []float64 // K but_last.pos + 1, over K but_last
-	yPointwiseTest        []float64 // y given != 0, over N
 	countPointwiseLgamma  []float64 // lgamma(count + 1), over N
 	yPredictedChosen      []float64 // where(y given != 0, y, NaN), over N
 	kButLastPosition      []float64 // K but_last.pos, over K but_last
@@ -217,7 +216,7 @@ func (m *ConjugateModel) Memory() (held, perEvaluator float64) {
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *ConjugateModel) GradientCost() float64 {
-	return 76 + 55*float64(m.sizeKButLast) + 20*float64(m.sizeK) + 9*float64(m.sizeNKept) + 2*float64(m.sizeN)
+	return 79 + 55*float64(m.sizeKButLast) + 20*float64(m.sizeK) + 6*float64(m.sizeNKept) + 2*float64(m.sizeN)
 }
 
 // ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
@@ -342,13 +341,13 @@ func (e *conjugateEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	dMuSum := 0.0
 	for n := range m.sizeN {
 		yResidual := m.y[n] - mu
-		ySum += special.Where(m.yGiven[n], -0.2222222222222222*special.Square(yResidual)-1.324403641312837, 0)
+		ySum += m.yTest[n] * special.Square(yResidual)
 		// Gradient in mu.
 		dMuSum += m.dMuProduct[n] * yResidual
 	}
 
 	// model.go:23, continued.
-	e.terms[4] = special.RejectNaN(ySum)
+	e.terms[4] = special.RejectNaN(-0.2222222222222222*ySum - m.yConstant)
 
 	// model.go:24: count ~ Poisson(rate)
 	e.terms[5] = special.RejectNaN(special.Weigh(logRate, m.sumCount) - m.countConstant - float64(m.sizeN)*rate)
@@ -462,22 +461,14 @@ func (e *conjugateEvaluator) LogProb(q []float64) (logp float64) {
 	e.terms[3] = special.RejectNaN(belowFree - 2*special.Softplus(belowFree))
 
 	// model.go:23: y ~ Normal(mu, 1.5)
-	ySum := 0.0
+	sumYResidualSquared := 0.0
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		yResidual := e.block[1][:hi-lo]
-		vec.Linear1(yResidual, -mu, 1, m.yKept[lo:hi])
-		yResidualSquared := e.block[1][:hi-lo]
-		vec.Mul(yResidualSquared, yResidual, yResidual)
-		yDifference := e.block[1][:hi-lo]
-		vec.Linear1(yDifference, -1.324403641312837, -0.2222222222222222, yResidualSquared)
-		spread3 := e.block[2][:hi-lo]
-		vec.Fill(spread3, 0)
-		yChosen := e.block[2][:hi-lo]
-		vec.Where(yChosen, m.yGivenKept[lo:hi], yDifference, spread3)
-		ySum += vec.Dot(m.yRepeats[lo:hi], yChosen)
+		vec.AddScaled(yResidual, m.yKept[lo:hi], -mu, m.yOnes[lo:hi])
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
-	e.terms[4] = special.RejectNaN(ySum)
+	e.terms[4] = special.RejectNaN(-0.2222222222222222*sumYResidualSquared - m.yConstant)
 
 	// model.go:24: count ~ Poisson(rate)
 	e.terms[5] = special.RejectNaN(m.sumCount*rateFree - m.countConstant - float64(m.sizeN)*rate)
@@ -486,7 +477,7 @@ func (e *conjugateEvaluator) LogProb(q []float64) (logp float64) {
 	kindSum2 := 0.0
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
-		kindPicked := e.block[2][:hi-lo]
+		kindPicked := e.block[1][:hi-lo]
 		m.kindChosenIndex.Gather(kindPicked, shareDifference2, lo)
 		kindSum2 += vec.Sum(kindPicked)
 	}
@@ -585,27 +576,20 @@ func (e *conjugateEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	logp += belowFree - 2*softplusBelowFree
 
 	// model.go:23: y ~ Normal(mu, 1.5)
-	ySum := 0.0
-	dMuSum := 0.0
+	sumYOnesTimesYResidual := 0.0
+	sumYResidualSquared := 0.0
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		yResidual := e.block[1][:hi-lo]
-		vec.Linear1(yResidual, -mu, 1, m.yKept[lo:hi])
-		yResidualSquared := e.block[0][:hi-lo]
-		vec.Mul(yResidualSquared, yResidual, yResidual)
-		yDifference := e.block[0][:hi-lo]
-		vec.Linear1(yDifference, -1.324403641312837, -0.2222222222222222, yResidualSquared)
-		spread3 := e.block[2][:hi-lo]
-		vec.Fill(spread3, 0)
-		yChosen := e.block[2][:hi-lo]
-		vec.Where(yChosen, m.yGivenKept[lo:hi], yDifference, spread3)
-		ySum += vec.Dot(m.yRepeats[lo:hi], yChosen)
+		vec.AddScaled(yResidual, m.yKept[lo:hi], -mu, m.yOnes[lo:hi])
 		// Gradient in mu.
-		dMuSum += vec.Dot(yResidual, m.dMuProduct2[lo:hi])
+		dot, dot2 := vec.Dot2(yResidual, yResidual, m.yOnes[lo:hi])
+		sumYResidualSquared += dot
+		sumYOnesTimesYResidual += dot2
 	}
 
 	// model.go:23, continued.
-	logp += ySum
+	logp += -0.2222222222222222*sumYResidualSquared - m.yConstant
 
 	// model.go:24: count ~ Poisson(rate)
 	countProduct := float64(m.sizeN) * rate
@@ -628,7 +612,7 @@ func (e *conjugateEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 
 	// Gradient in mu.
 	dMuResidual := -0.25 * muResidual
-	grad[m.at.mu.Free.Start] = dMuResidual - 2*dMuSum
+	grad[m.at.mu.Free.Start] = dMuResidual + 0.4444444444444444*sumYOnesTimesYResidual
 
 	// Gradient in rate.
 	grad[m.at.rate.Free.Start] = m.dRateConstant2 - 2*rate - countProduct
@@ -648,7 +632,7 @@ func (e *conjugateEvaluator) Grad(q, grad []float64) {
 	mu := q[m.at.mu.Free.Start]
 	muResidual := mu - 1
 	dMuResidual := -0.25 * muResidual
-	grad[m.at.mu.Free.Start] = dMuResidual - 2*(m.dMuConstant-m.dMuConstant2*mu)
+	grad[m.at.mu.Free.Start] = dMuResidual + 0.4444444444444444*(m.sumYOnesTimesYKept-m.sumYOnesTimesYOnes*mu)
 
 	// Gradient in rate.
 	rateFree := q[m.at.rate.Free.Start]
@@ -880,13 +864,11 @@ func (e *conjugateEvaluator) Pointwise(row, out []float64) {
 		vec.Mul(yResidualSquared, yResidual, yResidual)
 		yPointwiseDifference := e.block[0][:hi-lo]
 		vec.Linear1(yPointwiseDifference, -1.324403641312837, -0.2222222222222222, yResidualSquared)
+		yPointwiseProduct := e.block[0][:hi-lo]
+		vec.Mul(yPointwiseProduct, m.yTest[lo:hi], yPointwiseDifference)
 		spread := e.block[1][:hi-lo]
-		vec.Fill(spread, 0)
-		yPointwiseChosen := e.block[1][:hi-lo]
-		vec.Where(yPointwiseChosen, m.yGiven[lo:hi], yPointwiseDifference, spread)
-		spread2 := e.block[0][:hi-lo]
-		vec.Fill(spread2, math.NaN())
-		vec.Where(outYPointwise[lo:hi], m.yPointwiseTest[lo:hi], yPointwiseChosen, spread2)
+		vec.Fill(spread, math.NaN())
+		vec.Where(outYPointwise[lo:hi], m.yTest[lo:hi], yPointwiseProduct, spread)
 	}
 
 	// model.go:24: count ~ Poisson(rate)
@@ -907,7 +889,7 @@ func (e *conjugateEvaluator) Pointwise(row, out []float64) {
 	outKindPointwise := m.at.kindPointwise.Row.Of(out)
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
-		kindPointwisePicked := e.block[0][:hi-lo]
+		kindPointwisePicked := e.block[1][:hi-lo]
 		m.kindChosenIndex.Gather(kindPointwisePicked, logShare, lo)
 		for i := range hi - lo {
 			outKindPointwise[lo+i] = special.RejectNaN(kindPointwisePicked[i])
@@ -953,7 +935,7 @@ func (e *conjugateEvaluator) Responses(out []float64) {
 // Work tells whether the rows are worth sharing among threads.
 func (e *conjugateEvaluator) Work() (rows int, rowWork, otherWork float64) {
 	m := e.m
-	return m.sizeNKept, 9 * float64(m.sizeNKept), 76 + 55*float64(m.sizeKButLast) + 20*float64(m.sizeK) + 2*float64(m.sizeN)
+	return m.sizeNKept, 6 * float64(m.sizeNKept), 79 + 55*float64(m.sizeKButLast) + 20*float64(m.sizeK) + 2*float64(m.sizeN)
 }
 
 // Restrict leaves all but one thread's rows out of the density.
@@ -1033,44 +1015,46 @@ func (m *ConjugateModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
-	m.yRows = shrink.Merge(m.sizeN, m.y, m.yGiven)
+	m.yTest = vec.Make(m.sizeN)
+	for n := range m.sizeN {
+		m.yTest[n] = special.Bool(m.yGiven[n] != 0)
+	}
+	m.yRows = shrink.Collapse(m.sizeN, m.yTest, [][]float64{}, [][]float64{m.y})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
 		return err
 	}
-	b.Need("N kept", 4, 0, m.sizeNKept)
+	b.Need("N kept", 2, 0, m.sizeNKept)
 	if err := b.Afford(); err != nil {
 		return err
 	}
-	m.yRepeats = m.yRows.Counts()
-	m.yGivenKept = m.yRows.Take(m.yGiven)
-	m.yKept = m.yRows.Take(m.y)
+	m.yKept = m.yRows.Column(0)
+	m.yOnes = m.yRows.Intercept()
 	m.kindChosen = vec.Make(m.sizeN)
 	m.dMuProduct = vec.Make(m.sizeN)
 	m.dShareTotal = vec.Make(m.sizeK)
 	m.shareLog = vec.Make(m.sizeKButLast)
-	m.dMuProduct2 = vec.Make(m.sizeNKept)
 	m.dSharePicked = vec.Make(m.sizeKButLast)
 	m.dSharePicked2 = vec.Make(m.sizeKButLast)
 	m.shareTotal = vec.Make(m.sizeKButLast)
-	m.yPointwiseTest = vec.Make(m.sizeN)
 	m.countPointwiseLgamma = vec.Make(m.sizeN)
 	m.yPredictedChosen = vec.Make(m.sizeN)
 	m.kButLastPosition = vec.Make(m.sizeKButLast)
 	m.shareConstant = special.LogGamma(2 * float64(m.sizeK))
 	byGroup := vec.Make(m.sizeK)
+	m.yConstant = 0.0
 	m.sumCount = 0.0
 	m.countConstant = 0.0
 	vec.Fill(byGroup, 0)
 	for n := range m.sizeN {
+		m.yConstant += m.yTest[n] * 1.324403641312837
 		m.sumCount += m.count[n]
 		m.countPointwiseLgamma[n] = special.LogGamma(m.count[n] + 1)
 		m.countConstant += m.countPointwiseLgamma[n]
 		m.kindChosen[n] = special.Where(special.Bool(0 <= m.kind[n] && m.kind[n] < float64(m.sizeK)), m.kind[n], 0)
-		m.dMuProduct[n] = special.Where(m.yGiven[n], 1, 0) * -0.2222222222222222
+		m.dMuProduct[n] = -0.2222222222222222 * m.yTest[n]
 		byGroup[int(m.kindChosen[n])] += 1
-		m.yPointwiseTest[n] = special.Bool(m.yGiven[n] != 0)
-		m.yPredictedChosen[n] = special.Where(m.yPointwiseTest[n], m.y[n], math.NaN())
+		m.yPredictedChosen[n] = special.Where(m.yTest[n], m.y[n], math.NaN())
 	}
 	m.dRateConstant = 1 + m.sumCount
 	total := vec.Make(m.sizeK)
@@ -1084,13 +1068,6 @@ func (m *ConjugateModel) prepare(b *bind.Binder) (err error) {
 		m.shareLog[k2] = special.Log(float64(m.sizeKButLast) - float64(k2))
 		m.shareTotal[k2] = float64(k2) + 1
 		m.kButLastPosition[k2] = float64(k2)
-	}
-	m.dMuConstant = 0.0
-	m.dMuConstant2 = 0.0
-	for n2 := range m.sizeNKept {
-		m.dMuProduct2[n2] = special.Where(m.yGivenKept[n2], m.yRepeats[n2], 0) * -0.2222222222222222
-		m.dMuConstant += m.dMuProduct2[n2] * m.yKept[n2]
-		m.dMuConstant2 += m.dMuProduct2[n2]
 	}
 	m.dRateConstant2 = 3 + m.sumCount
 	backState := vec.Make(m.sizeK)
@@ -1110,6 +1087,12 @@ func (m *ConjugateModel) prepare(b *bind.Binder) (err error) {
 	for k2 := range m.sizeKButLast {
 		m.dSharePicked2[k2] = negative[k2]
 	}
+	m.sumYOnesTimesYKept = 0.0
+	m.sumYOnesTimesYOnes = 0.0
+	for n2 := range m.sizeNKept {
+		m.sumYOnesTimesYKept += m.yOnes[n2] * m.yKept[n2]
+		m.sumYOnesTimesYOnes += m.yOnes[n2] * m.yOnes[n2]
+	}
 	return nil
 }
 
@@ -1117,9 +1100,10 @@ func (m *ConjugateModel) prepare(b *bind.Binder) (err error) {
 func (m *ConjugateModel) layOut(b *bind.Binder) (err error) {
 	m.kButLastPositionIndex = bind.Index(m.kButLastPosition, m.sizeK)
 	m.kindChosenIndex = bind.Index(m.kindChosen, m.sizeK)
+	m.yGiven = nil
 	m.yRows = nil
 	m.kButLastPosition = nil
-	b.Shrunk("y", false, m.sizeN, m.sizeNKept)
+	b.Shrunk("y", true, m.sizeN, m.sizeNKept)
 	m.at.mu = b.Param("mu", bind.CanDraw, 1)
 	b.Prior("model.go:15", "Normal(1, 2)", "real")
 	m.at.rate = b.Param("rate", bind.CanDraw|bind.Constrained, 1)
@@ -6086,8 +6070,8 @@ type TreatedModel struct {
 	sizeFilledPresent       int
 	sizeFilledPresentPadded int
 	sizeJKept               int
-	sizeNKept               int
 	sizeJKept2              int
+	sizeNKept               int
 
 	level                      []float64 // over J
 	levelGiven                 []float64 // over J
@@ -6098,17 +6082,18 @@ type TreatedModel struct {
 	sum2                       float64   // sum(level given == 0 != 0)
 	total                      float64   // effect present + 1
 	total2                     float64   // filled present + 1
+	effectFloor                []float64 // floor(where(treated != 0, scan over J, effect present)), over J
+	effectTest                 []float64 // treated != 0, over J
+	effectRows                 *shrink.Rows
+	rows                       float64
 	filledFloor                []float64 // over J
 	filledTest                 []float64 // level given == 0, over J
 	filledRows                 *shrink.Rows
-	rows                       float64
-	yRows                      *shrink.Rows
 	rows2                      float64
-	effectFloor                []float64 // floor(where(treated != 0, scan over J, effect present)), over J
-	effectRows                 *shrink.Rows
+	yRows                      *shrink.Rows
 	rows3                      float64
-	effectRepeats              []float64 // over J kept
-	treatedKept                []float64 // over J kept
+	effectOnes                 []float64 // over J kept
+	effectColumn               []float64 // over J kept
 	filledOnes                 []float64 // over J kept
 	filledColumn               []float64 // over J kept
 	yKept                      []float64 // over N kept
@@ -6116,13 +6101,14 @@ type TreatedModel struct {
 	filledColumn2              []float64 // over J kept
 	filledColumn3              []float64 // over J kept
 	groupKept                  []float64 // over N kept
+	effectConstant             float64   // sum((treated != 0)*1.612085713764618)
 	filledConstant             float64   // sum((level given == 0)*1.612085713764618)
-	dEffectProduct             []float64 // where(treated, 1, 0)*-0.125, over J
+	dEffectProduct             []float64 // -0.125*(treated != 0), over J
 	dFilledProduct             []float64 // -0.125*(level given == 0), over J
+	effectProduct              []float64 // -5*effect_ones, over J kept
 	filledProduct              []float64 // 5*filled_ones, over J kept
-	yProduct                   []float64 // (level given == 0)*(level given == 0), over J
-	dEffectProduct2            []float64 // where(treated_kept, effect_repeats, 0)*-0.125, over J kept
-	effectTest                 []float64 // treated != 0, over J
+	yProduct                   []float64 // (treated != 0)*(treated != 0), over J
+	yProduct2                  []float64 // (level given == 0)*(level given == 0), over J
 	filledTest2                []float64 // level given == 0 != 0, over J
 	effectTest2                []float64 // treated != 0 == 0, over J
 	filledTest3                []float64 // level given == 0 != 0 == 0, over J
@@ -6241,7 +6227,7 @@ func (m *TreatedModel) Memory() (held, perEvaluator float64) {
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *TreatedModel) GradientCost() float64 {
-	return 15*float64(m.sizeJ) + 2*float64(m.sizeEffectPresent) + 20*float64(m.sizeJKept2) + 2*float64(m.sizeFilledPresent) + 4 + 7*float64(m.sizeNKept) + float64(m.sizeEffectPresentPadded) + 3*float64(m.sizeFilledPresentPadded)
+	return 2*float64(m.sizeEffectPresent) + 12*float64(m.sizeJ) + 14*float64(m.sizeJKept) + 6 + 2*float64(m.sizeFilledPresent) + 7*float64(m.sizeNKept) + 3*float64(m.sizeEffectPresentPadded) + 3*float64(m.sizeFilledPresentPadded)
 }
 
 // ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
@@ -6282,7 +6268,7 @@ func (m *TreatedModel) Prediction(row []float64) TreatedPrediction {
 type treatedEvaluator struct {
 	m       *TreatedModel
 	terms   [3]float64
-	block   [3][]float64
+	block   [2][]float64
 	scratch [12][]float64
 	rows    target.Span // all of them, unless threads share them
 }
@@ -6290,8 +6276,7 @@ type treatedEvaluator struct {
 func (m *TreatedModel) newEvaluator() bind.Evaluator {
 	return &treatedEvaluator{
 		m: m,
-		block: [3][]float64{
-			vec.Make(vec.Block),
+		block: [2][]float64{
 			vec.Make(vec.Block),
 			vec.Make(vec.Block),
 		},
@@ -6334,13 +6319,13 @@ func (e *treatedEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	effectSum := 0.0
 	for j := range m.sizeJ {
 		effectResidual := effect[j] - 5
-		effectSum += special.Where(m.treated[j], -0.125*special.Square(effectResidual)-1.612085713764618, 0)
+		effectSum += m.effectTest[j] * special.Square(effectResidual)
 		// Gradient in effect.
 		dEffectResidual[j] = 2 * (m.dEffectProduct[j] * effectResidual)
 	}
 
 	// model.go:101, continued.
-	e.terms[0] = special.RejectNaN(effectSum)
+	e.terms[0] = special.RejectNaN(-0.125*effectSum - m.effectConstant)
 
 	// model.go:102: filled ~ Normal(-5, 2)
 	filled := m.at.filled.Row.Of(row)
@@ -6359,7 +6344,7 @@ func (e *treatedEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	// model.go:103: y ~ Normal((level + effect + filled)[group], 0.01)
 	yTotal := e.scratch[2]
 	for j := range m.sizeJ {
-		effect2 := special.Where(m.treated[j], effect[j], 0)
+		effect2 := m.effectTest[j] * effect[j]
 		filled2 := m.filledTest[j] * filled[j]
 		yTotal[j] = m.level[j] + effect2 + filled2
 	}
@@ -6380,8 +6365,7 @@ func (e *treatedEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	// Gradient in effect.
 	gradEffect := m.at.effect.Row.Of(grad)
 	for j := range m.sizeJ {
-		dFilled := 10000 * yResidualByGroup[j]
-		gradEffect[j] = dEffectResidual[j] + special.Where(m.treated[j], dFilled, 0)
+		gradEffect[j] = dEffectResidual[j] + 10000*(m.effectTest[j]*yResidualByGroup[j])
 	}
 
 	// Gradient in filled.
@@ -6407,28 +6391,16 @@ func (e *treatedEvaluator) LogProb(q []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeEffectPresent)
 		m.effectPresentPositionIndex.ScatterAdd(effectByGroup, effectFree[lo:hi], lo)
 	}
-	effectSum := 0.0
-	for lo := 0; lo < m.sizeJKept2; lo += vec.Block {
-		hi := vec.End(lo, m.sizeJKept2)
+	sumEffectResidualSquared := 0.0
+	for lo := 0; lo < m.sizeJKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJKept)
 		effectPicked := e.block[0][:hi-lo]
 		m.filledColumnIndex.Gather(effectPicked, effectByGroup, lo)
-		spread := e.block[1][:hi-lo]
-		vec.Fill(spread, 0)
-		effect := e.block[1][:hi-lo]
-		vec.Where(effect, m.treatedKept[lo:hi], effectPicked, spread)
-		effectResidual := e.block[1][:hi-lo]
-		vec.Linear1(effectResidual, -5, 1, effect)
-		effectResidualSquared := e.block[1][:hi-lo]
-		vec.Mul(effectResidualSquared, effectResidual, effectResidual)
-		effectDifference := e.block[1][:hi-lo]
-		vec.Linear1(effectDifference, -1.612085713764618, -0.125, effectResidualSquared)
-		spread2 := e.block[0][:hi-lo]
-		vec.Fill(spread2, 0)
-		effectChosen := e.block[0][:hi-lo]
-		vec.Where(effectChosen, m.treatedKept[lo:hi], effectDifference, spread2)
-		effectSum += vec.Dot(m.effectRepeats[lo:hi], effectChosen)
+		effectResidual := e.block[0][:hi-lo]
+		vec.MulAdd(effectResidual, m.effectProduct[lo:hi], 1, effectPicked, m.effectColumn[lo:hi])
+		sumEffectResidualSquared += vec.Dot(effectResidual, effectResidual)
 	}
-	e.terms[0] = special.RejectNaN(effectSum)
+	e.terms[0] = special.RejectNaN(-0.125*sumEffectResidualSquared - m.effectConstant)
 
 	// model.go:102: filled ~ Normal(-5, 2)
 	filledByGroup := e.scratch[5]
@@ -6439,8 +6411,8 @@ func (e *treatedEvaluator) LogProb(q []float64) (logp float64) {
 		m.filledPresentPositionIndex.ScatterAdd(filledByGroup, filledFree[lo:hi], lo)
 	}
 	sumFilledResidualSquared := 0.0
-	for lo := 0; lo < m.sizeJKept; lo += vec.Block {
-		hi := vec.End(lo, m.sizeJKept)
+	for lo := 0; lo < m.sizeJKept2; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJKept2)
 		filledPicked := e.block[0][:hi-lo]
 		m.filledColumnIndex2.Gather(filledPicked, filledByGroup, lo)
 		filledResidual := e.block[0][:hi-lo]
@@ -6455,19 +6427,13 @@ func (e *treatedEvaluator) LogProb(q []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeJ)
 		yPicked := e.block[0][:hi-lo]
 		m.effectFloorIndex.Gather(yPicked, effectByGroup, lo)
-		spread3 := e.block[1][:hi-lo]
-		vec.Fill(spread3, 0)
-		effect2 := e.block[1][:hi-lo]
-		vec.Where(effect2, m.treated[lo:hi], yPicked, spread3)
-		spread4 := e.block[0][:hi-lo]
-		vec.Fill(spread4, 0)
-		effect3 := e.block[0][:hi-lo]
-		vec.Where(effect3, m.treated[lo:hi], effect2, spread4)
+		effect := e.block[0][:hi-lo]
+		vec.Mul(effect, m.yProduct[lo:hi], yPicked)
 		yPicked2 := e.block[1][:hi-lo]
 		m.filledFloorIndex.Gather(yPicked2, filledByGroup, lo)
 		filled := e.block[1][:hi-lo]
-		vec.Mul(filled, m.yProduct[lo:hi], yPicked2)
-		vec.Linear3(yTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect3, 1, filled)
+		vec.Mul(filled, m.yProduct2[lo:hi], yPicked2)
+		vec.Linear3(yTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect, 1, filled)
 	}
 	sumYResidualSquared := 0.0
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
@@ -6499,39 +6465,23 @@ func (e *treatedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		m.effectPresentPositionIndex.ScatterAdd(effectByGroup, effectFree[lo:hi], lo)
 	}
 	dEffectByGroup := e.scratch[6]
-	effectSum := 0.0
+	sumEffectResidualSquared := 0.0
 	vec.Fill(dEffectByGroup, 0)
-	for lo := 0; lo < m.sizeJKept2; lo += vec.Block {
-		hi := vec.End(lo, m.sizeJKept2)
+	for lo := 0; lo < m.sizeJKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJKept)
 		effectPicked := e.block[0][:hi-lo]
 		m.filledColumnIndex.Gather(effectPicked, effectByGroup, lo)
-		spread := e.block[1][:hi-lo]
-		vec.Fill(spread, 0)
-		effect := e.block[1][:hi-lo]
-		vec.Where(effect, m.treatedKept[lo:hi], effectPicked, spread)
-		effectResidual := e.block[1][:hi-lo]
-		vec.Linear1(effectResidual, -5, 1, effect)
-		effectResidualSquared := e.block[0][:hi-lo]
-		vec.Mul(effectResidualSquared, effectResidual, effectResidual)
-		effectDifference := e.block[0][:hi-lo]
-		vec.Linear1(effectDifference, -1.612085713764618, -0.125, effectResidualSquared)
-		spread2 := e.block[2][:hi-lo]
-		vec.Fill(spread2, 0)
-		effectChosen := e.block[2][:hi-lo]
-		vec.Where(effectChosen, m.treatedKept[lo:hi], effectDifference, spread2)
-		effectSum += vec.Dot(m.effectRepeats[lo:hi], effectChosen)
+		effectResidual := e.block[0][:hi-lo]
+		vec.MulAdd(effectResidual, m.effectProduct[lo:hi], 1, effectPicked, m.effectColumn[lo:hi])
+		sumEffectResidualSquared += vec.Dot(effectResidual, effectResidual)
 		// Gradient in effect.
-		dEffectResidual := e.block[1][:hi-lo]
-		vec.MulScaled(dEffectResidual, 2, m.dEffectProduct2[lo:hi], effectResidual)
-		spread3 := e.block[2][:hi-lo]
-		vec.Fill(spread3, 0)
-		dEffectChosen := e.block[2][:hi-lo]
-		vec.Where(dEffectChosen, m.treatedKept[lo:hi], dEffectResidual, spread3)
-		m.filledColumnIndex.ScatterAdd(dEffectByGroup, dEffectChosen, lo)
+		dEffectProduct := e.block[0][:hi-lo]
+		vec.Mul(dEffectProduct, m.effectColumn[lo:hi], effectResidual)
+		m.filledColumnIndex.ScatterAdd(dEffectByGroup, dEffectProduct, lo)
 	}
 
 	// model.go:101, continued.
-	logp += effectSum
+	logp += -0.125*sumEffectResidualSquared - m.effectConstant
 
 	// model.go:102: filled ~ Normal(-5, 2)
 	filledByGroup := e.scratch[5]
@@ -6544,15 +6494,15 @@ func (e *treatedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	dFilledByGroup := e.scratch[7]
 	sumFilledResidualSquared := 0.0
 	vec.Fill(dFilledByGroup, 0)
-	for lo := 0; lo < m.sizeJKept; lo += vec.Block {
-		hi := vec.End(lo, m.sizeJKept)
-		filledPicked := e.block[2][:hi-lo]
+	for lo := 0; lo < m.sizeJKept2; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJKept2)
+		filledPicked := e.block[0][:hi-lo]
 		m.filledColumnIndex2.Gather(filledPicked, filledByGroup, lo)
-		filledResidual := e.block[2][:hi-lo]
+		filledResidual := e.block[0][:hi-lo]
 		vec.MulAdd(filledResidual, m.filledProduct[lo:hi], 1, filledPicked, m.filledColumn[lo:hi])
 		sumFilledResidualSquared += vec.Dot(filledResidual, filledResidual)
 		// Gradient in filled.
-		dFilledProduct := e.block[2][:hi-lo]
+		dFilledProduct := e.block[0][:hi-lo]
 		vec.Mul(dFilledProduct, m.filledColumn[lo:hi], filledResidual)
 		m.filledColumnIndex2.ScatterAdd(dFilledByGroup, dFilledProduct, lo)
 	}
@@ -6564,21 +6514,15 @@ func (e *treatedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	yTotal := e.scratch[0]
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		yPicked := e.block[2][:hi-lo]
+		yPicked := e.block[0][:hi-lo]
 		m.effectFloorIndex.Gather(yPicked, effectByGroup, lo)
-		spread4 := e.block[1][:hi-lo]
-		vec.Fill(spread4, 0)
-		effect2 := e.block[1][:hi-lo]
-		vec.Where(effect2, m.treated[lo:hi], yPicked, spread4)
-		spread5 := e.block[2][:hi-lo]
-		vec.Fill(spread5, 0)
-		effect3 := e.block[2][:hi-lo]
-		vec.Where(effect3, m.treated[lo:hi], effect2, spread5)
+		effect := e.block[0][:hi-lo]
+		vec.Mul(effect, m.yProduct[lo:hi], yPicked)
 		yPicked2 := e.block[1][:hi-lo]
 		m.filledFloorIndex.Gather(yPicked2, filledByGroup, lo)
 		filled := e.block[1][:hi-lo]
-		vec.Mul(filled, m.yProduct[lo:hi], yPicked2)
-		vec.Linear3(yTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect3, 1, filled)
+		vec.Mul(filled, m.yProduct2[lo:hi], yPicked2)
+		vec.Linear3(yTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect, 1, filled)
 	}
 	dEffectByGroup2 := e.scratch[1]
 	sumYResidualSquared := 0.0
@@ -6604,22 +6548,14 @@ func (e *treatedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	vec.Fill(dEffectByGroup3, 0)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		dFilled := e.block[1][:hi-lo]
-		vec.Scale(dFilled, 10000, dEffectByGroup2[lo:hi])
-		spread6 := e.block[2][:hi-lo]
-		vec.Fill(spread6, 0)
-		dEffect := e.block[2][:hi-lo]
-		vec.Where(dEffect, m.treated[lo:hi], dFilled, spread6)
-		spread7 := e.block[1][:hi-lo]
-		vec.Fill(spread7, 0)
-		dEffectChosen2 := e.block[1][:hi-lo]
-		vec.Where(dEffectChosen2, m.treated[lo:hi], dEffect, spread7)
-		m.effectFloorIndex.ScatterAdd(dEffectByGroup3, dEffectChosen2, lo)
+		dEffectProduct2 := e.block[1][:hi-lo]
+		vec.Mul(dEffectProduct2, m.yProduct[lo:hi], dEffectByGroup2[lo:hi])
+		m.effectFloorIndex.ScatterAdd(dEffectByGroup3, dEffectProduct2, lo)
 	}
 	dEffectTotal := e.scratch[9]
 	for lo := 0; lo < m.sizeEffectPresentPadded; lo += vec.Block {
 		hi := vec.End(lo, m.sizeEffectPresentPadded)
-		vec.Add(dEffectTotal[lo:hi], dEffectByGroup[lo:hi], dEffectByGroup3[lo:hi])
+		vec.Linear2(dEffectTotal[lo:hi], 0, -0.25, dEffectByGroup[lo:hi], 10000, dEffectByGroup3[lo:hi])
 	}
 	gradEffect := m.at.effect.Free.Of(grad)
 	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
@@ -6633,7 +6569,7 @@ func (e *treatedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		dFilledProduct2 := e.block[1][:hi-lo]
-		vec.Mul(dFilledProduct2, m.yProduct[lo:hi], dEffectByGroup2[lo:hi])
+		vec.Mul(dFilledProduct2, m.yProduct2[lo:hi], dEffectByGroup2[lo:hi])
 		m.filledFloorIndex.ScatterAdd(dFilledByGroup2, dFilledProduct2, lo)
 	}
 	dFilledTotal := e.scratch[11]
@@ -6665,23 +6601,15 @@ func (e *treatedEvaluator) Grad(q, grad []float64) {
 	}
 	dEffectByGroup2 := e.scratch[6]
 	vec.Fill(dEffectByGroup2, 0)
-	for lo := 0; lo < m.sizeJKept2; lo += vec.Block {
-		hi := vec.End(lo, m.sizeJKept2)
+	for lo := 0; lo < m.sizeJKept; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJKept)
 		dEffectPicked := e.block[0][:hi-lo]
 		m.filledColumnIndex.Gather(dEffectPicked, dEffectByGroup, lo)
-		spread := e.block[1][:hi-lo]
-		vec.Fill(spread, 0)
-		effect := e.block[1][:hi-lo]
-		vec.Where(effect, m.treatedKept[lo:hi], dEffectPicked, spread)
-		effectResidual := e.block[1][:hi-lo]
-		vec.Linear1(effectResidual, -5, 1, effect)
-		dEffectResidual := e.block[1][:hi-lo]
-		vec.MulScaled(dEffectResidual, 2, m.dEffectProduct2[lo:hi], effectResidual)
-		spread2 := e.block[0][:hi-lo]
-		vec.Fill(spread2, 0)
-		dEffectChosen := e.block[0][:hi-lo]
-		vec.Where(dEffectChosen, m.treatedKept[lo:hi], dEffectResidual, spread2)
-		m.filledColumnIndex.ScatterAdd(dEffectByGroup2, dEffectChosen, lo)
+		effectResidual := e.block[0][:hi-lo]
+		vec.MulAdd(effectResidual, m.effectProduct[lo:hi], 1, dEffectPicked, m.effectColumn[lo:hi])
+		dEffectProduct := e.block[0][:hi-lo]
+		vec.Mul(dEffectProduct, m.effectColumn[lo:hi], effectResidual)
+		m.filledColumnIndex.ScatterAdd(dEffectByGroup2, dEffectProduct, lo)
 	}
 	dEffectByGroup3 := e.scratch[5]
 	filledFree := m.at.filled.Free.Of(q)
@@ -6695,19 +6623,13 @@ func (e *treatedEvaluator) Grad(q, grad []float64) {
 		hi := vec.End(lo, m.sizeJ)
 		dEffectPicked2 := e.block[0][:hi-lo]
 		m.effectFloorIndex.Gather(dEffectPicked2, dEffectByGroup, lo)
-		spread3 := e.block[1][:hi-lo]
-		vec.Fill(spread3, 0)
-		effect2 := e.block[1][:hi-lo]
-		vec.Where(effect2, m.treated[lo:hi], dEffectPicked2, spread3)
-		spread4 := e.block[0][:hi-lo]
-		vec.Fill(spread4, 0)
-		effect3 := e.block[0][:hi-lo]
-		vec.Where(effect3, m.treated[lo:hi], effect2, spread4)
+		effect := e.block[0][:hi-lo]
+		vec.Mul(effect, m.yProduct[lo:hi], dEffectPicked2)
 		dEffectPicked3 := e.block[1][:hi-lo]
 		m.filledFloorIndex.Gather(dEffectPicked3, dEffectByGroup3, lo)
 		filled := e.block[1][:hi-lo]
-		vec.Mul(filled, m.yProduct[lo:hi], dEffectPicked3)
-		vec.Linear3(dEffectTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect3, 1, filled)
+		vec.Mul(filled, m.yProduct2[lo:hi], dEffectPicked3)
+		vec.Linear3(dEffectTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect, 1, filled)
 	}
 	dEffectByGroup4 := e.scratch[1]
 	vec.Fill(dEffectByGroup4, 0)
@@ -6725,22 +6647,14 @@ func (e *treatedEvaluator) Grad(q, grad []float64) {
 	vec.Fill(dEffectByGroup5, 0)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		dFilled := e.block[1][:hi-lo]
-		vec.Scale(dFilled, 10000, dEffectByGroup4[lo:hi])
-		spread5 := e.block[0][:hi-lo]
-		vec.Fill(spread5, 0)
-		dEffect := e.block[0][:hi-lo]
-		vec.Where(dEffect, m.treated[lo:hi], dFilled, spread5)
-		spread6 := e.block[1][:hi-lo]
-		vec.Fill(spread6, 0)
-		dEffectChosen2 := e.block[1][:hi-lo]
-		vec.Where(dEffectChosen2, m.treated[lo:hi], dEffect, spread6)
-		m.effectFloorIndex.ScatterAdd(dEffectByGroup5, dEffectChosen2, lo)
+		dEffectProduct2 := e.block[1][:hi-lo]
+		vec.Mul(dEffectProduct2, m.yProduct[lo:hi], dEffectByGroup4[lo:hi])
+		m.effectFloorIndex.ScatterAdd(dEffectByGroup5, dEffectProduct2, lo)
 	}
 	dEffectTotal2 := e.scratch[9]
 	for lo := 0; lo < m.sizeEffectPresentPadded; lo += vec.Block {
 		hi := vec.End(lo, m.sizeEffectPresentPadded)
-		vec.Add(dEffectTotal2[lo:hi], dEffectByGroup2[lo:hi], dEffectByGroup5[lo:hi])
+		vec.Linear2(dEffectTotal2[lo:hi], 0, -0.25, dEffectByGroup2[lo:hi], 10000, dEffectByGroup5[lo:hi])
 	}
 	gradEffect := m.at.effect.Free.Of(grad)
 	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
@@ -6751,8 +6665,8 @@ func (e *treatedEvaluator) Grad(q, grad []float64) {
 	// Gradient in filled.
 	dFilledByGroup := e.scratch[7]
 	vec.Fill(dFilledByGroup, 0)
-	for lo := 0; lo < m.sizeJKept; lo += vec.Block {
-		hi := vec.End(lo, m.sizeJKept)
+	for lo := 0; lo < m.sizeJKept2; lo += vec.Block {
+		hi := vec.End(lo, m.sizeJKept2)
 		dFilledPicked := e.block[1][:hi-lo]
 		m.filledColumnIndex2.Gather(dFilledPicked, dEffectByGroup3, lo)
 		filledResidual := e.block[1][:hi-lo]
@@ -6766,7 +6680,7 @@ func (e *treatedEvaluator) Grad(q, grad []float64) {
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		dFilledProduct2 := e.block[1][:hi-lo]
-		vec.Mul(dFilledProduct2, m.yProduct[lo:hi], dEffectByGroup4[lo:hi])
+		vec.Mul(dFilledProduct2, m.yProduct2[lo:hi], dEffectByGroup4[lo:hi])
 		m.filledFloorIndex.ScatterAdd(dFilledByGroup2, dFilledProduct2, lo)
 	}
 	dFilledTotal := e.scratch[11]
@@ -6797,9 +6711,7 @@ func (e *treatedEvaluator) ToRow(q, row []float64) {
 		hi := vec.End(lo, m.sizeJ)
 		effectPicked := e.block[0][:hi-lo]
 		m.effectFloorIndex.Gather(effectPicked, effectByGroup, lo)
-		spread := e.block[1][:hi-lo]
-		vec.Fill(spread, 0)
-		vec.Where(rowEffect[lo:hi], m.treated[lo:hi], effectPicked, spread)
+		vec.Mul(rowEffect[lo:hi], m.effectTest[lo:hi], effectPicked)
 	}
 
 	// model.go:102: filled
@@ -6813,7 +6725,7 @@ func (e *treatedEvaluator) ToRow(q, row []float64) {
 	rowFilled := m.at.filled.Row.Of(row)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		filledPicked := e.block[1][:hi-lo]
+		filledPicked := e.block[0][:hi-lo]
 		m.filledFloorIndex.Gather(filledPicked, filledByGroup, lo)
 		vec.Mul(rowFilled[lo:hi], m.filledTest[lo:hi], filledPicked)
 	}
@@ -6827,7 +6739,7 @@ func (e *treatedEvaluator) FromRow(row, q []float64) {
 	effect := m.at.effect.Row.Of(row)
 	vec.Fill(effectByGroup, 0)
 	for j := range m.sizeJ {
-		effect2 := special.Where(m.treated[j], effect[j], 0)
+		effect2 := m.effectTest[j] * effect[j]
 		effectByGroup[int(m.effectFloor[j])] += effect2
 	}
 	qEffect := m.at.effect.Free.Of(q)
@@ -6880,7 +6792,7 @@ func (e *treatedEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
 	filled := m.at.filled.Row.Of(row)
 	yPredictedTotal := e.scratch[0]
 	for j := range m.sizeJ {
-		effect2 := special.Where(m.treated[j], effect[j], 0)
+		effect2 := m.effectTest[j] * effect[j]
 		filled2 := m.filledTest[j] * filled[j]
 		yPredictedTotal[j] = m.level[j] + effect2 + filled2
 	}
@@ -6901,10 +6813,8 @@ func (e *treatedEvaluator) Pointwise(row, out []float64) {
 	yPointwiseTotal := e.scratch[0]
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		spread := e.block[0][:hi-lo]
-		vec.Fill(spread, 0)
 		effect := e.block[0][:hi-lo]
-		vec.Where(effect, m.treated[lo:hi], effect2[lo:hi], spread)
+		vec.Mul(effect, m.effectTest[lo:hi], effect2[lo:hi])
 		filled := e.block[1][:hi-lo]
 		vec.Mul(filled, m.filledTest[lo:hi], filled2[lo:hi])
 		vec.Linear3(yPointwiseTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect, 1, filled)
@@ -6951,7 +6861,7 @@ func (e *treatedEvaluator) Omitted(out []float64) {
 // Work tells whether the rows are worth sharing among threads.
 func (e *treatedEvaluator) Work() (rows int, rowWork, otherWork float64) {
 	m := e.m
-	return m.sizeNKept, 7 * float64(m.sizeNKept), 15*float64(m.sizeJ) + 2*float64(m.sizeEffectPresent) + 20*float64(m.sizeJKept2) + 2*float64(m.sizeFilledPresent) + 4 + float64(m.sizeEffectPresentPadded) + 3*float64(m.sizeFilledPresentPadded)
+	return m.sizeNKept, 7 * float64(m.sizeNKept), 2*float64(m.sizeEffectPresent) + 12*float64(m.sizeJ) + 14*float64(m.sizeJKept) + 6 + 2*float64(m.sizeFilledPresent) + 3*float64(m.sizeEffectPresentPadded) + 3*float64(m.sizeFilledPresentPadded)
 }
 
 // Restrict leaves all but one thread's rows out of the density.
@@ -7033,25 +6943,23 @@ func (m *TreatedModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
-	m.filledFloor = vec.Make(m.sizeJ)
-	m.filledTest = vec.Make(m.sizeJ)
-	test := vec.Make(m.sizeJ)
+	m.effectFloor = vec.Make(m.sizeJ)
+	m.effectTest = vec.Make(m.sizeJ)
 	for j := range m.sizeJ {
-		m.filledTest[j] = special.Bool(m.levelGiven[j] == 0)
-		test[j] = special.Bool(m.filledTest[j] != 0)
+		m.effectTest[j] = special.Bool(m.treated[j] != 0)
 	}
 	state := vec.Make(m.sizeJ)
 	stateNow := float64(0)
 	for j := range m.sizeJ {
 		state[j] = stateNow
-		stateNext := stateNow + test[j]
+		stateNext := stateNow + m.effectTest[j]
 		stateNow = stateNext
 	}
 	for j := range m.sizeJ {
-		m.filledFloor[j] = math.Floor(special.Where(test[j], state[j], float64(m.sizeFilledPresent)))
+		m.effectFloor[j] = math.Floor(special.Where(m.effectTest[j], state[j], float64(m.sizeEffectPresent)))
 	}
-	m.filledRows = shrink.Collapse(m.sizeJ, m.filledTest, [][]float64{m.filledFloor}, [][]float64{m.filledTest})
-	m.rows = float64(m.filledRows.Len())
+	m.effectRows = shrink.Collapse(m.sizeJ, m.effectTest, [][]float64{m.effectFloor}, [][]float64{m.effectTest})
+	m.rows = float64(m.effectRows.Len())
 	if m.sizeJKept, err = b.Settle("J kept", m.rows); err != nil {
 		return err
 	}
@@ -7059,41 +6967,43 @@ func (m *TreatedModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
-	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
-	m.rows2 = float64(m.yRows.Len())
-	if m.sizeNKept, err = b.Settle("N kept", m.rows2); err != nil {
-		return err
-	}
-	b.Need("N kept", 3, 0, m.sizeNKept)
-	if err := b.Afford(); err != nil {
-		return err
-	}
-	m.effectFloor = vec.Make(m.sizeJ)
-	test2 := vec.Make(m.sizeJ)
+	m.filledFloor = vec.Make(m.sizeJ)
+	m.filledTest = vec.Make(m.sizeJ)
+	test := vec.Make(m.sizeJ)
 	for j := range m.sizeJ {
-		test2[j] = special.Bool(m.treated[j] != 0)
+		m.filledTest[j] = special.Bool(m.levelGiven[j] == 0)
+		test[j] = special.Bool(m.filledTest[j] != 0)
 	}
 	state2 := vec.Make(m.sizeJ)
 	stateNow2 := float64(0)
 	for j := range m.sizeJ {
 		state2[j] = stateNow2
-		stateNext2 := stateNow2 + test2[j]
+		stateNext2 := stateNow2 + test[j]
 		stateNow2 = stateNext2
 	}
 	for j := range m.sizeJ {
-		m.effectFloor[j] = math.Floor(special.Where(test2[j], state2[j], float64(m.sizeEffectPresent)))
+		m.filledFloor[j] = math.Floor(special.Where(test[j], state2[j], float64(m.sizeFilledPresent)))
 	}
-	m.effectRows = shrink.Merge(m.sizeJ, m.treated, m.effectFloor)
-	m.rows3 = float64(m.effectRows.Len())
-	if m.sizeJKept2, err = b.Settle("J kept", m.rows3); err != nil {
+	m.filledRows = shrink.Collapse(m.sizeJ, m.filledTest, [][]float64{m.filledFloor}, [][]float64{m.filledTest})
+	m.rows2 = float64(m.filledRows.Len())
+	if m.sizeJKept2, err = b.Settle("J kept", m.rows2); err != nil {
 		return err
 	}
 	b.Need("J kept", 4, 0, m.sizeJKept2)
 	if err := b.Afford(); err != nil {
 		return err
 	}
-	m.effectRepeats = m.effectRows.Counts()
-	m.treatedKept = m.effectRows.Take(m.treated)
+	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
+	m.rows3 = float64(m.yRows.Len())
+	if m.sizeNKept, err = b.Settle("N kept", m.rows3); err != nil {
+		return err
+	}
+	b.Need("N kept", 3, 0, m.sizeNKept)
+	if err := b.Afford(); err != nil {
+		return err
+	}
+	m.effectOnes = m.effectRows.Intercept()
+	m.effectColumn = m.effectRows.Column(0)
 	m.filledOnes = m.filledRows.Intercept()
 	m.filledColumn = m.filledRows.Column(0)
 	m.yKept = m.yRows.Column(0)
@@ -7103,31 +7013,33 @@ func (m *TreatedModel) prepare(b *bind.Binder) (err error) {
 	m.groupKept = m.yRows.Take(m.group)
 	m.dEffectProduct = vec.Make(m.sizeJ)
 	m.dFilledProduct = vec.Make(m.sizeJ)
-	m.filledProduct = vec.Make(m.sizeJKept)
+	m.effectProduct = vec.Make(m.sizeJKept)
+	m.filledProduct = vec.Make(m.sizeJKept2)
 	m.yProduct = vec.Make(m.sizeJ)
-	m.dEffectProduct2 = vec.Make(m.sizeJKept2)
-	m.effectTest = vec.Make(m.sizeJ)
+	m.yProduct2 = vec.Make(m.sizeJ)
 	m.filledTest2 = vec.Make(m.sizeJ)
 	m.effectTest2 = vec.Make(m.sizeJ)
 	m.filledTest3 = vec.Make(m.sizeJ)
 	m.effectPresentPosition = vec.Make(m.sizeEffectPresent)
 	m.filledPresentPosition = vec.Make(m.sizeFilledPresent)
+	m.effectConstant = 0.0
 	m.filledConstant = 0.0
 	for j := range m.sizeJ {
+		m.effectConstant += m.effectTest[j] * 1.612085713764618
 		m.filledConstant += m.filledTest[j] * 1.612085713764618
-		m.dEffectProduct[j] = special.Where(m.treated[j], 1, 0) * -0.125
+		m.dEffectProduct[j] = -0.125 * m.effectTest[j]
 		m.dFilledProduct[j] = -0.125 * m.filledTest[j]
-		m.yProduct[j] = m.filledTest[j] * m.filledTest[j]
-		m.effectTest[j] = special.Bool(m.treated[j] != 0)
+		m.yProduct[j] = m.effectTest[j] * m.effectTest[j]
+		m.yProduct2[j] = m.filledTest[j] * m.filledTest[j]
 		m.filledTest2[j] = special.Bool(m.filledTest[j] != 0)
 		m.effectTest2[j] = special.Bool(m.effectTest[j] == 0)
 		m.filledTest3[j] = special.Bool(m.filledTest2[j] == 0)
 	}
 	for j2 := range m.sizeJKept {
-		m.filledProduct[j2] = 5 * m.filledOnes[j2]
+		m.effectProduct[j2] = -5 * m.effectOnes[j2]
 	}
 	for j3 := range m.sizeJKept2 {
-		m.dEffectProduct2[j3] = special.Where(m.treatedKept[j3], m.effectRepeats[j3], 0) * -0.125
+		m.filledProduct[j3] = 5 * m.filledOnes[j3]
 	}
 	for e2 := range m.sizeEffectPresent {
 		m.effectPresentPosition[e2] = float64(e2)
@@ -7149,18 +7061,20 @@ func (m *TreatedModel) layOut(b *bind.Binder) (err error) {
 	m.filledFloorIndex = bind.Index(m.filledFloor, m.sizeFilledPresentPadded)
 	m.groupIndex = bind.Index(m.group, m.sizeJ)
 	m.levelGiven = nil
+	m.treated = nil
+	m.effectRows = nil
 	m.filledRows = nil
 	m.yRows = nil
-	m.effectRows = nil
+	m.effectOnes = nil
 	m.filledOnes = nil
 	m.filledColumn2 = nil
 	m.filledColumn3 = nil
 	m.groupKept = nil
 	m.effectPresentPosition = nil
 	m.filledPresentPosition = nil
-	b.Shrunk("filled", true, m.sizeJ, m.sizeJKept)
+	b.Shrunk("effect", true, m.sizeJ, m.sizeJKept)
+	b.Shrunk("filled", true, m.sizeJ, m.sizeJKept2)
 	b.Shrunk("y", true, m.sizeN, m.sizeNKept)
-	b.Shrunk("effect", false, m.sizeJ, m.sizeJKept2)
 	m.at.effect = b.Param("effect", bind.CanDraw, m.sizeEffectPresent, "J")
 	b.Prior("model.go:101", "Normal(5, 2)", "real")
 	m.at.filled = b.Param("filled", bind.CanDraw, m.sizeFilledPresent, "J")

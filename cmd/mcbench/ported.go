@@ -10,16 +10,19 @@ import (
 )
 
 func (o options) portedModels() []corpus.Posterior {
+	example := func(name string) corpus.Posterior {
+		return corpus.Simulated(name, filepath.Join(o.root, "examples", name))
+	}
 	sparse := o.benchModel("sparse").Sized(200, 50)
 	sparse.HeavyTailed = []string{"lambda", "slab"}
 	return []corpus.Posterior{
-		o.benchModel("raters").Sized(1000, 4),
+		example("raters").Sized(1000, 4),
 		sparse,
 		o.benchModel("growth").Sized(1200, 0),
-		o.benchModel("returns").Sized(1000, 0),
+		example("returns").Sized(1000, 0),
 		o.benchModel("trend").Sized(500, 0),
 		o.benchModel("exposure").Sized(500, 2),
-		o.benchModel("recapture").Sized(300, 8),
+		example("recapture").Sized(300, 8),
 		o.benchModel("factors").Sized(500, 16),
 		o.benchModel("dosing"),
 		o.benchModel("forests").Sized(100, 8),

@@ -1,6 +1,10 @@
+// Package recapture estimates survival from the years in which marked animals were seen.
+// Its data are simulated, with mu = 0.8, beta = 0.5 and p = 0.6.
 package recapture
 
 import "github.com/mcgen-dev/mcgen/ir/mc"
+
+//go:generate go tool mcgen model.go
 
 // Recapture is a Cormack-Jolly-Seber model, in which survival depends on the year and the animal's weight.
 func Recapture(m *mc.Model) {
@@ -15,11 +19,13 @@ func Recapture(m *mc.Model) {
 	year := m.Param("year", mc.Normal(mu, tau), gaps)
 	p := m.Param("p", mc.Uniform(0, 1))
 
+	// Between its first sighting and its last, an animal is known to be alive.
 	phi := mc.Logistic(year.Add(beta.Mul(m.Data("weight", animals))))
 	alive := mc.And(mc.Ge(gaps.Pos(), first), mc.Lt(gaps.Pos(), last))
 	m.Potential("survived", mc.Where(alive, mc.Log(phi), 0))
 	m.ObserveIf(alive, "seen", mc.Bernoulli(p), seen.Pick(t, gaps.Pos().Add(1)))
 
+	// After that it either dies, or lives and is missed each year.
 	arrives := phi.PickOr(gaps, t.Pos().Sub(1), 0)
 	unseen := mc.ScanBack(t, mc.Broadcast(1, animals), func(later mc.Expr) mc.Expr {
 		return mc.Sub(1, arrives).Add(arrives.Mul(mc.Sub(1, p), later))

@@ -1,6 +1,10 @@
+// Package raters is an ordinal regression with an effect for each rater.
+// Its data are simulated, with tau = 0.6 and cuts of -1.5, -0.5, 0.4 and 1.4.
 package raters
 
 import "github.com/mcgen-dev/mcgen/ir/mc"
+
+//go:generate go tool mcgen model.go
 
 // Raters is an ordered probit regression in which each rater is more or less lenient.
 func Raters(m *mc.Model) {

@@ -1,3 +1,5 @@
+// Package returns is a stochastic volatility model, whose latent series is written centred.
+// Its data are simulated, with mu = -1, phi = 0.95 and sigma = 0.25.
 package returns
 
 import (
@@ -5,6 +7,8 @@ import (
 
 	"github.com/mcgen-dev/mcgen/ir/mc"
 )
+
+//go:generate go tool mcgen model.go
 
 // Returns is a stochastic volatility model with Student-t errors.
 func Returns(m *mc.Model) {

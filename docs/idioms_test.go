@@ -28,7 +28,7 @@ var idioms = map[string]func(m *mc.Model){
 		x, group := m.Data("x", rows, k), m.Factor("group", groups, rows)
 		tau := m.Param("tau", mc.HalfNormal(1), k)
 		l := m.Param("L", mc.LKJCholesky(2), k, k.Twin())
-		beta := m.Param("beta", mc.MvNormalCholesky(0, tau.Mul(l)).NonCentered(), groups, k)
+		beta := m.Param("beta", mc.MvNormalCholesky(0, tau.Mul(l)), groups, k)
 		m.Deterministic("Omega", mc.TimesTranspose(l, k))
 		m.Observe("y", mc.Normal(mc.Dot(x, beta.At(group), k), 1), m.Data("y", rows))
 	},
@@ -57,7 +57,7 @@ var idioms = map[string]func(m *mc.Model){
 	},
 	"Walk": func(m *mc.Model) {
 		t, sigma := m.Dim("T"), m.Param("sigma", mc.HalfNormal(1))
-		level := m.Deterministic("level", mc.CumSum(m.Param("step", mc.Normal(0, sigma), t), t))
+		level := m.Param("level", mc.RandomWalk(0, 5, sigma), t)
 		m.Observe("y", mc.PoissonLog(level), m.IntData("y", t))
 	},
 	"Markov": func(m *mc.Model) {
@@ -67,6 +67,14 @@ var idioms = map[string]func(m *mc.Model){
 		hmm := mc.HiddenMarkov(t, k, mc.Div(1, k.Size()), transition, mc.Normal(mu, 1).LogProb(y))
 		m.Potential("y", hmm.LogLik)
 		m.Deterministic("state", hmm.Smoothed)
+	},
+	"Factors": func(m *mc.Model) {
+		people, tests, factors := m.Dim("N"), m.Dim("P"), m.Dim("F")
+		psi := m.Param("psi", mc.Gamma(4, 4), tests)
+		loading := m.ParamIf(mc.Ge(tests.Pos(), factors.Pos()), "loading", mc.Normal(0, 1), tests, factors)
+		shared := mc.Sum(mc.Outer(loading, loading, tests), factors)
+		sigma := m.Deterministic("Sigma", shared.Add(mc.Square(psi).Mul(mc.Identity(tests))))
+		m.Observe("y", mc.MvNormal(0, sigma), m.Data("y", people, tests))
 	},
 	"Own": func(m *mc.Model) {
 		y := m.Data("y", m.Dim("N"))

@@ -100,6 +100,9 @@ type ChangePointsModel struct {
 	sTest2            []float64 // changes''.pos < changes.pos, over changes, changes''
 	invHeightRate     float64   // 1/height_rate
 	test              float64   // 0 < L
+	bySize            []float64 // over segments
+	test2             float64   // 0 < L == 0
+	bySize2           []float64 // over changes
 }
 
 // NewChangePoints checks and copies the data, and returns the model bound to it.
@@ -302,8 +305,9 @@ func (e *changePointsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	k := e.state[m.at.k.Row.Start]
-	kLgamma := special.LogGamma(k + 1)
-	e.terms[0] = special.RejectNaN(special.Weigh(k, m.logKRate) - m.kConstant - kLgamma)
+	k2 := k + 1
+	lgammaK := special.LogGamma(k2)
+	e.terms[0] = special.RejectNaN(special.Weigh(k, m.logKRate) - m.kConstant - lgammaK)
 	if !(0 <= k && k <= m.floorKMax) {
 		e.terms[0] = math.Inf(-1)
 	}
@@ -394,7 +398,7 @@ func (e *changePointsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// model.go:23, continued.
-	e.terms[3] = special.RejectNaN(spacingSum + special.LogGamma(k*2+2) - kLgamma)
+	e.terms[3] = special.RejectNaN(spacingSum + special.LogGamma(k*2+2) - lgammaK)
 
 	// model.go:28, continued.
 	eventsSum2 := e.scratch[11]
@@ -446,8 +450,9 @@ func (e *changePointsEvaluator) LogProb(q []float64) (logp float64) {
 
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	k := e.state[m.at.k.Row.Start]
-	kLgamma := special.LogGamma(k + 1)
-	e.terms[0] = special.RejectNaN(special.Weigh(k, m.logKRate) - m.kConstant - kLgamma)
+	k2 := k + 1
+	lgammaK := special.LogGamma(k2)
+	e.terms[0] = special.RejectNaN(special.Weigh(k, m.logKRate) - m.kConstant - lgammaK)
 	if !(0 <= k && k <= m.floorKMax) {
 		e.terms[0] = math.Inf(-1)
 	}
@@ -532,7 +537,7 @@ func (e *changePointsEvaluator) LogProb(q []float64) (logp float64) {
 	}
 
 	// model.go:23, continued.
-	e.terms[3] = special.RejectNaN(spacingSum + special.LogGamma(k*2+2) - kLgamma)
+	e.terms[3] = special.RejectNaN(spacingSum + special.LogGamma(k*2+2) - lgammaK)
 
 	// model.go:28, continued.
 	e.terms[4] = special.RejectNaN(eventsSum - eventsSum2)
@@ -550,8 +555,9 @@ func (e *changePointsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	k := e.state[m.at.k.Row.Start]
-	kLgamma := special.LogGamma(k + 1)
-	logp += special.Weigh(k, m.logKRate) - m.kConstant - kLgamma
+	k2 := k + 1
+	lgammaK := special.LogGamma(k2)
+	logp += special.Weigh(k, m.logKRate) - m.kConstant - lgammaK
 	if !(0 <= k && k <= m.floorKMax) {
 		logp = math.Inf(-1)
 	}
@@ -654,7 +660,7 @@ func (e *changePointsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	}
 
 	// model.go:23, continued.
-	logp += spacingSum + special.LogGamma(k*2+2) - kLgamma
+	logp += spacingSum + special.LogGamma(k*2+2) - lgammaK
 
 	// model.go:28, continued.
 	logp += eventsSum - eventsSum2
@@ -928,8 +934,8 @@ func (e *changePointsEvaluator) resizeChanges(f *jump.Frame) {
 func (e *changePointsEvaluator) resizeSegments(f *jump.Frame) {
 	m := e.m
 	k := e.state[m.at.k.Row.Start]
-	total := k + 1
-	e.live[1] = special.Weigh(special.Bool(0 <= total && total <= m.greatest2), total)
+	k2 := k + 1
+	e.live[1] = special.Weigh(special.Bool(0 <= k2 && k2 <= m.greatest2), k2)
 }
 
 // resizeChangesPadded works out the current size of changes padded.
@@ -957,7 +963,8 @@ func (e *changePointsEvaluator) kPriorAt(f *jump.Frame) {
 	m := e.m
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	k := e.state[m.at.k.Row.Start]
-	f.Out[0] = special.Weigh(k, m.logKRate) - m.kConstant - special.LogGamma(k+1)
+	k2 := k + 1
+	f.Out[0] = special.Weigh(k, m.logKRate) - m.kConstant - special.LogGamma(k2)
 }
 
 // kDraw draws a unit of k from its prior.
@@ -1015,7 +1022,8 @@ func (e *changePointsEvaluator) kTerm(f *jump.Frame) {
 	m := e.m
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	k := e.state[m.at.k.Row.Start]
-	f.Out[0] = special.Where(special.Bool(!(0 <= k && k <= m.floorKMax)), math.Inf(-1), special.Weigh(k, m.logKRate)-m.kConstant-special.LogGamma(k+1))
+	k2 := k + 1
+	f.Out[0] = special.Where(special.Bool(!(0 <= k && k <= m.floorKMax)), math.Inf(-1), special.Weigh(k, m.logKRate)-m.kConstant-special.LogGamma(k2))
 }
 
 // sTerm is the term s.
@@ -1079,7 +1087,8 @@ func (e *changePointsEvaluator) spacingTerm(f *jump.Frame) {
 		sum += special.Log(m.invL * (chosen[int(special.Where(special.Bool(m.spacingTest[s2] != 0 && float64(s2) < float64(int(e.live[0]))), float64(s2), float64(int(e.live[0]))))] - sByChangesPosition[int(special.Where(special.Bool(m.spacingTest2[s2] != 0 && test != 0), m.spacingDifference[s2], float64(int(e.live[0]))))]))
 	}
 	k := e.state[m.at.k.Row.Start]
-	f.Out[0] = sum + special.LogGamma(k*2+2) - special.LogGamma(k+1)
+	k2 := k + 1
+	f.Out[0] = sum + special.LogGamma(k*2+2) - special.LogGamma(k2)
 }
 
 // eventsTerm is the term events.
@@ -1178,16 +1187,16 @@ func (e *changePointsEvaluator) birthDeathThenApply(f *jump.Frame) {
 	// model.go:41: s.Insert at sum(s < at)
 	s := m.at.s.Row.Of(e.state)
 	at := f.Aux[1]
-	sum := 0.0
+	i2 := 0.0
 	for c2 := range int(e.live[0]) {
-		sum += special.Bool(s[c2] < at)
+		i2 += special.Bool(s[c2] < at)
 	}
-	f.Out[1] = sum
+	f.Out[1] = i2
 	f.Out[2] = at
 
 	// model.go:42: h.Replace at sum(s < at)
-	f.Out[3] = sum
-	chosen := special.Where(special.Bool(sum < float64(int(e.live[1]))), sum, float64(int(e.live[1])))
+	f.Out[3] = i2
+	chosen := special.Where(special.Bool(i2 < float64(int(e.live[1]))), i2, float64(int(e.live[1])))
 	test := special.Bool(chosen < float64(int(e.live[1])))
 	product := special.Weigh(test, chosen)
 	h := m.at.h.Row.Of(e.state)
@@ -1195,12 +1204,12 @@ func (e *changePointsEvaluator) birthDeathThenApply(f *jump.Frame) {
 	u := f.Aux[2]
 	invU := 1 / u
 	product2 := (1 - u) * invU
-	picked := m.spacingDifference[int(product)]
-	chosen2 := special.Where(special.Bool(m.spacingTest2[int(product)] != 0 && picked < float64(int(e.live[0]))), picked, float64(int(e.live[0])))
+	difference := product - 1
+	chosen2 := special.Where(special.Bool(0 <= difference && difference < float64(int(e.live[0]))), difference, float64(int(e.live[0])))
 	test2 := special.Bool(chosen2 < float64(int(e.live[0])))
 	product3 := special.Weigh(test2, chosen2)
 	scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP := special.Where(test, special.Weigh(test, special.Weigh(test2, s[int(product3)])), math.NaN())
-	chosen3 := special.Where(special.Bool(m.spacingTest[int(product)] != 0 && product < float64(int(e.live[0]))), product, float64(int(e.live[0])))
+	chosen3 := special.Where(special.Bool(product < float64(int(e.live[0]))), product, float64(int(e.live[0])))
 	test3 := special.Bool(chosen3 < float64(int(e.live[0])))
 	product4 := special.Weigh(test3, chosen3)
 	whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos := special.Where(test, special.Weigh(test, special.Where(test3, special.Weigh(test3, s[int(product4)]), m.l)), math.NaN())
@@ -1211,13 +1220,13 @@ func (e *changePointsEvaluator) birthDeathThenApply(f *jump.Frame) {
 	f.Out[4] = product6
 
 	// model.go:42: h.Insert at sum(s < at)
-	f.Out[5] = sum
+	f.Out[5] = i2
 	ratio2 := 1 / product2
 	product7 := product6 * ratio2
 	f.Out[6] = product7
 
 	// model.go:43: i′ = sum(s < at)
-	f.Out[7] = sum
+	f.Out[7] = i2
 
 	// What the new values read, and their derivatives in it.
 	f.Out[8] = product
@@ -1244,8 +1253,8 @@ func (e *changePointsEvaluator) birthDeathThenApply(f *jump.Frame) {
 	f.Out[17] = dAt2
 	dHSumSAt2 := special.Weigh(ratio2, dHSumSAt)
 	f.Out[18] = special.Weigh(test, special.Weigh(test, dHSumSAt2))
-	difference := special.Weigh(dDHSumSAt, product10) - product7*ratio2
-	f.Out[19] = -(special.Weigh(difference, invU) + special.Weigh(difference, product12))
+	difference2 := special.Weigh(dDHSumSAt, product10) - product7*ratio2
+	f.Out[19] = -(special.Weigh(difference2, invU) + special.Weigh(difference2, product12))
 	product16 := special.Weigh(product15, product13)
 	dScatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegments2 := product16 - dAt2
 	f.Out[20] = special.Weigh(test2, special.Weigh(test, special.Weigh(test, dScatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegments2)))
@@ -1267,8 +1276,9 @@ func (e *changePointsEvaluator) birthDeathElseScoreI(f *jump.Frame) {
 	// model.go:45: i ~ DiscreteUniform(0, k - 1)
 	k := e.state[m.at.k.Row.Start]
 	iUpperEnd := k - 1
+	k2 := iUpperEnd + 1
 	i2 := f.Aux[3]
-	f.Out[0] = special.Where(special.Bool(0 <= iUpperEnd), special.Where(special.Bool(0 <= i2 && i2 <= iUpperEnd), -special.Log(iUpperEnd+1), math.Inf(-1)), math.Inf(-1))
+	f.Out[0] = special.Where(special.Bool(0 <= iUpperEnd), special.Where(special.Bool(0 <= i2 && i2 <= iUpperEnd), -special.Log(k2), math.Inf(-1)), math.Inf(-1))
 }
 
 // birthDeathElseApply works out the new values and their Jacobian, in the move birth_death.
@@ -1305,12 +1315,12 @@ func (e *changePointsEvaluator) birthDeathElseApply(f *jump.Frame) {
 	product3 := special.Weigh(test4, chosen3)
 	s := m.at.s.Row.Of(e.state)
 	sI := special.Where(test4, special.Weigh(test4, s[int(product3)]), math.NaN())
-	picked := m.spacingDifference[int(product2)]
-	chosen4 := special.Where(special.Bool(m.spacingTest2[int(product2)] != 0 && picked < float64(int(e.live[0]))), picked, float64(int(e.live[0])))
+	difference := product2 - 1
+	chosen4 := special.Where(special.Bool(0 <= difference && difference < float64(int(e.live[0]))), difference, float64(int(e.live[0])))
 	test5 := special.Bool(chosen4 < float64(int(e.live[0])))
 	product4 := special.Weigh(test5, chosen4)
 	scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP := special.Where(test3, special.Weigh(test3, special.Weigh(test5, s[int(product4)])), math.NaN())
-	chosen5 := special.Where(special.Bool(m.spacingTest[int(product)] != 0 && product < float64(int(e.live[0]))), product, float64(int(e.live[0])))
+	chosen5 := special.Where(special.Bool(0 <= product && product < float64(int(e.live[0]))), product, float64(int(e.live[0])))
 	test6 := special.Bool(chosen5 < float64(int(e.live[0])))
 	product5 := special.Weigh(test6, chosen5)
 	whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos := special.Where(test, special.Weigh(test, special.Where(test6, special.Weigh(test6, s[int(product5)]), m.l)), math.NaN())
@@ -1357,6 +1367,183 @@ func (e *changePointsEvaluator) birthDeathApply(f *jump.Frame) {
 	// model.go:33: birth′ = birth == 0
 	birth := f.Aux[0]
 	f.Out[0] = special.Bool(birth == 0)
+}
+
+// birthDeathThenShortcut works out the log ratio of one path at once, in the move birth_death.
+func (e *changePointsEvaluator) birthDeathThenShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:31: the Jacobian, and the rows that change.
+	u := f.Aux[2]
+	invU := 1 / u
+	product := (1 - u) * invU
+	log := special.Log(product)
+	k := e.state[m.at.k.Row.Start]
+	k2 := k + 1
+	s := m.at.s.Row.Of(e.state)
+	at := f.Aux[1]
+	i2 := 0.0
+	for c2 := range int(e.live[0]) {
+		i2 += special.Bool(s[c2] < at)
+	}
+	test := special.Bool(1 <= i2)
+	difference := i2 - 1
+	picked := s[int(special.Weigh(special.Bool(0 <= difference), difference))]
+	test2 := special.Bool(special.Where(test, picked, math.Inf(-1)) < at)
+	test3 := special.Bool(i2+1 <= k)
+	picked2 := s[int(special.Weigh(special.Bool(i2 < m.greatest), i2))]
+	product2 := test3 * special.Bool(!(at < picked2))
+	h := m.at.h.Row.Of(e.state)
+	hSumSAt := h[int(i2)]
+	scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP := special.Weigh(test, picked)
+	difference2 := at - scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP
+	whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos := special.Where(test3, picked2, m.l)
+	difference3 := whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos - scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP
+	product3 := difference2 * (1 / difference3)
+	product4 := product3 * log
+	dHSumSAt := special.Exp(product4)
+	product5 := hSumSAt * dHSumSAt
+	ratio := 1 / product
+	product6 := product5 * ratio
+	test4 := special.Bool(!(0 <= product6))
+	test5 := special.Bool(!(0 <= product5))
+	product7 := m.invL * difference2
+	product8 := m.invL * (whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos - at)
+	product9 := m.invL * difference3
+	product10 := product5 * product3 * ratio
+	product11 := product * invU
+	dHSumSAt2 := ratio * dHSumSAt
+	difference4 := product6*product3*ratio - product6*ratio
+	abs := math.Abs((product10*invU+product10*product11)*dHSumSAt2 - dHSumSAt*(difference4*invU+difference4*product11))
+	product12 := product7 * product8 * abs * (1 / product9)
+	log2 := special.Log(product6)
+	logHSumSAt := special.Log(hSumSAt)
+	total := logHSumSAt + product4
+	total2 := special.Weigh(m.hConstant2, log2) + special.Weigh(m.hConstant2, total)
+	heightRateTimesHSumSAt := m.heightRate * hSumSAt
+	below := m.sortedT.Below(at)
+	below2 := m.sortedT.Below(picked)
+	product13 := special.Weigh(test, below2)
+	product14 := (below - product13) * log2
+	below3 := m.sortedT.Below(picked2)
+	chosen := special.Where(test3, below3, float64(m.sizeN))
+	product15 := (chosen - below) * total
+	least := special.Min(whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos, m.until)
+	least2 := special.Min(scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP, m.until)
+	product16 := hSumSAt * (least - least2)
+	bySizeAtK := m.bySize[int(k)]
+	log3 := special.Log(product12)
+	product17 := m.heightRate * product6
+	product18 := m.heightRate * product5
+	product19 := special.Weigh(m.hConstant2, logHSumSAt)
+	least3 := special.Min(at, m.until)
+	product20 := product6 * (least3 - least2)
+	product21 := product5 * (least - least3)
+	difference5 := total2 + heightRateTimesHSumSAt + product14 + product15 + product16 + bySizeAtK + log3 - product17 - product18 - product19 - product20 - product21
+	product22 := (chosen - product13) * logHSumSAt
+	chosen2 := special.Where(special.Bool(1e-25 < product7 && 1e-25 < product8 && 1e-25 < product9 && 1e-25 < abs && 1e-300 < product12), difference5-product22, math.NaN())
+	f.Out[0] = special.Where(special.Bool(math.Abs(log) < math.Inf(1)), special.Where(special.Bool(!(k2 <= m.floorKMax))+special.Bool(test2 == 0)+product2+test4+test5, math.Inf(-1), chosen2), math.NaN())
+
+	// model.go:40: k′ = k + 1
+	f.Out[1] = k2
+
+	// model.go:41: s.Insert at sum(s < at)
+	f.Out[2] = i2
+	f.Out[3] = at
+
+	// model.go:42: h.Replace at sum(s < at)
+	f.Out[4] = i2
+	f.Out[5] = product5
+
+	// model.go:42: h.Insert at sum(s < at)
+	f.Out[6] = i2
+	f.Out[7] = product6
+}
+
+// birthDeathElseShortcut works out the log ratio of one path at once, in the move birth_death.
+func (e *changePointsEvaluator) birthDeathElseShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:31: the Jacobian, and the rows that change.
+	i2 := f.Aux[3]
+	h := m.at.h.Row.Of(e.state)
+	hI := h[int(i2)]
+	total := i2 + 1
+	hI1 := h[int(total)]
+	invHI1 := 1 / hI1
+	hITimesInvHI1 := hI * invHI1
+	log := special.Log(hITimesInvHI1)
+	s := m.at.s.Row.Of(e.state)
+	sI := s[int(i2)]
+	test := special.Bool(sI <= m.l)
+	ratio := 1 / (hI + hI1)
+	u := hI * ratio
+	test2 := special.Bool(!(0 <= u && u <= 1))
+	k := e.state[m.at.k.Row.Start]
+	test3 := special.Bool(i2+2 <= k)
+	test4 := special.Bool(1 <= i2)
+	difference := i2 - 1
+	picked := s[int(special.Weigh(special.Bool(0 <= difference), difference))]
+	picked2 := s[int(special.Weigh(special.Bool(total < m.greatest), total))]
+	product := test3 * special.Bool(!(special.Where(test4, picked, math.Inf(-1)) < picked2))
+	scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP := special.Weigh(test4, picked)
+	difference2 := sI - scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP
+	whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos := special.Where(test3, picked2, m.l)
+	difference3 := whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos - scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP
+	product2 := difference2 * (1 / difference3)
+	product3 := product2 * log
+	exp := special.Exp(product3)
+	product4 := hI1 * exp
+	test5 := special.Bool(!(0 <= product4))
+	product5 := m.invL * difference3
+	product6 := m.invL * difference2
+	product7 := m.invL * (whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos - sI)
+	product8 := product4 * product2 * (1 / hITimesInvHI1)
+	dHI := product8 * invHI1
+	product9 := u * ratio
+	dHI1 := exp - product8*(hITimesInvHI1*invHI1)
+	dHI2 := ratio - product9
+	abs := math.Abs(dHI*product9 + dHI1*dHI2)
+	product10 := product5 * abs * (1 / (product6 * product7))
+	logHI1 := special.Log(hI1)
+	total2 := logHI1 + product3
+	total3 := special.Weigh(m.hConstant2, total2) + m.heightRate*hI
+	heightRateTimesHI1 := m.heightRate * hI1
+	below := m.sortedT.Below(picked2)
+	chosen := special.Where(test3, below, float64(m.sizeN))
+	below2 := m.sortedT.Below(picked)
+	product11 := special.Weigh(test4, below2)
+	product12 := (chosen - product11) * total2
+	least := special.Min(sI, m.until)
+	least2 := special.Min(scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP, m.until)
+	product13 := hI * (least - least2)
+	least3 := special.Min(whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos, m.until)
+	product14 := hI1 * (least3 - least)
+	iUpperEnd := k - 1
+	bySizeAtIUpperEnd := m.bySize2[int(iUpperEnd)]
+	log2 := special.Log(product10)
+	product15 := m.heightRate * product4
+	logHI := special.Log(hI)
+	product16 := special.Weigh(m.hConstant2, logHI)
+	product17 := special.Weigh(m.hConstant2, logHI1)
+	product18 := product4 * (least3 - least2)
+	below3 := m.sortedT.Below(sI)
+	product19 := (below3 - product11) * logHI
+	difference4 := total3 + heightRateTimesHI1 + product12 + product13 + product14 + bySizeAtIUpperEnd + log2 - product15 - product16 - product17 - product18 - product19
+	product20 := (chosen - below3) * logHI1
+	chosen2 := special.Where(special.Bool(1e-25 < product5 && 1e-25 < product6 && 1e-25 < product7 && 1e-25 < abs && 1e-300 < product10), difference4-product20, math.NaN())
+	f.Out[0] = special.Where(special.Bool(math.Abs(log) < math.Inf(1)), special.Where(m.test2+special.Bool(!(0 <= sI && test != 0))+test2+product+test5, math.Inf(-1), chosen2), math.NaN())
+
+	// model.go:48: k′ = k - 1
+	f.Out[1] = iUpperEnd
+
+	// model.go:49: s.Delete at i
+	f.Out[2] = i2
+
+	// model.go:50: h.Delete at i
+	f.Out[3] = i2
+
+	// model.go:50: h.Replace at i
+	f.Out[4] = i2
+	f.Out[5] = product4
 }
 
 // Active marks the entries of the unconstrained vector that exist.
@@ -1544,6 +1731,32 @@ func (e *changePointsEvaluator) Describe() *jump.Model {
 						{Aux: true, Target: 0, Element: jump.All},
 					},
 				},
+				Shortcuts: []jump.Shortcut{
+					{
+						Branches: []bool{true},
+						Block: jump.Block{
+							Apply: e.birthDeathThenShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 1}},
+								{Op: jump.Insert, Target: 1, Position: 2, Value: jump.Result{Index: 3}},
+								{Op: jump.Replace, Target: 2, Position: 4, Value: jump.Result{Index: 5}},
+								{Op: jump.Insert, Target: 2, Position: 6, Value: jump.Result{Index: 7}},
+							},
+						},
+					},
+					{
+						Branches: []bool{false},
+						Block: jump.Block{
+							Apply: e.birthDeathElseShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 1}},
+								{Op: jump.Delete, Target: 1, Position: 2, Value: jump.Result{Index: 0}},
+								{Op: jump.Delete, Target: 2, Position: 3, Value: jump.Result{Index: 0}},
+								{Op: jump.Replace, Target: 2, Position: 4, Value: jump.Result{Index: 5}},
+							},
+						},
+					},
+				},
 			},
 		},
 		Outs:   22,
@@ -1623,7 +1836,7 @@ func (m *ChangePointsModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeChanges, err = b.Settle("changes", m.greatest); err != nil {
 		return err
 	}
-	b.Need("changes", 3, 7, m.sizeChanges)
+	b.Need("changes", 4, 7, m.sizeChanges)
 	b.Need("changes, changes''", 1, 0, m.sizeChanges, m.sizeChanges)
 	if err := b.Afford(); err != nil {
 		return err
@@ -1632,7 +1845,7 @@ func (m *ChangePointsModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeSegments, err = b.Settle("segments", m.greatest2); err != nil {
 		return err
 	}
-	b.Need("segments", 4, 4, m.sizeSegments)
+	b.Need("segments", 5, 4, m.sizeSegments)
 	if err := b.Afford(); err != nil {
 		return err
 	}
@@ -1655,6 +1868,8 @@ func (m *ChangePointsModel) prepare(b *bind.Binder) (err error) {
 	m.spacingTest2 = vec.Make(m.sizeSegments)
 	m.spacingDifference = vec.Make(m.sizeSegments)
 	m.sTest2 = vec.Make(m.sizeChanges * m.sizeChanges)
+	m.bySize = vec.Make(m.sizeSegments)
+	m.bySize2 = vec.Make(m.sizeChanges)
 	m.logKRate = special.Log(m.kRate)
 	m.floorKMax = math.Floor(m.kMax)
 	chosen2 := special.Where(special.Bool(m.floorKMax < 0), math.Inf(-1), special.LogGammaQ(m.floorKMax+1, m.kRate))
@@ -1662,19 +1877,33 @@ func (m *ChangePointsModel) prepare(b *bind.Binder) (err error) {
 	m.kConstant = m.kRate + m.kTruncatedMass
 	m.logL = special.Log(m.l)
 	m.negLogL = -m.logL
+	logHeightShape := special.Log(m.heightShape)
+	chosen3 := special.Where(special.Bool(m.heightShape < 10000), m.heightShape*(logHeightShape-1)-special.LogGamma(m.heightShape), logHeightShape/2-0.9189385332046727-0.08333333333333333/m.heightShape)
+	product := m.heightShape * (special.Log(m.heightRate/m.heightShape) + 1)
 	for c2 := range m.sizeChanges {
 		m.sDifference[c2] = float64(c2) - 1
 		m.sTest[c2] = special.Bool(0 <= m.sDifference[c2])
+		total := float64(c2) + 1
+		k := total + 1
+		iUpperEnd := total - 1
+		product2 := total * 2
+		total2 := special.Weigh(total, m.logKRate) + m.logL + chosen3 + product + special.LogGamma(product2+2) + special.Weigh(total, -m.logL)
+		lgamma := special.LogGamma(total)
+		m.bySize2[c2] = special.LogGamma(k) + special.Weigh(iUpperEnd, m.logKRate) + special.Weigh(iUpperEnd, -m.logL) + special.LogGamma(product2) - (total2 + lgamma + 0.6931471805599453)
 	}
-	logHeightShape := special.Log(m.heightShape)
-	difference := logHeightShape/2 - 0.9189385332046727 - 0.08333333333333333/m.heightShape
-	m.hConstant = m.heightShape*(special.Log(m.heightRate/m.heightShape)+1) + special.Where(special.Bool(m.heightShape < 10000), m.heightShape*(logHeightShape-1)-special.LogGamma(m.heightShape), difference)
+	m.hConstant = product + chosen3
 	m.hConstant2 = m.heightShape - 1
 	m.invL = 1 / m.l
 	for s := range m.sizeSegments {
 		m.spacingTest[s] = special.Bool(0 <= float64(s))
 		m.spacingDifference[s] = float64(s) - 1
 		m.spacingTest2[s] = special.Bool(0 <= m.spacingDifference[s])
+		k2 := float64(s) + 1
+		product3 := float64(s) * 2
+		total3 := product3 + 4
+		k3 := float64(s) + 2
+		total4 := special.Weigh(float64(s), m.logKRate) + special.LogGamma(product3+2) + special.Log(k2) + special.LogGamma(k3) + special.Weigh(float64(s), -m.logL) + 0.6931471805599453
+		m.bySize[s] = special.LogGamma(k2) + chosen3 + product + special.Weigh(k2, m.logKRate) + special.Weigh(k2, -m.logL) + special.LogGamma(total3) - total4
 	}
 	m.dSConstant = 1 / m.invL * m.invL
 	m.dSConstant2 = -m.dSConstant
@@ -1688,6 +1917,7 @@ func (m *ChangePointsModel) prepare(b *bind.Binder) (err error) {
 	}
 	m.invHeightRate = 1 / m.heightRate
 	m.test = special.Bool(0 < m.l)
+	m.test2 = special.Bool(m.test == 0)
 	return nil
 }
 

@@ -117,6 +117,8 @@ type MixtureModel struct {
 	test               float64   // 0 < mu_sigma && abs(mu_sigma) < Inf
 	invMuSigma         float64   // 1/mu_sigma
 	test2              float64   // 0 < alpha
+	bySize             []float64 // over components
+	bySize2            []float64 // over components
 }
 
 // NewMixture checks and copies the data, and returns the model bound to it.
@@ -1697,8 +1699,9 @@ func (e *mixtureEvaluator) splitMergeThenScoreJ(f *jump.Frame) {
 	// model.go:27: j ~ DiscreteUniform(0, k - 1)
 	k := e.state[m.at.k.Row.Start]
 	jUpperEnd := k - 1
+	k2 := jUpperEnd + 1
 	j := f.Aux[1]
-	f.Out[0] = special.Where(special.Bool(0 <= jUpperEnd), special.Where(special.Bool(0 <= j && j <= jUpperEnd), -special.Log(jUpperEnd+1), math.Inf(-1)), math.Inf(-1))
+	f.Out[0] = special.Where(special.Bool(0 <= jUpperEnd), special.Where(special.Bool(0 <= j && j <= jUpperEnd), -special.Log(k2), math.Inf(-1)), math.Inf(-1))
 }
 
 // splitMergeThenDrawU1 draws u1, in the move split_merge.
@@ -1999,6 +2002,202 @@ func (e *mixtureEvaluator) splitMergeApply(f *jump.Frame) {
 	// model.go:25: split′ = split == 0
 	split := f.Aux[0]
 	f.Out[0] = special.Bool(split == 0)
+}
+
+// splitMergeThenShortcut works out the log ratio of one path at once, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeThenShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:23: the Jacobian, and the rows that change.
+	k := e.state[m.at.k.Row.Start]
+	k2 := k + 1
+	j := f.Aux[1]
+	test := special.Bool(1 <= j)
+	difference := j - 1
+	mu := m.at.mu.Row.Of(e.state)
+	picked := mu[int(special.Weigh(special.Bool(0 <= difference), difference))]
+	muJ := mu[int(j)]
+	variance := m.at.variance.Row.Of(e.state)
+	varianceJ := variance[int(j)]
+	sqrtVarianceJ := math.Sqrt(varianceJ)
+	u2 := f.Aux[3]
+	u2TimesSqrtVarianceJ := u2 * sqrtVarianceJ
+	u1 := f.Aux[2]
+	dWJ := 1 - u1
+	invDWJ := 1 / dWJ
+	sqrt := math.Sqrt(u1 * invDWJ)
+	ratio := 1 / sqrt
+	difference2 := muJ - u2TimesSqrtVarianceJ*ratio
+	total := muJ + u2TimesSqrtVarianceJ*sqrt
+	test2 := special.Bool(!(difference2 < total))
+	total2 := j + 1
+	product := special.Bool(j+2 <= k) * special.Bool(!(total < mu[int(special.Weigh(special.Bool(total2 < m.yPredictedConstant), total2))]))
+	difference3 := 1 - special.Square(u2)
+	product2 := difference3 * varianceJ
+	invU1 := 1 / u1
+	u3 := f.Aux[4]
+	product3 := product2 * u3 * invU1
+	test3 := special.Bool(!(0 < product3))
+	difference4 := 1 - u3
+	product4 := product2 * difference4 * invDWJ
+	test4 := special.Bool(!(0 < product4))
+	w := m.at.w.Row.Of(e.state)
+	wJ := w[int(j)]
+	invSqrtVarianceJ := 1 / sqrtVarianceJ
+	product5 := invDWJ * difference4
+	dU3 := invU1 * product2
+	product6 := invDWJ * product2
+	invU1TimesU3 := invU1 * u3
+	difference5 := -2*(product5*varianceJ*u2*dU3) - 2*(product6*(invU1TimesU3*varianceJ*u2))
+	dVarianceJ := product5 * difference3
+	dVarianceJ2 := invU1TimesU3 * difference3
+	total3 := dVarianceJ*dU3 + product6*dVarianceJ2
+	product7 := 0.5 * (sqrt * u2 * invSqrtVarianceJ * difference5)
+	dU2 := sqrt * sqrtVarianceJ
+	product8 := dU2 * total3
+	abs := math.Abs(wJ * (-0.5*(ratio*u2*invSqrtVarianceJ*difference5) + ratio*sqrtVarianceJ*total3 - product7 + product8))
+	logVarianceJ := special.Log(varianceJ)
+	beta := e.state[m.at.beta.Row.Start]
+	total4 := m.alpha*(1+special.Log(m.invAlpha*beta)) + 0.5*special.Square(m.invMuSigma*(muJ-m.xi)) + m.varianceConstant2*logVarianceJ
+	betaTimesInvVarianceJ := beta * (1 / varianceJ)
+	log := special.Log(abs)
+	jUpperEnd := k - 1
+	bySizeAtJUpperEnd := m.bySize[int(jUpperEnd)]
+	product9 := 0.5 * special.Square(m.invMuSigma*(difference2-m.xi))
+	product10 := 0.5 * special.Square(m.invMuSigma*(total-m.xi))
+	product11 := m.varianceConstant2 * special.Log(product3)
+	product12 := beta * (1 / product3)
+	product13 := m.varianceConstant2 * special.Log(product4)
+	product14 := beta * (1 / product4)
+	chosen := special.Where(special.Bool(1e-25 < abs), total4+betaTimesInvVarianceJ+log+bySizeAtJUpperEnd-product9-product10-product11-product12-product13-product14, math.NaN())
+	f.Out[0] = special.Where(special.Bool(!(k2 <= m.kMax))+special.Bool(!(special.Where(test, picked, math.Inf(-1)) < difference2))+test2+product+test3+test4, math.Inf(-1), chosen)
+
+	// model.go:33: k′ = k + 1
+	f.Out[1] = k2
+
+	// model.go:32: w.Replace at j
+	f.Out[2] = j
+	f.Out[3] = wJ * dWJ
+
+	// model.go:32: w.Insert at j
+	f.Out[4] = j
+	f.Out[5] = wJ * u1
+
+	// model.go:32: mu.Replace at j
+	f.Out[6] = j
+	f.Out[7] = total
+
+	// model.go:32: mu.Insert at j
+	f.Out[8] = j
+	f.Out[9] = difference2
+
+	// model.go:32: variance.Replace at j
+	f.Out[10] = j
+	f.Out[11] = product4
+
+	// model.go:32: variance.Insert at j
+	f.Out[12] = j
+	f.Out[13] = product3
+}
+
+// splitMergeElseShortcut works out the log ratio of one path at once, in the move split_merge.
+func (e *mixtureEvaluator) splitMergeElseShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:23: the Jacobian, and the rows that change.
+	j := f.Aux[1]
+	w := m.at.w.Row.Of(e.state)
+	wJ := w[int(j)]
+	total := j + 1
+	wJ1 := w[int(total)]
+	total2 := wJ + wJ1
+	ratio := 1 / total2
+	dVarianceJ := wJ * ratio
+	dMuJ1 := wJ1 * ratio
+	dVarianceJTimesDMuJ1 := dVarianceJ * dMuJ1
+	mu := m.at.mu.Row.Of(e.state)
+	muJ1 := mu[int(total)]
+	muJ := mu[int(j)]
+	dDMuJ1 := muJ1 - muJ
+	product := dVarianceJTimesDMuJ1 * special.Square(dDMuJ1)
+	variance := m.at.variance.Row.Of(e.state)
+	varianceJ := variance[int(j)]
+	dVarianceJTimesVarianceJ := dVarianceJ * varianceJ
+	varianceJ1 := variance[int(total)]
+	total3 := dVarianceJTimesVarianceJ + dMuJ1*varianceJ1
+	total4 := total3 + product
+	ratio2 := 1 / total4
+	product2 := product * ratio2
+	u2 := math.Sqrt(product2)
+	test := special.Bool(0 <= u2 && u2 <= 1)
+	ratio3 := 1 / total3
+	u3 := dVarianceJTimesVarianceJ * ratio3
+	test2 := special.Bool(!(0 <= u3 && u3 <= 1))
+	difference := j - 1
+	total5 := muJ + dMuJ1*dDMuJ1
+	test3 := special.Bool(!(special.Where(special.Bool(1 <= j), mu[int(special.Weigh(special.Bool(0 <= difference), difference))], math.Inf(-1)) < total5))
+	total6 := j + 2
+	k := e.state[m.at.k.Row.Start]
+	product3 := special.Bool(j+3 <= k) * special.Bool(!(total5 < mu[int(special.Weigh(special.Bool(total6 < m.yPredictedConstant), total6))]))
+	test4 := special.Bool(!(0 < total4))
+	product4 := dVarianceJ * ratio
+	difference2 := product4 - product4 - ratio
+	invU2 := 1 / u2
+	product5 := invU2 * (product2 * ratio2)
+	product6 := u3 * ratio3
+	product7 := product6 * dMuJ1
+	dVarianceJ2 := (ratio3 - product6) * dVarianceJ
+	product8 := dVarianceJTimesDMuJ1 * dDMuJ1 * (difference2 * (0.5*(product5*dVarianceJ*product7) + 0.5*(product5*dMuJ1*dVarianceJ2)))
+	product9 := (-0.5*product5 + 0.5*(invU2*ratio2)) * dVarianceJTimesDMuJ1 * dDMuJ1
+	product10 := dVarianceJ * (difference2 * (product9 * product7))
+	product11 := dMuJ1 * (difference2 * (product9 * dVarianceJ2))
+	dMuJ := 1 - dMuJ1
+	product12 := -2 * product8
+	product13 := -2 * product10
+	product14 := 2 * product11
+	abs := math.Abs(dMuJ1*(2*product8+2*product10+2*product11) - dMuJ*(product12+product13-product14))
+	product15 := dVarianceJ * u2 * abs
+	square := special.Square(m.invMuSigma * (muJ - m.xi))
+	product16 := m.varianceConstant2 * special.Log(varianceJ)
+	beta := e.state[m.at.beta.Row.Start]
+	betaTimesInvVarianceJ := beta * (1 / varianceJ)
+	log1pNegDVarianceJ := special.Log1p(-dVarianceJ)
+	log1pNegU2 := special.Log1p(-u2)
+	product17 := 0.5 * special.Square(m.invMuSigma*(muJ1-m.xi))
+	product18 := m.varianceConstant2 * special.Log(varianceJ1)
+	betaTimesInvVarianceJ1 := beta * (1 / varianceJ1)
+	jUpperEnd := k - 1
+	bySizeAtJUpperEnd := m.bySize2[int(jUpperEnd)]
+	log := special.Log(product15)
+	product19 := m.alpha * (1 + special.Log(m.invAlpha*beta))
+	difference3 := 0.5*square + product16 + betaTimesInvVarianceJ + log1pNegDVarianceJ + log1pNegU2 + product17 + product18 + betaTimesInvVarianceJ1 + bySizeAtJUpperEnd + log - product19
+	product20 := 0.5 * special.Square(m.invMuSigma*(total5-m.xi))
+	product21 := m.varianceConstant2 * special.Log(total4)
+	product22 := beta * ratio2
+	chosen := special.Where(special.Bool(1e-25 < dVarianceJ && 1e-25 < u2 && 1e-25 < abs && 1e-300 < product15), difference3-product20-product21-product22, math.NaN())
+	f.Out[0] = special.Where(special.Bool(!(0 <= dVarianceJ && dVarianceJ <= 1))+special.Bool(test == 0)+test2+test3+product3+test4, math.Inf(-1), chosen)
+
+	// model.go:44: k′ = k - 1
+	f.Out[1] = jUpperEnd
+
+	// model.go:43: w.Delete at j
+	f.Out[2] = j
+
+	// model.go:43: w.Replace at j
+	f.Out[3] = j
+	f.Out[4] = total2
+
+	// model.go:43: mu.Delete at j
+	f.Out[5] = j
+
+	// model.go:43: mu.Replace at j
+	f.Out[6] = j
+	f.Out[7] = total5
+
+	// model.go:43: variance.Delete at j
+	f.Out[8] = j
+
+	// model.go:43: variance.Replace at j
+	f.Out[9] = j
+	f.Out[10] = total4
 }
 
 // Active marks the entries of the unconstrained vector that exist.
@@ -2328,6 +2527,40 @@ func (e *mixtureEvaluator) Describe() *jump.Model {
 						{Aux: true, Target: 0, Element: jump.All},
 					},
 				},
+				Shortcuts: []jump.Shortcut{
+					{
+						Branches: []bool{true},
+						Block: jump.Block{
+							Apply: e.splitMergeThenShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 1}},
+								{Op: jump.Replace, Target: 2, Position: 2, Value: jump.Result{Index: 3}},
+								{Op: jump.Insert, Target: 2, Position: 4, Value: jump.Result{Index: 5}},
+								{Op: jump.Replace, Target: 3, Position: 6, Value: jump.Result{Index: 7}},
+								{Op: jump.Insert, Target: 3, Position: 8, Value: jump.Result{Index: 9}},
+								{Op: jump.Replace, Target: 4, Position: 10, Value: jump.Result{Index: 11}},
+								{Op: jump.Insert, Target: 4, Position: 12, Value: jump.Result{Index: 13}},
+							},
+						},
+						Rest: []int{2, 5},
+					},
+					{
+						Branches: []bool{false},
+						Block: jump.Block{
+							Apply: e.splitMergeElseShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 1}},
+								{Op: jump.Delete, Target: 2, Position: 2, Value: jump.Result{Index: 0}},
+								{Op: jump.Replace, Target: 2, Position: 3, Value: jump.Result{Index: 4}},
+								{Op: jump.Delete, Target: 3, Position: 5, Value: jump.Result{Index: 0}},
+								{Op: jump.Replace, Target: 3, Position: 6, Value: jump.Result{Index: 7}},
+								{Op: jump.Delete, Target: 4, Position: 8, Value: jump.Result{Index: 0}},
+								{Op: jump.Replace, Target: 4, Position: 9, Value: jump.Result{Index: 10}},
+							},
+						},
+						Rest: []int{2, 5},
+					},
+				},
 			},
 		},
 		Outs:   43,
@@ -2407,7 +2640,7 @@ func (m *MixtureModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeComponents, err = b.Settle("components", m.yPredictedConstant); err != nil {
 		return err
 	}
-	b.Need("components", 7, 1554, m.sizeComponents)
+	b.Need("components", 9, 1554, m.sizeComponents)
 	b.Need("components, components''", 1, 0, m.sizeComponents, m.sizeComponents)
 	if err := b.Afford(); err != nil {
 		return err
@@ -2445,6 +2678,8 @@ func (m *MixtureModel) prepare(b *bind.Binder) (err error) {
 	m.muTest3 = vec.Make(m.sizeComponents)
 	m.wTotal = vec.Make(m.sizeComponentsButLast)
 	m.muTest4 = vec.Make(m.sizeComponents * m.sizeComponents)
+	m.bySize = vec.Make(m.sizeComponents)
+	m.bySize2 = vec.Make(m.sizeComponents)
 	m.kConstant2 = m.kMax - 1 + 1
 	m.kConstant = -special.Log(m.kConstant2)
 	logG := special.Log(m.g)
@@ -2456,15 +2691,22 @@ func (m *MixtureModel) prepare(b *bind.Binder) (err error) {
 	m.muSigma = math.Pow(m.kappa, -0.5)
 	m.invMuSigma = 1 / m.muSigma
 	m.muConstant = -0.5 * special.Square(m.invMuSigma)
-	m.muConstant2 = 0.9189385332046727 + special.Log(m.muSigma)
+	logMuSigma := special.Log(m.muSigma)
+	m.muConstant2 = 0.9189385332046727 + logMuSigma
+	logAlpha := special.Log(m.alpha)
+	m.varianceConstant = special.Where(special.Bool(m.alpha < 10000), m.alpha*(logAlpha-1)-special.LogGamma(m.alpha), logAlpha/2-0.9189385332046727-0.08333333333333333/m.alpha)
 	for c2 := range m.sizeComponents {
 		m.muDifference[c2] = float64(c2) - 1
 		m.muTest[c2] = special.Bool(0 <= m.muDifference[c2])
 		m.muTest2[c2] = special.Bool(float64(c2) == 0)
 		m.muTest3[c2] = special.Bool(m.muTest2[c2] == 0)
+		total := float64(c2) + 1
+		k := total + 1
+		lgammaK := special.LogGamma(k)
+		m.bySize[c2] = m.varianceConstant + special.LogGamma(total+2) - (logMuSigma + special.Log(total) + lgammaK + 1.612085713764618)
+		jUpperEnd := total - 1
+		m.bySize2[c2] = logMuSigma + special.LogGamma(total) + 3.809310291100837 - (m.varianceConstant + lgammaK + special.Log(jUpperEnd))
 	}
-	logAlpha := special.Log(m.alpha)
-	m.varianceConstant = special.Where(special.Bool(m.alpha < 10000), m.alpha*(logAlpha-1)-special.LogGamma(m.alpha), logAlpha/2-0.9189385332046727-0.08333333333333333/m.alpha)
 	m.invAlpha = 1 / m.alpha
 	m.varianceConstant2 = m.alpha + 1
 	m.negH = -m.h

@@ -552,8 +552,8 @@ func (e *polynomialEvaluator) Responses(out []float64) {
 func (e *polynomialEvaluator) resizePowers(f *jump.Frame) {
 	m := e.m
 	degree := e.state[m.at.degree.Row.Start]
-	total := degree + 1
-	e.live[0] = special.Weigh(special.Bool(0 <= total && total <= m.greatest), total)
+	degree2 := degree + 1
+	e.live[0] = special.Weigh(special.Bool(0 <= degree2 && degree2 <= m.greatest), degree2)
 }
 
 // resizePowersPadded works out the current size of powers padded.
@@ -689,11 +689,11 @@ func (e *polynomialEvaluator) birthDeathThenApply(f *jump.Frame) {
 	m := e.m
 	// model.go:24: degree′ = degree + 1
 	degree := e.state[m.at.degree.Row.Start]
-	total := degree + 1
-	f.Out[0] = total
+	degree2 := degree + 1
+	f.Out[0] = degree2
 
 	// model.go:25: b.Insert at degree + 1
-	f.Out[1] = total
+	f.Out[1] = degree2
 	new2 := f.Aux[1]
 	f.Out[2] = new2
 
@@ -728,6 +728,49 @@ func (e *polynomialEvaluator) birthDeathApply(f *jump.Frame) {
 	// model.go:22: birth′ = birth == 0
 	birth := f.Aux[0]
 	f.Out[0] = special.Bool(birth == 0)
+}
+
+// birthDeathThenShortcut works out the log ratio of one path at once, in the move birth_death.
+func (e *polynomialEvaluator) birthDeathThenShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:20: the Jacobian, and the rows that change.
+	degree := e.state[m.at.degree.Row.Start]
+	degree2 := degree + 2
+	test := special.Bool(degree2 <= float64(m.sizeD))
+	degree3 := degree + 1
+	product := special.Weigh(test, degree3)
+	new2 := f.Aux[1]
+	product2 := 0.5 * special.Square(new2)
+	f.Out[0] = special.Where(special.Bool(test == 0), math.Inf(-1), m.logDegreePrior[int(special.Weigh(special.Bool(0 <= product && product < float64(m.sizeD)), product))]-1.612085713764618-m.logDegreePrior[int(degree)]-product2)
+
+	// model.go:24: degree′ = degree + 1
+	f.Out[1] = degree3
+
+	// model.go:25: b.Insert at degree + 1
+	f.Out[2] = degree3
+	f.Out[3] = new2
+}
+
+// birthDeathElseShortcut works out the log ratio of one path at once, in the move birth_death.
+func (e *polynomialEvaluator) birthDeathElseShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:20: the Jacobian, and the rows that change.
+	degree := e.state[m.at.degree.Row.Start]
+	test := special.Bool(1 <= degree)
+	degree2 := degree - 1
+	product := special.Weigh(test, degree2)
+	b2 := m.at.b.Row.Of(e.state)
+	bDegree := b2[int(degree)]
+	bDegreeSquared := special.Square(bDegree)
+	logDegreePriorAtDegree := m.logDegreePrior[int(degree)]
+	product2 := 2 * bDegreeSquared
+	f.Out[0] = special.Where(special.Bool(test == 0), math.Inf(-1), m.logDegreePrior[int(special.Weigh(special.Bool(0 <= product && product < float64(m.sizeD)), product))]+0.5*bDegreeSquared-logDegreePriorAtDegree-product2)
+
+	// model.go:27: degree′ = degree - 1
+	f.Out[1] = degree2
+
+	// model.go:28: b.Delete at degree
+	f.Out[2] = degree
 }
 
 // Active marks the entries of the unconstrained vector that exist.
@@ -850,6 +893,30 @@ func (e *polynomialEvaluator) Describe() *jump.Model {
 					},
 					Reads: []jump.Read{
 						{Aux: true, Target: 0, Element: jump.All},
+					},
+				},
+				Shortcuts: []jump.Shortcut{
+					{
+						Branches: []bool{true},
+						Block: jump.Block{
+							Apply: e.birthDeathThenShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 1}},
+								{Op: jump.Insert, Target: 1, Position: 2, Value: jump.Result{Index: 3}},
+							},
+						},
+						Rest: []int{2},
+					},
+					{
+						Branches: []bool{false},
+						Block: jump.Block{
+							Apply: e.birthDeathElseShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 1}},
+								{Op: jump.Delete, Target: 1, Position: 2, Value: jump.Result{Index: 0}},
+							},
+						},
+						Rest: []int{2},
 					},
 				},
 			},

@@ -92,7 +92,6 @@ type SelectionModel struct {
 	logSlabSd          []float64 // log(slab_sd), over P
 	test               float64   // 0 <= j_upper_end
 	negative           float64   // -log(j_upper_end + 1)
-	test2              []float64 // P padded.pos < P, over P padded
 	pPosition          []float64 // P.pos, over P
 }
 
@@ -1040,7 +1039,7 @@ func (e *selectionEvaluator) addDropTest(f *jump.Frame) {
 	chosen := special.Where(special.Bool(0 <= j && j < float64(m.sizeP)), j, float64(m.sizeP))
 	test := special.Bool(chosen < float64(m.sizeP))
 	included := m.at.included.Row.Of(e.state)
-	f.Out[0] = special.Where(m.test2[int(chosen)], special.Weigh(test, included[int(special.Weigh(test, chosen))]), math.NaN())
+	f.Out[0] = special.Where(test, special.Weigh(test, included[int(special.Weigh(test, chosen))]), math.NaN())
 }
 
 // addDropThenApply works out the new values and their Jacobian, in the move add_drop.
@@ -1049,20 +1048,19 @@ func (e *selectionEvaluator) addDropThenApply(f *jump.Frame) {
 	// model.go:25: new′ = b[j]
 	j := f.Aux[0]
 	chosen := special.Where(special.Bool(0 <= j && j < float64(m.sizeP)), j, float64(m.sizeP))
-	picked := m.test2[int(chosen)]
 	test := special.Bool(chosen < float64(m.sizeP))
 	product := special.Weigh(test, chosen)
 	included := m.at.included.Row.Of(e.state)
-	picked2 := included[int(product)]
+	picked := included[int(product)]
 	b2 := m.at.b.Row.Of(e.state)
-	b3 := special.Where(picked2, b2[int(product)], 0)
-	f.Out[0] = special.Where(picked, special.Weigh(test, b3), math.NaN())
+	b3 := special.Where(picked, b2[int(product)], 0)
+	f.Out[0] = special.Where(test, special.Weigh(test, b3), math.NaN())
 
 	// What the new values read, and their derivatives in it.
 	f.Out[1] = product
 	f.Out[2] = product
-	dB := special.Weigh(test, special.Where(picked, 1, 0))
-	f.Out[3] = special.Where(picked2, dB, 0)
+	dB := special.Square(test)
+	f.Out[3] = special.Where(picked, dB, 0)
 }
 
 // addDropElseDrawNew draws new, in the move add_drop.
@@ -1101,7 +1099,7 @@ func (e *selectionEvaluator) addDropApply(f *jump.Frame) {
 	test := special.Bool(chosen < float64(m.sizeP))
 	product := special.Weigh(test, chosen)
 	included := m.at.included.Row.Of(e.state)
-	includedJ := special.Where(m.test2[int(chosen)], special.Weigh(test, included[int(product)]), math.NaN())
+	includedJ := special.Where(test, special.Weigh(test, included[int(product)]), math.NaN())
 	f.Out[1] = special.Bool(includedJ == 0)
 
 	// What the new values read, and their derivatives in it.
@@ -1297,10 +1295,6 @@ func (m *SelectionModel) prepare(b *bind.Binder) (err error) {
 	if m.sizePPadded, err = b.Settle("P padded", m.total); err != nil {
 		return err
 	}
-	b.Need("P padded", 1, 0, m.sizePPadded)
-	if err := b.Afford(); err != nil {
-		return err
-	}
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{}, [][]float64{m.y, m.x})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
@@ -1317,7 +1311,6 @@ func (m *SelectionModel) prepare(b *bind.Binder) (err error) {
 	m.bTotal = vec.Make(m.sizeP)
 	m.bTest = vec.Make(m.sizeP)
 	m.logSlabSd = vec.Make(m.sizeP)
-	m.test2 = vec.Make(m.sizePPadded)
 	m.pPosition = vec.Make(m.sizeP)
 	m.log1pNegPOn = special.Log1p(-m.pOn)
 	m.includedConstant = special.Weigh(float64(m.sizeP), m.log1pNegPOn)
@@ -1335,9 +1328,6 @@ func (m *SelectionModel) prepare(b *bind.Binder) (err error) {
 	m.dBConstant = -(2 * m.yConstant)
 	m.test = special.Bool(0 <= float64(m.sizeP)-1)
 	m.negative = -special.Log(float64(m.sizeP) - 1 + 1)
-	for p2 := range m.sizePPadded {
-		m.test2[p2] = special.Bool(float64(p2) < float64(m.sizeP))
-	}
 	return nil
 }
 

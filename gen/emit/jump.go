@@ -49,7 +49,7 @@ func entries(fields []field) *jen.Statement {
 	for _, f := range fields {
 		if f.value != nil {
 			codes = append(codes, jen.Id(f.name).Op(":").Add(f.value))
-			short = short && !slices.Contains([]string{"Sites", "Terms", "Reads", "Body", "Steps", "Writes", "Then", "Prior", "Exists"}, f.name)
+			short = short && !slices.Contains([]string{"Sites", "Terms", "Reads", "Body", "Block", "Steps", "Writes", "Then", "Prior", "Exists"}, f.name)
 		}
 	}
 	if short {
@@ -146,6 +146,14 @@ func (m *model) move(move plan.Move) []field {
 			return []field{{"Name", jen.Lit(in.Name)}, {"Discrete", flag(in.Kind == ir.IntVariable)}}
 		})},
 		{"Body", m.moveBlock(move.Block)},
+		{"Shortcuts", list("Shortcut", move.Shortcuts, func(s plan.Shortcut) []field {
+			branches := jen.Index().Bool().ValuesFunc(func(g *jen.Group) {
+				for _, taken := range s.Branches {
+					g.Lit(taken)
+				}
+			})
+			return []field{{"Branches", branches}, {"Block", m.moveBlock(s.Block)}, {"Rest", ints(s.Rest, number)}}
+		})},
 	}
 }
 

@@ -64,7 +64,7 @@ func gathered(n *ir.Node, p Point) *ir.Node {
 
 func (r *Pinner) pin(n *ir.Node, p Point) *ir.Node {
 	switch {
-	case n.Static() || n.Op == ir.Read || n.Op == ir.Select:
+	case n.Static() && !ofPositions(n) || n.Op == ir.Read || n.Op == ir.Select:
 		return gathered(n, p)
 	case n.Op == ir.Gather:
 		d, index := n.Axes[0], r.At(n.Args[1], p)
@@ -85,6 +85,19 @@ func (r *Pinner) pin(n *ir.Node, p Point) *ir.Node {
 		return n.Graph().Make(form)
 	}
 	return n.WithArgs(r.all(n.Args, p)...)
+}
+
+// ofPositions reports whether n is integer arithmetic that varies only through positions, which costs less than to look it up.
+func ofPositions(n *ir.Node) bool {
+	under := ir.Walk([]*ir.Node{n}, func(n *ir.Node) []*ir.Node {
+		if len(n.Dims) == 0 {
+			return nil
+		}
+		return n.Args
+	})
+	return len(n.Dims) > 0 && n.Op != ir.Position && !slices.ContainsFunc(under, func(a *ir.Node) bool {
+		return len(a.Dims) > 0 && a.Op != ir.Position && (a.Op.Rule() == nil || a.Type != ir.Int)
+	})
 }
 
 func (r *Pinner) all(nodes []*ir.Node, p Point) []*ir.Node {
@@ -118,7 +131,7 @@ func Reads(roots ...*ir.Node) []Read {
 		if base != n {
 			read.Element = n.Num(0)
 			for _, d := range base.Input.Axes {
-				read.Element, indexes = read.Element.Mul(room(d)).Add(positions[d]), append(indexes, positions[d])
+				read.Element, indexes = read.Element.Mul(Room(d)).Add(positions[d]), append(indexes, positions[d])
 			}
 		}
 		reads = append(reads, read)
@@ -127,7 +140,8 @@ func Reads(roots ...*ir.Node) []Read {
 	return reads
 }
 
-func room(d *ir.Dim) *ir.Node {
+// Room is the largest size of d.
+func Room(d *ir.Dim) *ir.Node {
 	if d.Resizes() {
 		return d.Root().Size
 	}

@@ -6,13 +6,22 @@ import (
 
 	"github.com/mcgen-dev/mcgen/gen/diff"
 	"github.com/mcgen-dev/mcgen/gen/pin"
+	"github.com/mcgen-dev/mcgen/gen/shortcut"
 	"github.com/mcgen-dev/mcgen/ir"
 )
 
 // A Move is a jump.Move.
 type Move struct {
 	*ir.Move
-	Block *Block
+	Block     *Block
+	Shortcuts []Shortcut
+}
+
+// A Shortcut is a jump.Shortcut.
+type Shortcut struct {
+	Branches []bool
+	Block    *Block
+	Rest     []int
 }
 
 // A Block is a jump.Block.
@@ -58,9 +67,40 @@ type mover struct {
 }
 
 func (j *jumper) addMove(move *ir.Move) error {
-	body, err := mover{j, move}.block(move.Body, move.Name)
-	j.Jumps.Moves = append(j.Jumps.Moves, Move{move, body})
+	m := mover{j, move}
+	body, err := m.block(move.Body, move.Name)
+	planned := Move{Move: move, Block: body}
+	for _, s := range shortcut.Of(j.Model, move) {
+		planned.Shortcuts = append(planned.Shortcuts, m.shortcut(s))
+	}
+	j.Jumps.Moves = append(j.Jumps.Moves, planned)
 	return err
+}
+
+func (m mover) shortcut(s shortcut.Shortcut) Shortcut {
+	name := m.move.Name
+	for _, taken := range s.Branches {
+		name += map[bool]string{true: "_then", false: "_else"}[taken]
+	}
+	p := m.piece(name+"_shortcut", "works out the log ratio of one path at once", fmt.Sprintf("%s: the Jacobian, and the rows that change.", m.move.Pos))
+	p.give(s.LogRatio)
+	b := &Block{Apply: p.Program}
+	for _, w := range s.Writes {
+		b.Writes = append(b.Writes, m.write(p, w, w.Position, w.Value))
+	}
+	return Shortcut{s.Branches, b, s.Rest}
+}
+
+// write gives the position and the value of a write, if it has them.
+func (m mover) write(p *piece, w *ir.Write, position, value *ir.Node) Write {
+	write := Write{Edit: w.Edit, Target: w.Target}
+	if p.label = w.Text; position != nil {
+		write.Position = p.give(position).Index
+	}
+	if value != nil {
+		write.Value = p.give(value, m.axesOf(w)...)
+	}
+	return write
 }
 
 func (m mover) piece(name, summary, label string) *piece {
@@ -112,15 +152,14 @@ func (m mover) apply(b *Block, writes []*ir.Write, name string) error {
 	b.Apply = p.Program
 	values := make([]*ir.Node, len(writes))
 	for i, w := range writes {
-		write := Write{Edit: w.Edit, Target: w.Target}
-		if p.label = w.Text; w.Position != nil {
-			write.Position = p.give(pinner.At(w.Position, nil)).Index
+		var position *ir.Node
+		if w.Position != nil {
+			position = pinner.At(w.Position, nil)
 		}
 		if w.Value != nil {
 			values[i] = pinner.At(w.Value, nil)
-			write.Value = p.give(values[i], m.axesOf(w)...)
 		}
-		b.Writes = append(b.Writes, write)
+		b.Writes = append(b.Writes, m.write(p, w, position, values[i]))
 	}
 
 	p.label = "What the new values read, and their derivatives in it."

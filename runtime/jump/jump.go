@@ -116,6 +116,18 @@ type Move struct {
 	Aux          []Aux
 	Tuned        bool // it reads Frame.Scale, a step size that warm-up is to adapt
 	Body         Block
+	Shortcuts    []Shortcut
+}
+
+// A Shortcut stands in for all the blocks on one path, once its auxiliary values have been drawn
+// and found possible. It has no fresh or dropped sites, and is not to be used if any parameter is empty.
+type Shortcut struct {
+	Branches []bool // the outcomes of the path's tests
+	// Block has only Apply, and the Writes to parameters, which are of single numbers. Apply leaves in
+	// Out[0] the log acceptance ratio without the forward draws and the Rest. That is -Inf
+	// if the proposal is impossible, and NaN or +Inf if the shortcut does not apply to it.
+	Block Block
+	Rest  []int // the terms that have to be scored at the proposed state
 }
 
 // An Aux is an auxiliary value, which has its place in Frame.Aux.

@@ -1032,6 +1032,13 @@ type PiecesModel struct {
 		x     target.Variable
 		first target.Variable
 	}
+
+	bySize  []float64 // over pieces
+	bySize2 []float64 // over pieces
+	bySize3 []float64 // lgamma(k) + 1.1102230246251565e-16 - (lgamma(k) + log(k)), over pieces
+	bySize4 []float64 // over pieces
+	bySize5 []float64 // -(log(pieces.pos + 1) + 0.9189385332046727), over pieces
+	bySize6 []float64 // lgamma(k) + 1.1102230246251565e-16 - lgamma(k), over pieces
 }
 
 // NewPieces checks and copies the data, and returns the model bound to it.
@@ -1214,7 +1221,8 @@ func (e *piecesEvaluator) LogDensity(row, grad []float64) (logp float64) {
 
 	// model.go:42: k ~ Poisson(2).Truncated(1, 4)
 	k := e.state[m.at.k.Row.Start]
-	e.terms[0] = special.RejectNaN(0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k+1))
+	k2 := k + 1
+	e.terms[0] = special.RejectNaN(0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k2))
 	if !(1 <= k && k <= 4) {
 		e.terms[0] = math.Inf(-1)
 	}
@@ -1249,7 +1257,8 @@ func (e *piecesEvaluator) LogProb(q []float64) (logp float64) {
 
 	// model.go:42: k ~ Poisson(2).Truncated(1, 4)
 	k := e.state[m.at.k.Row.Start]
-	e.terms[0] = special.RejectNaN(0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k+1))
+	k2 := k + 1
+	e.terms[0] = special.RejectNaN(0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k2))
 	if !(1 <= k && k <= 4) {
 		e.terms[0] = math.Inf(-1)
 	}
@@ -1278,7 +1287,8 @@ func (e *piecesEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 
 	// model.go:42: k ~ Poisson(2).Truncated(1, 4)
 	k := e.state[m.at.k.Row.Start]
-	logp += 0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k+1)
+	k2 := k + 1
+	logp += 0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k2)
 	if !(1 <= k && k <= 4) {
 		logp = math.Inf(-1)
 	}
@@ -1447,7 +1457,8 @@ func (e *piecesEvaluator) kPriorAt(f *jump.Frame) {
 	m := e.m
 	// model.go:42: k ~ Poisson(2).Truncated(1, 4)
 	k := e.state[m.at.k.Row.Start]
-	f.Out[0] = 0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k+1)
+	k2 := k + 1
+	f.Out[0] = 0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k2)
 }
 
 // kDraw draws a unit of k from its prior.
@@ -1496,7 +1507,8 @@ func (e *piecesEvaluator) kTerm(f *jump.Frame) {
 	m := e.m
 	// model.go:42: k ~ Poisson(2).Truncated(1, 4)
 	k := e.state[m.at.k.Row.Start]
-	f.Out[0] = special.Where(special.Bool(!(1 <= k && k <= 4)), math.Inf(-1), 0.6931471805599453*k-1.791759469228055-special.LogGamma(k+1))
+	k2 := k + 1
+	f.Out[0] = special.Where(special.Bool(!(1 <= k && k <= 4)), math.Inf(-1), 0.6931471805599453*k-1.791759469228055-special.LogGamma(k2))
 }
 
 // xTerm is the term x.
@@ -1549,8 +1561,9 @@ func (e *piecesEvaluator) splitThenScoreJ(f *jump.Frame) {
 	// model.go:56: j ~ DiscreteUniform(0, k - 1)
 	k := e.state[m.at.k.Row.Start]
 	jUpperEnd := k - 1
+	k2 := jUpperEnd + 1
 	j := f.Aux[1]
-	f.Out[0] = special.Where(special.Bool(0 <= jUpperEnd), special.Where(special.Bool(0 <= j && j <= jUpperEnd), -special.Log(jUpperEnd+1), math.Inf(-1)), math.Inf(-1))
+	f.Out[0] = special.Where(special.Bool(0 <= jUpperEnd), special.Where(special.Bool(0 <= j && j <= jUpperEnd), -special.Log(k2), math.Inf(-1)), math.Inf(-1))
 }
 
 // splitThenDrawU draws u, in the move split.
@@ -1663,6 +1676,65 @@ func (e *piecesEvaluator) splitApply(f *jump.Frame) {
 	k := e.state[m.at.k.Row.Start]
 	jUpperEnd := k - 1
 	f.Out[1] = jUpperEnd + up*2
+}
+
+// splitThenShortcut works out the log ratio of one path at once, in the move split.
+func (e *piecesEvaluator) splitThenShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:32: the Jacobian, and the rows that change.
+	j := f.Aux[1]
+	x := m.at.x.Row.Of(e.state)
+	xJ := x[int(j)]
+	u := f.Aux[2]
+	xJTimesU := xJ * u
+	dXJ := 1 - u
+	xJTimesDXJ := xJ * dXJ
+	abs := math.Abs(xJTimesDXJ + xJTimesU)
+	k := e.state[m.at.k.Row.Start]
+	jUpperEnd := k - 1
+	difference := xJ + special.Log(abs) + m.bySize[int(jUpperEnd)] - xJTimesDXJ - xJTimesU
+	f.Out[0] = special.Where(special.Bool(!(k <= 3))+special.Bool(!(0 <= xJTimesU))+special.Bool(!(0 <= xJTimesDXJ)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), difference, math.NaN()))
+
+	// model.go:35: k′ = k + (up*2 - 1)
+	f.Out[1] = k + 1
+
+	// model.go:57: x.Replace at j
+	f.Out[2] = j
+	f.Out[3] = xJTimesDXJ
+
+	// model.go:57: x.Insert at j
+	f.Out[4] = j
+	f.Out[5] = xJTimesU
+}
+
+// splitElseShortcut works out the log ratio of one path at once, in the move split.
+func (e *piecesEvaluator) splitElseShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:32: the Jacobian, and the rows that change.
+	j := f.Aux[1]
+	x := m.at.x.Row.Of(e.state)
+	xJ := x[int(j)]
+	xJ1 := x[int(j+1)]
+	total := xJ + xJ1
+	ratio := 1 / total
+	u := xJ * ratio
+	product := u * ratio
+	abs := math.Abs(product - product - ratio)
+	log := special.Log(abs)
+	k := e.state[m.at.k.Row.Start]
+	jUpperEnd := k - 1
+	bySizeAtJUpperEnd := m.bySize2[int(jUpperEnd)]
+	f.Out[0] = special.Where(special.Bool(!(0 <= u && u <= 1))+special.Bool(!(0 <= total)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), log+bySizeAtJUpperEnd, math.NaN()))
+
+	// model.go:35: k′ = k + (up*2 - 1)
+	f.Out[1] = jUpperEnd
+
+	// model.go:52: x.Delete at j
+	f.Out[2] = j
+
+	// model.go:52: x.Replace at j
+	f.Out[3] = j
+	f.Out[4] = total
 }
 
 // rotateDrawUp draws up, in the move rotate.
@@ -1850,6 +1922,42 @@ func (e *piecesEvaluator) birthDeathKApply(f *jump.Frame) {
 	f.Out[0] = special.Bool(birth == 0)
 }
 
+// birthDeathKThenShortcut works out the log ratio of one path at once, in the move birth_death_k.
+func (e *piecesEvaluator) birthDeathKThenShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:64: the Jacobian, and the rows that change.
+	k := e.state[m.at.k.Row.Start]
+	jUpperEnd := k - 1
+	newX := f.Aux[1]
+	f.Out[0] = special.Where(special.Bool(!(k <= 3)), math.Inf(-1), m.bySize3[int(jUpperEnd)]-newX)
+
+	// model.go:64: k′ = k + 1
+	f.Out[1] = k + 1
+
+	// model.go:64: x.Insert at position
+	position := f.Aux[2]
+	f.Out[2] = position
+	f.Out[3] = newX
+}
+
+// birthDeathKElseShortcut works out the log ratio of one path at once, in the move birth_death_k.
+func (e *piecesEvaluator) birthDeathKElseShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:64: the Jacobian, and the rows that change.
+	position := f.Aux[2]
+	x := m.at.x.Row.Of(e.state)
+	xPosition := x[int(position)]
+	k := e.state[m.at.k.Row.Start]
+	jUpperEnd := k - 1
+	f.Out[0] = special.Where(special.Bool(!(0 <= xPosition))+special.Bool(!(2 <= k)), math.Inf(-1), m.bySize4[int(jUpperEnd)])
+
+	// model.go:64: k′ = k - 1
+	f.Out[1] = jUpperEnd
+
+	// model.go:64: x.Delete at position
+	f.Out[2] = position
+}
+
 // scaleXDrawLogFactor draws log_factor, in the move scale_x.
 func (e *piecesEvaluator) scaleXDrawLogFactor(f *jump.Frame) {
 	// model.go:65: log_factor ~ Normal(0, step_size)
@@ -1940,6 +2048,26 @@ func (e *piecesEvaluator) walkXApply(f *jump.Frame) {
 	f.Out[4] = -1
 	f.Out[5] = 1
 	f.Out[6] = special.Square(test)
+}
+
+// walkXShortcut works out the log ratio of one path at once, in the move walk_x.
+func (e *piecesEvaluator) walkXShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:66: the Jacobian, and the rows that change.
+	position := f.Aux[0]
+	x := m.at.x.Row.Of(e.state)
+	xPosition := x[int(position)]
+	step := f.Aux[1]
+	total := xPosition + step
+	k := e.state[m.at.k.Row.Start]
+	jUpperEnd := k - 1
+	stepSize := f.Scale
+	square := special.Square(step * (1 / stepSize))
+	f.Out[0] = special.Where(special.Bool(!(0 <= total)), math.Inf(-1), special.Where(special.Bool(1e-25 < stepSize), m.bySize5[int(jUpperEnd)]-step-special.Log(stepSize)-0.5*square, math.NaN()))
+
+	// model.go:66: x.Replace at position
+	f.Out[1] = position
+	f.Out[2] = total
 }
 
 // swapXDrawFirst draws first, in the move swap_x.
@@ -2033,8 +2161,9 @@ func (e *piecesEvaluator) wrongOrderThenScoreJ(f *jump.Frame) {
 	// model.go:56: j ~ DiscreteUniform(0, k - 1)
 	k := e.state[m.at.k.Row.Start]
 	jUpperEnd := k - 1
+	k2 := jUpperEnd + 1
 	j := f.Aux[1]
-	f.Out[0] = special.Where(special.Bool(0 <= jUpperEnd), special.Where(special.Bool(0 <= j && j <= jUpperEnd), -special.Log(jUpperEnd+1), math.Inf(-1)), math.Inf(-1))
+	f.Out[0] = special.Where(special.Bool(0 <= jUpperEnd), special.Where(special.Bool(0 <= j && j <= jUpperEnd), -special.Log(k2), math.Inf(-1)), math.Inf(-1))
 }
 
 // wrongOrderThenDrawU draws u, in the move wrong_order.
@@ -2149,6 +2278,65 @@ func (e *piecesEvaluator) wrongOrderApply(f *jump.Frame) {
 	f.Out[1] = jUpperEnd + up*2
 }
 
+// wrongOrderThenShortcut works out the log ratio of one path at once, in the move wrong_order.
+func (e *piecesEvaluator) wrongOrderThenShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:32: the Jacobian, and the rows that change.
+	j := f.Aux[1]
+	x := m.at.x.Row.Of(e.state)
+	xJ := x[int(j)]
+	u := f.Aux[2]
+	xJTimesU := xJ * u
+	dXJ := 1 - u
+	xJTimesDXJ := xJ * dXJ
+	abs := math.Abs(xJTimesDXJ + xJTimesU)
+	k := e.state[m.at.k.Row.Start]
+	jUpperEnd := k - 1
+	difference := m.bySize[int(jUpperEnd)] + xJ + special.Log(abs) - xJTimesDXJ - xJTimesU
+	f.Out[0] = special.Where(special.Bool(!(k <= 3))+special.Bool(!(0 <= xJTimesU))+special.Bool(!(0 <= xJTimesDXJ)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), difference, math.NaN()))
+
+	// model.go:35: k′ = k + (up*2 - 1)
+	f.Out[1] = k + 1
+
+	// model.go:57: x.Replace at j
+	f.Out[2] = j
+	f.Out[3] = xJTimesDXJ
+
+	// model.go:57: x.Insert at j
+	f.Out[4] = j
+	f.Out[5] = xJTimesU
+}
+
+// wrongOrderElseShortcut works out the log ratio of one path at once, in the move wrong_order.
+func (e *piecesEvaluator) wrongOrderElseShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:32: the Jacobian, and the rows that change.
+	j := f.Aux[1]
+	x := m.at.x.Row.Of(e.state)
+	xJ1 := x[int(j+1)]
+	xJ := x[int(j)]
+	total := xJ1 + xJ
+	ratio := 1 / total
+	u := xJ1 * ratio
+	product := u * ratio
+	abs := math.Abs(ratio - product + product)
+	k := e.state[m.at.k.Row.Start]
+	jUpperEnd := k - 1
+	bySizeAtJUpperEnd := m.bySize2[int(jUpperEnd)]
+	log := special.Log(abs)
+	f.Out[0] = special.Where(special.Bool(!(0 <= u && u <= 1))+special.Bool(!(0 <= total)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), bySizeAtJUpperEnd+log, math.NaN()))
+
+	// model.go:35: k′ = k + (up*2 - 1)
+	f.Out[1] = jUpperEnd
+
+	// model.go:52: x.Delete at j
+	f.Out[2] = j
+
+	// model.go:52: x.Replace at j
+	f.Out[3] = j
+	f.Out[4] = total
+}
+
 // wrongSingularDrawU draws u, in the move wrong_singular.
 func (e *piecesEvaluator) wrongSingularDrawU(f *jump.Frame) {
 	// model.go:71: u ~ Exponential(1)
@@ -2187,6 +2375,24 @@ func (e *piecesEvaluator) wrongSingularApply(f *jump.Frame) {
 	f.Out[5] = x0
 	f.Out[6] = 0.3 * product3
 	f.Out[7] = 0.3 * x0
+}
+
+// wrongSingularShortcut works out the log ratio of one path at once, in the move wrong_singular.
+func (e *piecesEvaluator) wrongSingularShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:70: the Jacobian, and the rows that change.
+	x := m.at.x.Row.Of(e.state)
+	u := f.Aux[0]
+	x0TimesU := x[0] * u
+	u2 := x0TimesU * 0.3
+	abs := math.Abs(u2 - u2)
+	log := special.Log(abs)
+	product := 1.3 * x0TimesU
+	f.Out[0] = special.Where(special.Bool(!(0 <= u2))+special.Bool(!(0 <= x0TimesU)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), x[0]+log-product, math.NaN()))
+
+	// model.go:72: x.Replace at 0
+	f.Out[1] = 0
+	f.Out[2] = x0TimesU
 }
 
 // wrongSquareDrawUp draws up, in the move wrong_square.
@@ -2302,12 +2508,30 @@ func (e *piecesEvaluator) wrongUnsetApply(f *jump.Frame) {
 	f.Out[1] = jUpperEnd + up*2
 }
 
+// wrongUnsetThenShortcut works out the log ratio of one path at once, in the move wrong_unset.
+func (e *piecesEvaluator) wrongUnsetThenShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:32: the Jacobian, and the rows that change.
+	k := e.state[m.at.k.Row.Start]
+	jUpperEnd := k - 1
+	new2 := f.Aux[1]
+	f.Out[0] = special.Where(special.Bool(!(k <= 3)), math.Inf(-1), m.bySize6[int(jUpperEnd)]-new2)
+
+	// model.go:35: k′ = k + (up*2 - 1)
+	f.Out[1] = k + 1
+
+	// model.go:76: x.Insert at k
+	f.Out[2] = k
+	f.Out[3] = new2
+}
+
 // wrongDriftApply works out the new values and their Jacobian, in the move wrong_drift.
 func (e *piecesEvaluator) wrongDriftApply(f *jump.Frame) {
 	m := e.m
 	// model.go:77: k′ = where(k < 4, k + 1, 1)
 	k := e.state[m.at.k.Row.Start]
-	f.Out[0] = special.Where(special.Bool(k < 4), k+1, 1)
+	k2 := k + 1
+	f.Out[0] = special.Where(special.Bool(k < 4), k2, 1)
 }
 
 // idleApply works out the new values and their Jacobian, in the move idle.
@@ -2456,6 +2680,30 @@ func (e *piecesEvaluator) Describe() *jump.Model {
 						{Target: 0, Element: jump.All},
 					},
 				},
+				Shortcuts: []jump.Shortcut{
+					{
+						Branches: []bool{true},
+						Block: jump.Block{
+							Apply: e.splitThenShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 1}},
+								{Op: jump.Replace, Target: 1, Position: 2, Value: jump.Result{Index: 3}},
+								{Op: jump.Insert, Target: 1, Position: 4, Value: jump.Result{Index: 5}},
+							},
+						},
+					},
+					{
+						Branches: []bool{false},
+						Block: jump.Block{
+							Apply: e.splitElseShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 1}},
+								{Op: jump.Delete, Target: 1, Position: 2, Value: jump.Result{Index: 0}},
+								{Op: jump.Replace, Target: 1, Position: 3, Value: jump.Result{Index: 4}},
+							},
+						},
+					},
+				},
 			},
 			{
 				Name:   "rotate",
@@ -2568,6 +2816,28 @@ func (e *piecesEvaluator) Describe() *jump.Model {
 						{Aux: true, Target: 0, Element: jump.All},
 					},
 				},
+				Shortcuts: []jump.Shortcut{
+					{
+						Branches: []bool{true},
+						Block: jump.Block{
+							Apply: e.birthDeathKThenShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 1}},
+								{Op: jump.Insert, Target: 1, Position: 2, Value: jump.Result{Index: 3}},
+							},
+						},
+					},
+					{
+						Branches: []bool{false},
+						Block: jump.Block{
+							Apply: e.birthDeathKElseShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 1}},
+								{Op: jump.Delete, Target: 1, Position: 2, Value: jump.Result{Index: 0}},
+							},
+						},
+					},
+				},
 			},
 			{
 				Name:   "scale_x",
@@ -2623,6 +2893,17 @@ func (e *piecesEvaluator) Describe() *jump.Model {
 						{Write: 0, Read: 0, Value: jump.Result{Index: 4}},
 						{Write: 1, Read: 0, Value: jump.Result{Index: 5}},
 						{Write: 1, Read: 2, Value: jump.Result{Index: 6}},
+					},
+				},
+				Shortcuts: []jump.Shortcut{
+					{
+						Branches: []bool{},
+						Block: jump.Block{
+							Apply: e.walkXShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Replace, Target: 1, Position: 1, Value: jump.Result{Index: 2}},
+							},
+						},
 					},
 				},
 			},
@@ -2724,6 +3005,30 @@ func (e *piecesEvaluator) Describe() *jump.Model {
 						{Target: 0, Element: jump.All},
 					},
 				},
+				Shortcuts: []jump.Shortcut{
+					{
+						Branches: []bool{true},
+						Block: jump.Block{
+							Apply: e.wrongOrderThenShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 1}},
+								{Op: jump.Replace, Target: 1, Position: 2, Value: jump.Result{Index: 3}},
+								{Op: jump.Insert, Target: 1, Position: 4, Value: jump.Result{Index: 5}},
+							},
+						},
+					},
+					{
+						Branches: []bool{false},
+						Block: jump.Block{
+							Apply: e.wrongOrderElseShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 1}},
+								{Op: jump.Delete, Target: 1, Position: 2, Value: jump.Result{Index: 0}},
+								{Op: jump.Replace, Target: 1, Position: 3, Value: jump.Result{Index: 4}},
+							},
+						},
+					},
+				},
 			},
 			{
 				Name:   "wrong_singular",
@@ -2749,6 +3054,17 @@ func (e *piecesEvaluator) Describe() *jump.Model {
 						{Write: 0, Read: 1, Value: jump.Result{Index: 5}},
 						{Write: 1, Read: 0, Value: jump.Result{Index: 6}},
 						{Write: 1, Read: 1, Value: jump.Result{Index: 7}},
+					},
+				},
+				Shortcuts: []jump.Shortcut{
+					{
+						Branches: []bool{},
+						Block: jump.Block{
+							Apply: e.wrongSingularShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Replace, Target: 1, Position: 1, Value: jump.Result{Index: 2}},
+							},
+						},
 					},
 				},
 			},
@@ -2829,6 +3145,18 @@ func (e *piecesEvaluator) Describe() *jump.Model {
 						{Target: 0, Element: jump.All},
 					},
 				},
+				Shortcuts: []jump.Shortcut{
+					{
+						Branches: []bool{true},
+						Block: jump.Block{
+							Apply: e.wrongUnsetThenShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 1}},
+								{Op: jump.Insert, Target: 1, Position: 2, Value: jump.Result{Index: 3}},
+							},
+						},
+					},
+				},
 			},
 			{
 				Name:   "wrong_drift",
@@ -2872,15 +3200,46 @@ func (m *PiecesModel) read(b *bind.Binder, data PiecesData) (*PiecesModel, error
 		return nil, err
 	}
 
-	b.Need("pieces", 1, 0, 4)
+	b.Need("pieces", 7, 0, 4)
 	b.Need("pieces padded", 0, 2, 5)
 	if err := b.Afford(); err != nil {
+		return nil, err
+	}
+	if err := m.prepare(b); err != nil {
 		return nil, err
 	}
 	if err := m.layOut(b); err != nil {
 		return nil, err
 	}
 	return m, nil
+}
+
+// prepare checks the data, and does once the work that depends on nothing else.
+func (m *PiecesModel) prepare(b *bind.Binder) (err error) {
+	m.bySize = vec.Make(4)
+	m.bySize2 = vec.Make(4)
+	m.bySize3 = vec.Make(4)
+	m.bySize4 = vec.Make(4)
+	m.bySize5 = vec.Make(4)
+	m.bySize6 = vec.Make(4)
+	for p := range 4 {
+		total := float64(p) + 1
+		k := total + 1
+		lgammaK := special.LogGamma(k)
+		total2 := lgammaK + 1.1102230246251565e-16
+		log := special.Log(total)
+		k2 := total + 2
+		lgammaK2 := special.LogGamma(k2)
+		m.bySize[p] = total2 - (log + lgammaK2)
+		jUpperEnd := total - 1
+		lgamma := special.LogGamma(total)
+		m.bySize2[p] = lgammaK - (special.Log(jUpperEnd) + lgamma + 1.3862943611198908)
+		m.bySize3[p] = total2 - (lgammaK2 + special.Log(k))
+		m.bySize4[p] = lgammaK - (log + lgamma + 1.3862943611198908)
+		m.bySize5[p] = -(log + 0.9189385332046727)
+		m.bySize6[p] = total2 - lgammaK2
+	}
+	return nil
 }
 
 // layOut gives each variable its place, and lets go of what only binding needed.
@@ -3565,9 +3924,10 @@ func (e *nestedEvaluator) anywhereTest(f *jump.Frame) {
 func (e *nestedEvaluator) anywhereThenDrawJ(f *jump.Frame) {
 	m := e.m
 	// model.go:91: j ~ DiscreteUniform(0, n)
-	uniform := random.Uniform(f.Rand)
 	n := e.state[m.at.n.Row.Start]
-	f.Out[0] = math.Floor((n + 1) * uniform)
+	n2 := n + 1
+	uniform := random.Uniform(f.Rand)
+	f.Out[0] = math.Floor(n2 * uniform)
 }
 
 // anywhereThenScoreJ is the log density of j, in the move anywhere.
@@ -3575,8 +3935,9 @@ func (e *nestedEvaluator) anywhereThenScoreJ(f *jump.Frame) {
 	m := e.m
 	// model.go:91: j ~ DiscreteUniform(0, n)
 	n := e.state[m.at.n.Row.Start]
+	n2 := n + 1
 	j := f.Aux[1]
-	f.Out[0] = special.Where(special.Bool(0 <= n), special.Where(special.Bool(0 <= j && j <= n), -special.Log(n+1), math.Inf(-1)), math.Inf(-1))
+	f.Out[0] = special.Where(special.Bool(0 <= n), special.Where(special.Bool(0 <= j && j <= n), -special.Log(n2), math.Inf(-1)), math.Inf(-1))
 }
 
 // anywhereThenDrawFlag draws flag, in the move anywhere.

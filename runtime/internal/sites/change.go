@@ -9,9 +9,10 @@ import (
 // A Change is a proposal. It is made in the state itself, with a log by which to undo it:
 // begin, set values, settle what exists, score, and then finish.
 type Change struct {
-	state *State
-	ratio accept.Ratio
-	reach reach
+	state   *State
+	ratio   accept.Ratio
+	reach   reach
+	covered []bool // by term, unless nil: the ratio has its change already
 
 	values  []logged
 	lengths []loggedLength
@@ -55,7 +56,7 @@ func (c *Change) begin() {
 	c.epoch++
 	c.reach.reset()
 	c.values, c.lengths, c.toggled, c.discrete = c.values[:0], c.lengths[:0], c.toggled[:0], c.discrete[:0]
-	c.fresh, c.ceased = c.fresh[:0], c.ceased[:0]
+	c.fresh, c.ceased, c.covered = c.fresh[:0], c.ceased[:0], nil
 	c.ratio, c.resized, c.undone, c.undrawn = accept.Ratio{}, false, false, nil
 }
 
@@ -123,13 +124,18 @@ func (c *Change) redo() {
 	}
 }
 
+// scores reports whether a formula that the change touches is still to be scored.
+func (c *Change) scores(id int) bool {
+	return id < c.state.terms && (c.covered == nil || !c.covered[id])
+}
+
 // scoreNew works out what the change touches, and reports whether all of that is finite.
 func (c *Change) scoreNew() bool {
 	s := c.state
 	for _, id := range c.reach.touched {
 		f, p := &s.formulas[id], &c.reach.parts[id]
 		switch {
-		case id >= s.terms:
+		case !c.scores(id):
 			continue
 		case p.whole:
 			p.value = s.run(f.Whole)
@@ -149,7 +155,7 @@ func (c *Change) scoreOld() {
 	for _, id := range c.reach.touched {
 		f, p := &s.formulas[id], &c.reach.parts[id]
 		switch {
-		case id >= s.terms:
+		case !c.scores(id):
 		case !p.whole:
 			c.undo()
 			c.ratio.Density += p.value - s.sumRows(f, p.rows)
@@ -162,7 +168,7 @@ func (c *Change) scoreOld() {
 	}
 	for _, u := range c.ceased {
 		switch site := s.sites[u.site]; {
-		case u.removed:
+		case u.removed, c.covered != nil:
 		case site.Draw == nil: // the reverse could not draw it
 			c.ratio.Dropped = math.Inf(-1)
 		default:
@@ -170,6 +176,15 @@ func (c *Change) scoreOld() {
 			c.ratio.Dropped += s.runAt(site.Prior, site, u.index)
 		}
 	}
+}
+
+// score completes the ratio, and reports false if the new state is impossible.
+func (c *Change) score() bool {
+	possible := c.scoreNew()
+	if possible {
+		c.scoreOld()
+	}
+	return possible
 }
 
 // Finish keeps the change if it is accepted, and otherwise undoes it.
@@ -183,7 +198,7 @@ func (c *Change) Finish(accepted bool) {
 	for _, id := range c.reach.touched {
 		// Adding a difference to the whole would carry its rounding errors along for ever.
 		f, p := &c.state.formulas[id], &c.reach.parts[id]
-		f.value, f.known = p.value, p.whole
+		f.value, f.known = p.value, p.whole && c.scores(id)
 	}
 	for _, site := range c.discrete {
 		site.changed = true
@@ -192,10 +207,7 @@ func (c *Change) Finish(accepted bool) {
 
 // conclude takes a change in which no value is removed from its last set to its end.
 func (c *Change) conclude() (accepted bool) {
-	if c.settle() && c.scoreNew() {
-		c.scoreOld()
-		accepted = c.ratio.Decide(c.state.Rand)
-	}
+	accepted = c.settle() && c.score() && c.ratio.Decide(c.state.Rand)
 	c.Finish(accepted)
 	return accepted
 }

@@ -16,6 +16,7 @@ type Move struct {
 	state     *State
 	described jump.Move
 	body      *block
+	forks     fork
 	frame     *jump.Frame // of its steps
 	scale     StepSize
 	unchecked int // proposals since the last check
@@ -47,6 +48,7 @@ type path struct {
 	declared []bool
 	blocks   []*block
 	logQ     float64
+	fork     *fork
 }
 
 // A pass is one application of the involution.
@@ -70,6 +72,11 @@ func (s *State) Moves() ([]*Move, error) {
 		var err error
 		if m.body, err = m.bind(&described.Body); err != nil {
 			return nil, err
+		}
+		for i := range described.Shortcuts {
+			if err := m.bindShortcut(&described.Shortcuts[i]); err != nil {
+				return nil, err
+			}
 		}
 		s.moves = append(s.moves, m)
 	}
@@ -120,15 +127,8 @@ func (m *Move) fault(variable, finding string) error {
 
 // Step proposes the move once. An error means that the move is wrong, and leaves the state as it was.
 func (m *Move) Step() error {
-	c := m.forward.change
-	c.begin()
-	possible, err := m.propose()
-	accepted := possible && err == nil && c.ratio.Decide(m.state.Rand)
-	c.Finish(accepted)
+	accepted, err := m.step()
 	m.Tally.Count(accepted)
-	if accepted && m.linear.simplexes {
-		m.state.renormalise(m.forward.edited)
-	}
 	if m.state.Tuning && m.described.Tuned {
 		const target = 0.35 // between the best rates in one dimension and in many
 		m.scale.learn(accepted, target)
@@ -136,10 +136,30 @@ func (m *Move) Step() error {
 	return err
 }
 
+func (m *Move) step() (accepted bool, err error) {
+	way, c := m.forward.from, m.forward.change
+	m.frame.Scale = m.scale.Size
+	if possible, _ := m.trace(way, nil); !possible {
+		return false, nil
+	}
+	if cut := way.shortcut(); cut != nil && !m.state.Checking {
+		if accepted, applies := m.take(cut); applies {
+			return accepted, nil
+		}
+	}
+	c.begin()
+	possible, err := m.propose()
+	accepted = possible && err == nil && c.ratio.Decide(m.state.Rand)
+	if c.Finish(accepted); accepted && m.linear.simplexes {
+		m.state.renormalise(m.forward.edited)
+	}
+	return accepted, err
+}
+
+// propose makes the proposal that has been drawn, and works out its ratio.
 func (m *Move) propose() (possible bool, err error) {
 	p, c := &m.forward, m.forward.change
-	m.frame.Scale = m.scale.Size
-	if ok, _ := m.trace(p.from, nil); !ok || !m.apply(p) {
+	if !m.apply(p) {
 		if site := c.neglected(); site != nil {
 			return false, m.fault(site.variable.Name, fmt.Sprintf(neglect, site.variable.Name))
 		}
@@ -170,7 +190,7 @@ func (m *Move) propose() (possible bool, err error) {
 // pass has left, or if there is none draws them. It reports false if they are impossible.
 func (m *Move) trace(way *path, after *pass) (bool, error) {
 	clear(way.declared)
-	way.blocks, way.logQ, m.frame.Aux = way.blocks[:0], 0, way.aux
+	way.blocks, way.logQ, way.fork, m.frame.Aux = way.blocks[:0], 0, &m.forks, way.aux
 	return m.walk(m.body, way, after)
 }
 
@@ -183,11 +203,11 @@ func (m *Move) walk(b *block, way *path, after *pass) (bool, error) {
 		step := &b.Steps[i]
 		if step.Draw == nil {
 			step.Test(f)
-			branch := b.branches[i][0]
-			if f.Out[0] == 0 {
-				branch = b.branches[i][1]
+			side := sideOf(f.Out[0] != 0)
+			if way.fork != nil {
+				way.fork = way.fork.next[side]
 			}
-			if branch != nil {
+			if branch := b.branches[i][side]; branch != nil {
 				if ok, err := m.walk(branch, way, after); !ok {
 					return false, err
 				}
@@ -212,33 +232,45 @@ func (m *Move) walk(b *block, way *path, after *pass) (bool, error) {
 
 // apply makes the writes on the pass's path, and reports false if they are impossible.
 func (m *Move) apply(p *pass) bool {
-	c := p.change
 	copy(p.to.aux, p.from.aux)
 	clear(p.setBy)
 	p.edited = p.edited[:0]
 	for _, b := range p.from.blocks {
 		b.frame.Aux, b.frame.Scale = p.from.aux, m.frame.Scale
-		b.Apply(b.frame)
-		for i := range b.writes {
-			w := &b.writes[i]
-			if w.site == nil {
-				p.to.aux[w.Target], p.setBy[w.Target] = w.value[0], w
-				continue
-			}
-			d := &c.drafts[w.Target]
-			if d.epoch != c.epoch {
-				d.epoch, d.edits, d.length, d.shifted = c.epoch, d.edits[:0], w.site.length, false
-				p.edited = append(p.edited, w.site)
-			}
-			position := 0.0
-			if w.edit = len(d.edits); w.Op != jump.Assign {
-				position = b.frame.Out[w.Position]
-			}
-			if !d.add(w.Op, position, w.value) {
-				return false
-			}
+		if b.Apply(b.frame); !p.record(b) {
+			return false
 		}
 	}
+	return p.publish()
+}
+
+// record drafts the writes of a block that has been applied, and reports false for a position out of range.
+func (p *pass) record(b *block) bool {
+	c := p.change
+	for i := range b.writes {
+		w := &b.writes[i]
+		if w.site == nil {
+			p.to.aux[w.Target], p.setBy[w.Target] = w.value[0], w
+			continue
+		}
+		d := &c.drafts[w.Target]
+		if d.epoch != c.epoch {
+			d.epoch, d.edits, d.length, d.shifted = c.epoch, d.edits[:0], w.site.length, false
+			p.edited = append(p.edited, w.site)
+		}
+		position := 0.0
+		if w.edit = len(d.edits); w.Op != jump.Assign {
+			position = b.frame.Out[w.Position]
+		}
+		if !d.add(w.Op, position, w.value) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *pass) publish() bool {
+	c := p.change
 	for _, site := range p.edited {
 		if !c.publish(site, &c.drafts[site.id]) {
 			return false

@@ -39,6 +39,8 @@ type Request struct {
 	Simulate bool
 	// Sample asks for the Summary of a run with the default options.
 	Sample bool
+	// Twins asks for so many draws with and without the moves' shortcuts.
+	Twins int
 }
 
 // A Reply holds what each method gave at each point.
@@ -51,6 +53,7 @@ type Reply struct {
 	Points      []Point
 	Rows        []Density
 	Summary     mcmc.Summary
+	Twins       Twins
 }
 
 // A Density is a value and its gradient.
@@ -165,6 +168,12 @@ func (r Request) answer(model target.Model, again target.Described) Reply {
 			return Reply{Err: err.Error()}
 		}
 		reply.Summary = fit.Summary()
+	}
+	if r.Twins > 0 {
+		var err error
+		if reply.Twins, err = twins(model, r.Twins); err != nil {
+			return Reply{Err: err.Error()}
+		}
 	}
 	reply.Rewrites = model.(interface{ Rewrites() []string }).Rewrites()
 	for _, row := range r.Rows {

@@ -56,7 +56,8 @@ func (s *Sampler) SetSteps(steps int) error {
 }
 
 // Hamiltonian returns −log p(position) + |momentum|²/2, or +Inf outside the support.
-func (s *Sampler) Hamiltonian(position, momentum []float64) (float64, error) {
+func (s *Sampler) Hamiltonian(position, momentum []float64) (energy float64, err error) {
+	defer dynamics.CatchPanic(&err)
 	_, point, err := s.place(context.Background(), position, momentum)
 	if err != nil {
 		return 0, err
@@ -66,6 +67,7 @@ func (s *Sampler) Hamiltonian(position, momentum []float64) (float64, error) {
 
 // Leapfrog returns the end of one whole trajectory. It leaves its arguments unchanged.
 func (s *Sampler) Leapfrog(position, momentum []float64) (endPosition, endMomentum []float64, err error) {
+	defer dynamics.CatchPanic(&err)
 	system, point, err := s.place(context.Background(), position, momentum)
 	if err != nil {
 		return nil, nil, err

@@ -1,12 +1,14 @@
 package imh
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/mcgen-dev/mcgen/runtime/dynamics"
 	"github.com/mcgen-dev/mcgen/runtime/internal/accept"
 )
 
@@ -113,9 +115,17 @@ func (r *Run) execute(p Program) (t *Trace, err error) {
 
 // Start runs the program until it has a trace whose density is finite. Choices take
 // their values from given, which may be nil, and are otherwise drawn from their priors.
-func (p Program) Start(random *rand.Rand, given map[string]float64) (t *Trace, err error) {
+func (p Program) Start(random *rand.Rand, given map[string]float64) (*Trace, error) {
+	return p.start(context.Background(), random, given)
+}
+
+func (p Program) start(ctx context.Context, random *rand.Rand, given map[string]float64) (t *Trace, err error) {
+	defer dynamics.CatchPanic(&err)
 	const tries = 1000
 	for range tries {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if t, err = (&Run{given: given, random: random}).execute(p); !errors.Is(err, errImpossible) {
 			return t, err
 		}
@@ -124,7 +134,8 @@ func (p Program) Start(random *rand.Rand, given map[string]float64) (t *Trace, e
 }
 
 // Replay runs the program on the given choices, which must include all that it makes.
-func (p Program) Replay(choices map[string]float64) (*Trace, error) {
+func (p Program) Replay(choices map[string]float64) (t *Trace, err error) {
+	defer dynamics.CatchPanic(&err)
 	return (&Run{given: choices}).execute(p)
 }
 

@@ -45,17 +45,26 @@ func Sample(ctx context.Context, p Program, options Options) (chain *Chain, err 
 	}
 	warmup = max(0, warmup)
 	random := rand.New(dynamics.NewStream(options.Seed, 0))
-	t, err := p.Start(random, options.Init)
-	if err != nil {
+	t, err := p.start(ctx, random, options.Init)
+	if err != nil && errors.Is(err, ctx.Err()) {
+		return &Chain{Acceptance: make([]float64, len(options.Moves))}, err
+	} else if err != nil {
 		return nil, err
 	}
 	if len(t.values) == 0 {
 		return nil, errors.New("the program has nothing to sample: it makes no choice")
 	}
+	const numbersPerChoice = 16 // with its address, its prior and its place in the index
+	if err := dynamics.CheckMemory(float64(draws) * numbersPerChoice * float64(len(t.values))); err != nil {
+		return nil, err
+	}
 	moves := slices.Concat(options.Moves, slices.Repeat([]Move{SingleSite()}, singleSteps))
 	chain, tallies := &Chain{Acceptance: make([]float64, len(options.Moves))}, make([]accept.Tally, len(options.Moves))
-	for iteration := 1; len(chain.Traces) < draws && ctx.Err() == nil; iteration++ {
+	for iteration := 1; len(chain.Traces) < draws; iteration++ {
 		for i, m := range moves {
+			if err := ctx.Err(); err != nil {
+				return chain, err
+			}
 			m.Trusted = m.Trusted || iteration > max(warmup, leastChecked)
 			var accepted bool
 			if t, accepted, _, err = Step(t, m, random); err != nil {

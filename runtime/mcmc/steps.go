@@ -1,6 +1,7 @@
 package mcmc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -82,7 +83,7 @@ func (j *jumper) bind(step schedule.Step) (schedule.Action, error) {
 func (j *jumper) inTurn(actions ...schedule.Action) schedule.Action {
 	return func() error {
 		for _, action := range actions {
-			if err := action(); err != nil {
+			if err := cmp.Or(action(), j.ctx.Err()); err != nil {
 				return err
 			}
 		}

@@ -76,7 +76,8 @@ type MapOptions struct {
 
 // Map calls f on draws of a fit, one at a time, and collects its results, which must all
 // be equally long. They are named value[0], value[1] and so on. f may draw from r.
-func Map[D any](fit *mcmc.Fit[D], options MapOptions, f func(draw D, r *rand.Rand) []float64) (*Draws[[]float64], error) {
+func Map[D any](fit *mcmc.Fit[D], options MapOptions, f func(draw D, r *rand.Rand) []float64) (results *Draws[[]float64], err error) {
+	defer dynamics.CatchPanic(&err)
 	if options.Draws != 0 {
 		var err error
 		if fit, err = fit.Spread(options.Draws); err != nil {

@@ -49,13 +49,12 @@ func (s *State) NeedsSweep(i int) bool {
 
 // Step makes the sweep, or as much of it as there is time for.
 func (w *Sweep) Step(ctx context.Context) error {
-	const between = 64 // elements, from one look at the context to the next
 	site := w.site
 	if w.together != nil && w.enumerateTogether() {
 		return ctx.Err()
 	}
 	for element := range site.elements() {
-		if element%between == between-1 && ctx.Err() != nil {
+		if ctx.Err() != nil { // for each element, since one can cost as much as the whole density
 			break
 		}
 		switch {

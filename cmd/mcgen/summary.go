@@ -61,6 +61,9 @@ func readDraws(paths []string) (*mcmc.Trace, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, warning := range saved.Warnings {
+		fmt.Fprintln(os.Stderr, "warning:", warning)
+	}
 	if shortest, longest := chainLengths(saved.Chains); shortest < longest {
 		fmt.Fprintf(os.Stderr, "warning: the chains have from %d to %d draws, so only the first %[1]d of each are used\n", shortest, longest)
 	}

@@ -58,16 +58,23 @@ type result struct {
 	stdout, stderr string
 }
 
-func runWithHook(ctx context.Context, hook func(), args string) result {
-	var stdout, stderr bytes.Buffer
-	bind := binderFor(func(data normalData) (normal, error) {
+func bindNormal(hook func()) binder {
+	return binderFor(func(data normalData) (normal, error) {
 		if data.Mean == nil {
 			return normal{}, errors.New("mean is missing")
 		}
 		return normal{data.Mean, hook}, nil
 	})
-	err := command{stdout: &stdout, stderr: &stderr}.run(ctx, "sampler", strings.Fields(args), bind)
+}
+
+func runBound(ctx context.Context, bind binder, modelJSON, args string) result {
+	var stdout, stderr bytes.Buffer
+	err := command{stdout: &stdout, stderr: &stderr, modelJSON: modelJSON}.run(ctx, "sampler", strings.Fields(args), bind)
 	return result{Report(&stderr, "sampler", err), stdout.String(), stderr.String()}
+}
+
+func runWithHook(ctx context.Context, hook func(), args string) result {
+	return runBound(ctx, bindNormal(hook), "", args)
 }
 
 // expect runs the sampler, and checks its status and that stderr matches a pattern.
@@ -186,59 +193,19 @@ func TestEarlierDrawsAreSafe(t *testing.T) {
 	write(t, "out/chain-notes.csv", "mine")
 	earlier := read(t, "out/chain-1.csv")
 
-	expect(t, args, 1, "^out already holds draws; add --force")
+	expect(t, args, 1, "^out already holds draws; add --resume to extend them or --force")
 	runWithHook(t.Context(), func() { panic("broken") }, args+"--force").expect(t, 1, "broken")
-	expectFiles(t, "out/*", "chain-1.csv", "chain-2.csv", "chain-3.csv", "chain-4.csv", "chain-notes.csv", "mcgen-inputs")
+	expectFiles(t, "out/*", lockFile, "chain-1.csv", "chain-2.csv", "chain-3.csv", "chain-4.csv", "chain-notes.csv", "mcgen-inputs")
 	if read(t, "out/chain-1.csv") != earlier {
 		t.Error("a failed run changed the draws")
 	}
 
 	expect(t, args+"--force --seed 2 --chains 2", 0, "")
-	expectFiles(t, "out/*", "chain-1.csv", "chain-2.csv", "chain-notes.csv", "mcgen-inputs")
+	expectFiles(t, "out/*", lockFile, "chain-1.csv", "chain-2.csv", "chain-notes.csv", "mcgen-inputs")
 	if read(t, "out/chain-1.csv") == earlier {
 		t.Error("--force did not replace the draws")
 	}
 	expect(t, "--data data.json --out data.json", 1, "^cannot write draws to data.json")
-}
-
-func TestRunThatFinishesSecondKeepsBoth(t *testing.T) {
-	enterFolder(t)
-	rival := func() {
-		if err := os.WriteFile("out/chain-1.csv", []byte("rival"), 0o666); err != nil {
-			t.Error(err)
-		}
-	}
-	runWithHook(t.Context(), rival, "--data data.json --chains 1 --warmup 0 --draws 2 --out out").expect(t, 0, "this run's are in out.partial-")
-	expectFiles(t, "out/partial-*/*", "chain-1.csv", "mcgen-inputs")
-	if read(t, "out/chain-1.csv") != "rival" {
-		t.Error("the other run's draws were replaced")
-	}
-}
-
-func TestInterruptKeepsTheDrawsSoFar(t *testing.T) {
-	enterFolder(t)
-	interrupted := func(args string) result {
-		ctx, cancel := context.WithCancel(t.Context())
-		defer cancel()
-		gradients := 0
-		return runWithHook(ctx, func() {
-			if gradients++; gradients == 3000 {
-				cancel()
-			}
-		}, "--data data.json --seed 1 --chains 1 --warmup 100 --draws 5000 "+args)
-	}
-	interrupted("--out cut").expect(t, 0, `warning: interrupted after \d+ of 5000 draws`)
-	expect(t, "--data data.json --seed 1 --chains 1 --warmup 100 --draws 5000 --out whole", 0, "")
-	cut, whole := readColumns(t, "cut/chain-1.csv")["x.1"], readColumns(t, "whole/chain-1.csv")["x.1"]
-	if len(cut) == 0 || len(cut) == len(whole) || !slices.Equal(cut, whole[:len(cut)]) {
-		t.Errorf("the %d draws kept are not the start of the whole run", len(cut))
-	}
-
-	interrupted("--out whole --force").expect(t, 0, "left in place")
-	expectFiles(t, "whole/partial-*/*", "chain-1.csv", "mcgen-inputs")
-	if len(readColumns(t, "whole/chain-1.csv")["x.1"]) != 5000 {
-		t.Error("an interrupted run replaced a whole one")
-	}
 }
 
 func TestEncodings(t *testing.T) {
@@ -300,6 +267,8 @@ func TestFaultsAndWrongCalls(t *testing.T) {
 	for _, args := range []string{
 		"data.json", "--nonsense", "--draws 0", "--warmup -1", "--seed -1", "--target-accept 1", "--metric round",
 		"--steps 5", "--sampler hmc --max-depth 5", "--force", "--out=", "--data a --data a",
+		"--resume", "--out o --resume --force", "--out o --inexact", "--out o --checkpoint-every -1s", "--chains 1000000000", "--chain-id 1",
+		"--seed 1 --chain-id 0", "--seed 1 --chain-id 1 --out o --force", "--data data.json --seed 1 --chain-id 5 --out o", "--out o --prior --resume",
 	} {
 		expect(t, args, 2, "\nRun 'sampler --help' for usage.\n$")
 	}

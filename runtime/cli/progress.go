@@ -16,6 +16,7 @@ import (
 type display struct {
 	out   io.Writer
 	size  func() (width, height int) // of the terminal; zero if out is none
+	first int                        // the number of the first chain, from 0
 	shown int                        // lines of bars
 
 	due  time.Time // of the next plain line
@@ -47,7 +48,7 @@ func (d *display) show(chains []mcmc.Progress) {
 // showBars keeps within the screen, since the cursor cannot go back over lines that wrap or scroll away.
 func (d *display) showBars(chains []mcmc.Progress, width, height int) {
 	const barWidth = 20
-	name := func(i int) string { return fmt.Sprintf("chain %*d", len(fmt.Sprint(len(chains))), i+1) }
+	name := func(i int) string { return fmt.Sprintf("chain %*d", len(fmt.Sprint(len(chains))), d.first+i+1) }
 	if len(chains) >= height {
 		chains, name = []mcmc.Progress{together(chains)}, func(int) string { return "all" }
 	}

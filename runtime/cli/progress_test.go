@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"context"
-	"io"
 	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/spf13/pflag"
 
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/target"
@@ -55,28 +51,5 @@ func TestOnlyLongRunsAreThinnedInMemory(t *testing.T) {
 	got := []int{stride(1e6, 1000), stride(1e6, 5000), stride(1e6, 5000, "y"), stride(8, 1e5), stride(8, 1<<20)}
 	if want := []int{1, 5, 1, 1, 4}; !slices.Equal(got, want) {
 		t.Errorf("got strides %v, want %v", got, want)
-	}
-}
-
-func TestStreamedFilesAreThoseOfStoredDraws(t *testing.T) {
-	enterFolder(t)
-	model := posterior{Model: normal{mean: []float64{3, -20}}, data: &normalData{}}
-	for dir, store := range map[string]int{"stored": 0, "streamed": 7} {
-		model.sample = func(ctx context.Context, options mcmc.Options) (*mcmc.Trace, error) {
-			fit, err := mcmc.Sample(ctx, model.Model.(normal), options)
-			if err != nil || (options.Stream != nil) != (store > 0) {
-				t.Fatalf("%s: streaming is %v; %v", dir, options.Stream != nil, err)
-			}
-			return fit.Trace, nil
-		}
-		flags := AddFlags(pflag.NewFlagSet("", pflag.ContinueOnError))
-		flags.out = dir
-		c := command{stdout: io.Discard, stderr: io.Discard, Flags: flags}
-		if _, err := c.sampleAndSave(t.Context(), model, mcmc.Options{Chains: 2, Draws: 50, Store: store}); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if streamed := read(t, "streamed/chain-2.csv"); streamed != read(t, "stored/chain-2.csv") || !strings.HasSuffix(streamed, "# mcgen_draws = 50\n") {
-		t.Errorf("the streamed file differs:\n%s", streamed)
 	}
 }

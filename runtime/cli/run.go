@@ -2,20 +2,14 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/pflag"
 
-	"github.com/mcgen-dev/mcgen/runtime/datafile"
 	"github.com/mcgen-dev/mcgen/runtime/dataset"
-	"github.com/mcgen-dev/mcgen/runtime/inputs"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
@@ -29,6 +23,7 @@ Usage:
 Examples:
   %[1]s --data data.json
   %[1]s --data data.json --seed 1 --out draws
+  %[1]s --data data.json --out draws --resume --draws 4000
 `
 
 // A command prints the summary on stdout, and everything else on stderr.
@@ -68,14 +63,14 @@ func (c command) run(ctx context.Context, program string, args []string, bind bi
 	if c.verbose {
 		c.describe(model.Model)
 	}
-	options, err := c.optionsFor(model)
-	if err != nil {
-		return err
-	}
 	if c.prior {
+		options, err := c.optionsFor(model)
+		if err != nil {
+			return err
+		}
 		return c.simulatePrior(model, options.Seed)
 	}
-	trace, err := c.sampleAndSave(ctx, model, options)
+	trace, err := c.sampleAndSave(ctx, model)
 	if err != nil {
 		return err
 	}
@@ -85,7 +80,7 @@ func (c command) run(ctx context.Context, program string, args []string, bind bi
 		}
 	}
 	problems := trace.Problems()
-	if stride := options.Stride(); stride > 1 && (!c.quiet || len(problems) > 0) {
+	if stride := trace.Options().Stride(); stride > 1 && (!c.quiet || len(problems) > 0) {
 		fmt.Fprintf(c.stderr, "note: to bound memory, the summary and checks use one draw in %d; --out saves all, and mcgen summary reads all\n", stride)
 	}
 	for _, problem := range problems {
@@ -105,6 +100,12 @@ func (c command) describe(model target.Model) {
 
 func (c command) optionsFor(model posterior) (options mcmc.Options, err error) {
 	options = c.options
+	if c.chainID > options.Chains {
+		return options, UsageError(fmt.Sprintf("--chain-id is %d, but the run has %d chains; say how many with --chains", c.chainID, options.Chains))
+	}
+	if c.chainID > 0 {
+		options.Chains, options.FirstChain = 1, c.chainID-1
+	}
 	options.Store = storedDraws(model.Variables(), options)
 	if c.set.Changed("warmup") && options.Warmup == 0 {
 		options.Warmup = mcmc.NoWarmup
@@ -116,71 +117,4 @@ func (c command) optionsFor(model posterior) (options mcmc.Options, err error) {
 		options.Init, err = readInit(c.init, model.Variables())
 	}
 	return options, err
-}
-
-// sampleAndSave holds off interrupts until the draws so far are safe. A second
-// one must not end it either, since `go tool` delivers each Ctrl-C twice.
-func (c command) sampleAndSave(ctx context.Context, model posterior, options mcmc.Options) (*mcmc.Trace, error) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-
-	var out *output
-	if c.out != "" {
-		var err error
-		if out, err = openOutput(c.out, c.force); err != nil {
-			return nil, err
-		}
-		defer out.close()
-		// Not the files themselves: their other columns may not be meant to travel with the draws.
-		data, err := datafile.MarshalJSON(model.data)
-		if err != nil {
-			return nil, err
-		}
-		if err := inputs.Store(out.staging, []byte(c.modelJSON), data); err != nil {
-			return nil, out.cannotWrite(err)
-		}
-		// Writing while the chains run costs a short run 3% more, so it is done only where memory needs it.
-		digest, err := datafile.Digest(model.data)
-		if err != nil {
-			return nil, err
-		}
-		if out.begin = out.stream(model.Name(), digest); options.Stride() > 1 {
-			options.Stream = out.begin
-		}
-	}
-	if !c.quiet {
-		fmt.Fprintf(c.stderr, "Sampling %s: %d × %d draws, seed %d\n", model.Name(), options.Chains, options.Draws, options.Seed)
-		options.Progress = newDisplay(c.stderr).show
-	} else if !c.set.Changed("seed") {
-		fmt.Fprintf(c.stderr, "seed %d\n", options.Seed)
-	}
-
-	trace, err := model.sample(ctx, options)
-	if trace == nil {
-		return nil, err
-	}
-	kept := 0
-	for _, chain := range trace.Chains() {
-		kept += chain.Made
-	}
-	complete := kept == options.Chains*options.Draws
-	if kept == 0 {
-		return nil, errors.New("interrupted in warm-up, before any draw")
-	}
-	if !complete {
-		fmt.Fprintf(c.stderr, "warning: interrupted after %d of %d draws\n", kept, options.Chains*options.Draws)
-	}
-	if out == nil {
-		return trace, nil
-	}
-	dir, err := out.save(trace, complete)
-	switch {
-	case err != nil:
-		return nil, err
-	case dir != c.out:
-		fmt.Fprintf(c.stderr, "warning: the draws that %s already holds were left in place; this run's are in %s\n", c.out, dir)
-	case !c.quiet:
-		fmt.Fprintf(c.stderr, "Wrote the draws to %s\n", dir)
-	}
-	return trace, nil
 }

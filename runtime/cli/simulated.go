@@ -18,7 +18,7 @@ const priorFile = "prior.csv"
 
 // validatePrior refuses flags that --prior would ignore.
 func (f *Flags) validatePrior() error {
-	for _, flag := range []string{"warmup", "thin", "init", "keep", "schedule", "sampler", "metric", "target-accept", "max-depth", "steps"} {
+	for _, flag := range []string{"warmup", "thin", "init", "keep", "schedule", "sampler", "metric", "target-accept", "max-depth", "steps", "resume", "chain-id", "checkpoint-every"} {
 		if f.prior && f.set.Changed(flag) {
 			return UsageError(fmt.Sprintf("--prior draws directly, with no sampler, so it does not take --%s", flag))
 		}

@@ -1,5 +1,5 @@
-// Package inputs keeps a run's model and data beside its draws, so that
-// predictions and scores can be worked out later.
+// Package inputs keeps a run's model, data and options beside its draws, so that
+// it can be resumed, and predictions and scores can be worked out later.
 package inputs
 
 import (
@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/mcgen-dev/mcgen/runtime/dataset"
+	"github.com/mcgen-dev/mcgen/runtime/internal/durable"
 )
 
 // Folder is the name of the copies' folder inside an output folder.
@@ -24,14 +25,20 @@ const (
 	dataFile      = "data.json"
 )
 
-// A manifest lists the copies, with checksums that show a later change.
-type manifest struct {
-	Version int               `json:"version"`
+// A Manifest describes a run, and lists the copies with checksums that show a later change.
+type Manifest struct {
+	Version int               `json:"version"` // of the format
 	CRC32   map[string]uint32 `json:"crc32"`
+
+	Mcgen   string            `json:"mcgen"`   // the version that began the run
+	Model   string            `json:"model"`   // a digest
+	Data    string            `json:"data"`    // likewise
+	Options map[string]string `json:"options"` // by flag
 }
 
-// Store writes the copies into an output folder. Both are JSON; model is nil if it has no such form.
-func Store(dir string, model, data []byte) error {
+// Store writes the copies into an output folder, and then the manifest, whose version and
+// checksums it sets. Both are JSON; model is nil if it has no such form.
+func Store(dir string, m *Manifest, model, data []byte) error {
 	dir = filepath.Join(dir, Folder)
 	if err := os.Mkdir(dir, 0o777); err != nil {
 		return err
@@ -40,7 +47,7 @@ func Store(dir string, model, data []byte) error {
 	if len(model) > 0 {
 		files = append(files, dataset.File{Name: modelFile, Content: model})
 	}
-	m := manifest{Version: formatVersion, CRC32: map[string]uint32{}}
+	m.Version, m.CRC32 = formatVersion, map[string]uint32{}
 	for _, file := range files {
 		m.CRC32[file.Name] = crc32.ChecksumIEEE(file.Content)
 		if err := os.WriteFile(filepath.Join(dir, file.Name), file.Content, 0o666); err != nil {
@@ -54,8 +61,65 @@ func Store(dir string, model, data []byte) error {
 	return os.WriteFile(filepath.Join(dir, manifestFile), encoded, 0o666)
 }
 
+// Update replaces the manifest atomically.
+func (m *Manifest) Update(dir string) error {
+	encoded, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	return durable.WriteFile(filepath.Join(dir, Folder, manifestFile), encoded)
+}
+
+// Sync returns once all that Store wrote is on the disk.
+func (m *Manifest) Sync(dir string) error {
+	dir = filepath.Join(dir, Folder)
+	for _, name := range []string{dataFile, modelFile, manifestFile} {
+		if _, stored := m.CRC32[name]; stored || name == manifestFile {
+			if err := durable.SyncFile(filepath.Join(dir, name)); err != nil {
+				return err
+			}
+		}
+	}
+	return durable.SyncDir(dir)
+}
+
+// Remove takes the manifest away first, so that it never describes copies that are gone.
+func Remove(dir string) error {
+	dir = filepath.Join(dir, Folder)
+	if err := os.Remove(filepath.Join(dir, manifestFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.RemoveAll(dir)
+}
+
 // ErrAbsent is returned for a folder that mcgen's samplers did not write, or that lacks the copies.
 var ErrAbsent = errors.New("it has no " + Folder + "; name the folder that was given to mcgen run --out")
+
+// ReadManifest returns the manifest of an output folder.
+func ReadManifest(dir string) (*Manifest, error) {
+	info, err := os.Stat(dir)
+	if err != nil {
+		return nil, err
+	}
+	path := filepath.Join(dir, Folder, manifestFile)
+	encoded, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) || !info.IsDir() {
+		return nil, fmt.Errorf("%s does not say which model and data were fitted: %w", dir, ErrAbsent)
+	}
+	m := new(Manifest)
+	if err == nil {
+		err = json.Unmarshal(encoded, m) // which fills in the version even if other fields have changed their types
+	}
+	switch {
+	case m.Version > formatVersion:
+		return nil, fmt.Errorf("%s has format %d, which needs a newer mcgen", path, m.Version)
+	case err != nil:
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	case m.Version < 1 || m.Options == nil:
+		return nil, fmt.Errorf("cannot read %s: it has no version or no options", path)
+	}
+	return m, nil
+}
 
 // Model returns the stored JSON form of the model, or nil if the sampler had none to store.
 func Model(dir string) ([]byte, error) {
@@ -66,31 +130,16 @@ func Model(dir string) ([]byte, error) {
 // Data returns the stored data.
 func Data(dir string) (dataset.File, error) { return load(dir, dataFile) }
 
-func load(outer string, name string) (file dataset.File, err error) {
-	info, err := os.Stat(outer)
+func load(dir string, name string) (file dataset.File, err error) {
+	m, err := ReadManifest(dir)
 	if err != nil {
 		return file, err
-	}
-	dir := filepath.Join(outer, Folder)
-	encoded, err := os.ReadFile(filepath.Join(dir, manifestFile))
-	if errors.Is(err, fs.ErrNotExist) || !info.IsDir() {
-		return file, fmt.Errorf("%s does not say which model and data were fitted: %w", outer, ErrAbsent)
-	}
-	var m manifest
-	if err == nil {
-		err = json.Unmarshal(encoded, &m)
-	}
-	if err != nil {
-		return file, fmt.Errorf("cannot read %s: %w", filepath.Join(dir, manifestFile), err)
-	}
-	if m.Version != formatVersion {
-		return file, fmt.Errorf("%s has format version %d, and this mcgen reads version %d", dir, m.Version, formatVersion)
 	}
 	sum, stored := m.CRC32[name]
 	if !stored {
 		return file, nil
 	}
-	file.Name = filepath.Join(dir, name)
+	file.Name = filepath.Join(dir, Folder, name)
 	if file.Content, err = os.ReadFile(file.Name); err != nil {
 		return dataset.File{}, fmt.Errorf("an input of the fit is lost: %w", err)
 	}

@@ -21,7 +21,7 @@ type Keeper interface {
 	// Due is asked after each draw and each iteration of warm-up, once the chain has chosen its start.
 	Due() bool
 	// Save is called whenever Due says so, and after the last draw.
-	// The state lasts until the next call. It can return ErrPaused.
+	// It may keep the state, and can return ErrPaused.
 	Save(state []byte, chain *Chain) error
 }
 
@@ -36,7 +36,6 @@ type keeping struct {
 	keeper Keeper // nil if there is none
 	sync   func(*tape.Tape)
 	made   int // the draws before the state that was restored
-	buffer []byte
 }
 
 // restore finds the chain's keeper, and reports whether that had a state. If so, logDensity
@@ -83,11 +82,10 @@ func (r *runner) checkpoint() error {
 	if r.keeper == nil || r.record.Made < r.options.Draws && !r.keeper.Due() {
 		return nil
 	}
-	t := tape.Record(r.buffer)
+	t := new(tape.Tape)
 	tape.Counts(t, new(stateVersion))
 	r.syncCommon(t, &r.record.Made)
-	r.buffer = t.Recorded()
-	return r.keeper.Save(r.buffer, r.record)
+	return r.keeper.Save(t.Recorded(), r.record)
 }
 
 // replay records the draws from before the state that was restored.

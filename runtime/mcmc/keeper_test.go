@@ -46,7 +46,7 @@ func (m *memory) Replay(sink mcmc.Sink) error {
 }
 
 func (m *memory) Save(state []byte, _ *mcmc.Chain) error {
-	if m.state = slices.Clone(state); m.pausing {
+	if m.state = state; m.pausing {
 		return mcmc.ErrPaused
 	}
 	return nil

@@ -66,9 +66,11 @@ type Options struct {
 	meters []meter // one for each chain, while Progress is reported
 }
 
+// MaxChains is the most chains that a run can have.
+const MaxChains = 1024
+
 // Limits on Options, set well above real use.
 const (
-	maxChains     = 1024
 	maxIterations = 1_000_000_000
 	maxTreeDepth  = 20
 	maxSteps      = 1 << 20
@@ -93,8 +95,8 @@ func (o Options) validateRanges() error {
 			mistakes = append(mistakes, fmt.Errorf("%s is %d, but must be from %d to %d", name, value, least, most))
 		}
 	}
-	within("the number of chains", o.Chains, 1, maxChains)
-	within("the first chain", o.FirstChain, 0, maxChains-1)
+	within("the number of chains", o.Chains, 1, MaxChains)
+	within("the first chain", o.FirstChain, 0, MaxChains-1)
 	within("the number of draws", o.Draws, 1, maxIterations)
 	within("the number of draws to store", o.Store, 0, maxIterations)
 	within("thinning", o.Thin, 1, maxIterations)

@@ -17,6 +17,8 @@ type Saved struct {
 	Chains    []Chain
 	// Data is the digest of the data set, if the files have one.
 	Data string
+	// Warnings say that chains are missing, or come from several runs.
+	Warnings []string
 }
 
 // Trace makes the draws ready to summarise and check. It shares their memory, and has no Tuning.

@@ -39,6 +39,9 @@ type Header struct {
 	TargetAccept float64
 	Scheduled    bool   // moves or single-site steps took part
 	Data         string // a digest that tells data sets apart
+	Definition   string // and one for versions of a model
+	Run          string // and one that the chains of a run share
+	Chains       int    // of that run
 }
 
 // Describe sets what a run's options say, given with their defaults filled in.
@@ -164,6 +167,9 @@ func (h Header) appendComments(out []byte, described contents) ([]byte, error) {
 	out = fmt.Appendf(out, "# id = %d\n# seed = %d\n", h.Chain, h.Seed)
 	out = appendSetting(out, "mcgen_scheduled", h.Scheduled)
 	out = appendSetting(out, "mcgen_data", h.Data)
+	out = appendSetting(out, "mcgen_model", h.Definition)
+	out = appendSetting(out, "mcgen_run", h.Run)
+	out = appendSetting(out, "mcgen_chains", h.Chains)
 	return appendSetting(out, "mcgen_variables", inert(string(encoded))), nil
 }
 

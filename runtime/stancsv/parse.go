@@ -33,42 +33,65 @@ type file struct {
 var errTruncated = errors.New("the file is truncated")
 
 func readFile(path string) (*file, error) {
-	in, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer in.Close() //nolint:errcheck // it was only read
 	f := &file{path: path, settings: make(map[string]string)}
-	if info, err := in.Stat(); err == nil {
+	if info, err := os.Stat(path); err == nil {
 		f.size = info.Size()
 	}
-	const longestLine = 1 << 30
-	lines := bufio.NewScanner(in)
-	lines.Buffer(make([]byte, 0, flushSize), longestLine)
-	ended := true
-	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		advance, line, err := bufio.ScanLines(data, atEOF)
-		ended = advance == 0 || data[advance-1] == '\n'
-		return advance, line, err
-	})
-	for number := 1; lines.Scan(); number++ {
-		if err := f.readLine(lines.Bytes(), ended); err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", path, number, err)
-		}
+	if _, err := eachLine(path, f.readLine); err != nil {
+		return nil, err
 	}
-	if err := cmp.Or(lines.Err(), f.finish()); err != nil {
+	if err := f.finish(); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return f, nil
 }
 
+// errEnough ends eachLine early, without an error.
+var errEnough = errors.New("enough is read")
+
+// eachLine passes on a file's lines, and whether they were ended. It returns the offset after the last of them.
+func eachLine(path string, read func(line []byte, ended bool) error) (offset int64, err error) {
+	in, err := os.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	defer in.Close() //nolint:errcheck // it was only read
+	const longestLine = 1 << 30
+	lines := bufio.NewScanner(in)
+	lines.Buffer(make([]byte, 0, 2*flushSize), longestLine)
+	ended := true
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		advance, line, err := bufio.ScanLines(data, atEOF)
+		ended, offset = advance == 0 || data[advance-1] == '\n', offset+int64(advance)
+		return advance, line, err
+	})
+	for number := 1; lines.Scan(); number++ {
+		line := lines.Bytes()
+		if number == 1 {
+			line = bytes.TrimPrefix(line, []byte("\uFEFF"))
+		}
+		if err := read(line, ended); errors.Is(err, errEnough) {
+			return offset, nil
+		} else if err != nil {
+			return 0, fmt.Errorf("%s:%d: %w", path, number, err)
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return 0, fmt.Errorf("%s: %w", path, err)
+	}
+	return offset, nil
+}
+
 func (f *file) readLine(line []byte, ended bool) error {
 	switch {
-	case len(line) == 0:
+	case len(line) == 0, bytes.HasPrefix(line, []byte(checkpointKey)):
 	case line[0] == '#':
 		key, value, ok := strings.Cut(string(line[1:]), "=")
 		if key = strings.TrimSpace(key); ok && f.settings[key] == "" {
 			f.settings[key] = strings.TrimSpace(strings.TrimSuffix(value, "(Default)"))
+		}
+		if key == "mcgen_format" && f.count(key) > formatVersion {
+			return fmt.Errorf("the file has format %d, which needs a newer mcgen", f.count(key))
 		}
 	case f.settings["model"] == "":
 		return errors.New("this is not Stan CSV, which begins with comments that name the model")
@@ -121,9 +144,6 @@ func (f *file) options() mcmc.Options {
 func (f *file) readColumns(names []string) (err error) {
 	if method := f.settings["method"]; method != "sample" {
 		return fmt.Errorf("the file comes from the method %q, and only draws from \"sample\" can be read", method)
-	}
-	if f.count("mcgen_format") > formatVersion {
-		return fmt.Errorf("the file has format %d, which needs a newer mcgen", f.count("mcgen_format"))
 	}
 	stats := 0
 	for stats < len(names) && strings.HasSuffix(names[stats], "__") {

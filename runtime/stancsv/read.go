@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,28 +46,11 @@ func Read(paths ...string) (*mcmc.Saved, error) {
 		}
 		saved.Chains = append(saved.Chains, f.chain)
 	}
+	saved.Warnings = completeness(files)
 	if !first.isOwn() {
 		markIntegers(saved)
 	}
 	return saved, nil
-}
-
-// checkBelongs fails unless f is another chain of the same posterior.
-func (f *file) checkBelongs(earlier []*file) error {
-	sameBits := func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }
-	for _, other := range earlier {
-		switch {
-		case f.model() != other.model():
-			return fmt.Errorf("%s holds draws of the model %q, but %s of another model, %q", other.path, other.model(), f.path, f.model())
-		case other == earlier[0] && !reflect.DeepEqual(f.variables, other.variables):
-			return fmt.Errorf("%s and %s come from different models or data sets: their variables, sizes or labels differ", other.path, f.path)
-		case f.settings["mcgen_data"] != other.settings["mcgen_data"]:
-			return fmt.Errorf("%s and %s come from different data sets", other.path, f.path)
-		case f.chain.Stats[0] == other.chain.Stats[0] && slices.EqualFunc(f.chain.Rows, other.chain.Rows, sameBits):
-			return fmt.Errorf("%s and %s hold the same draws, which would count twice", other.path, f.path)
-		}
-	}
-	return nil
 }
 
 // markIntegers marks the variables that take only whole values, and more than one.
@@ -142,10 +123,13 @@ func stanFiles(dir string) (names []string, err error) {
 			names = append(names, entry.Name())
 		}
 	}
-	if err == nil && len(names) == 0 {
-		err = fmt.Errorf("%s holds no draws: there is no %s or other Stan CSV file in it", dir, ChainFile(1))
+	switch unfinished := func(entry os.DirEntry) bool { return filepath.Ext(entry.Name()) == CheckpointExt }; {
+	case err != nil || len(names) > 0:
+		return names, err
+	case slices.ContainsFunc(entries, unfinished):
+		return nil, fmt.Errorf("%s holds no draws yet: its run is still going, or was killed and can be finished with --resume", dir)
 	}
-	return names, err
+	return nil, fmt.Errorf("%s holds no draws: there is no %s or other Stan CSV file in it", dir, ChainFile(1))
 }
 
 // beginsAsStan is true of a file that cannot be opened, so that reading it reports why.

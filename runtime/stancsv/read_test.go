@@ -36,7 +36,7 @@ func labelled() stancsv.Header {
 	return h
 }
 
-func randomChain(t *testing.T, h stancsv.Header, seed uint64) (mcmc.Chain, string) {
+func randomChain(t testing.TB, h stancsv.Header, seed uint64) (mcmc.Chain, string) {
 	t.Helper()
 	var out bytes.Buffer
 	w, err := stancsv.NewWriter(&out, h)
@@ -56,7 +56,7 @@ func randomChain(t *testing.T, h stancsv.Header, seed uint64) (mcmc.Chain, strin
 			t.Fatal(err)
 		}
 	}
-	if err := w.FinishChain(chain); err != nil {
+	if err := w.FinishChain(chain, []byte("state")); err != nil {
 		t.Fatal(err)
 	}
 	return chain, out.String()

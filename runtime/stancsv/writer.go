@@ -2,8 +2,10 @@ package stancsv
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"math"
 	"strconv"
@@ -11,7 +13,8 @@ import (
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 )
 
-const flushSize = 64 << 10
+// Fresh memory costs a short run more than system calls do.
+const flushSize = 32 << 10
 
 // A Writer streams one chain. Every number reads back exactly.
 type Writer struct {
@@ -19,7 +22,8 @@ type Writer struct {
 	buffer  []byte
 	columns []column
 	stats   []recentText
-	draws   int
+	mark    Mark
+	summed  int // bytes of buffer that are the header, or are in mark already
 
 	planned, thin int
 	plannedAt     int64 // where in the file num_samples has its value
@@ -34,7 +38,7 @@ type recentText struct {
 // NewWriter starts a file. The caller must call Finish.
 func NewWriter(out io.Writer, h Header) (*Writer, error) {
 	columns, described := h.layout()
-	buffer, err := h.appendComments(make([]byte, 0, 2*flushSize), described)
+	buffer, err := h.appendComments(make([]byte, 0, flushSize+flushSize/4), described)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +52,7 @@ func NewWriter(out io.Writer, h Header) (*Writer, error) {
 	const key = "num_samples = "
 	return &Writer{
 		out: out, buffer: buffer, columns: columns, stats: make([]recentText, len(h.Stats)),
-		planned: h.Draws, thin: h.Thin, plannedAt: int64(bytes.Index(buffer, []byte(key)) + len(key)),
+		summed: len(buffer), planned: h.Draws, thin: h.Thin, plannedAt: int64(bytes.Index(buffer, []byte(key)) + len(key)),
 	}, nil
 }
 
@@ -67,11 +71,11 @@ func (w *Writer) Draw(stats, row []float64) error {
 	}
 	line[len(line)-1] = '\n'
 	w.buffer = line
-	w.draws++
+	w.mark.Draws++
 	if len(w.buffer) < flushSize {
 		return nil
 	}
-	return w.flush()
+	return w.Flush()
 }
 
 // Add writes a draw under a header that Describe has set.
@@ -80,14 +84,26 @@ func (w *Writer) Add(row []float64, stats mcmc.Stats) error {
 	return w.Draw(values[:], row)
 }
 
-// FinishChain is Finish, but first writes the chain's counts, which Check reads.
-func (w *Writer) FinishChain(chain mcmc.Chain) error {
+// Mark describes the draws so far.
+func (w *Writer) Mark() Mark {
+	w.mark.CRC32, w.summed = crc32.Update(w.mark.CRC32, crc32.IEEETable, w.buffer[w.summed:]), len(w.buffer)
+	return w.mark
+}
+
+// Continue makes a new writer go on from a mark, in an output that has all up to there.
+func (w *Writer) Continue(from Mark) { w.buffer, w.summed, w.mark = w.buffer[:0], 0, from }
+
+// FinishChain is Finish, but first writes the chain's counts, which Check reads, and a checkpoint, unless that is nil.
+func (w *Writer) FinishChain(chain mcmc.Chain, checkpoint []byte) error {
 	if len(chain.Steps)+len(chain.Impossible)+len(chain.Frozen) > 0 {
 		encoded, err := json.Marshal(counts{chain.Steps, chain.Impossible, chain.Frozen})
 		if err != nil {
 			return err
 		}
 		w.buffer = appendSetting(w.buffer, "mcgen_counts", inert(string(encoded)))
+	}
+	if checkpoint != nil {
+		w.buffer = append(base64.StdEncoding.AppendEncode(append(w.buffer, checkpointKey...), checkpoint), '\n')
 	}
 	return w.Finish()
 }
@@ -96,16 +112,18 @@ func (w *Writer) FinishChain(chain mcmc.Chain) error {
 // whole file from a truncated one. If there are fewer than planned, it also
 // corrects the header, provided that the output is an io.WriterAt.
 func (w *Writer) Finish() error {
-	w.buffer = fmt.Appendf(w.buffer, "# mcgen_draws = %d\n", w.draws)
-	err := w.flush()
-	if file, ok := w.out.(io.WriterAt); ok && err == nil && w.draws < w.planned {
-		_, err = file.WriteAt(fmt.Appendf(nil, "%*d", len(strconv.Itoa(w.planned*w.thin)), w.draws*w.thin), w.plannedAt)
+	w.buffer = fmt.Appendf(w.buffer, "# mcgen_draws = %d\n", w.mark.Draws)
+	err := w.Flush()
+	if file, ok := w.out.(io.WriterAt); ok && err == nil && w.mark.Draws < w.planned {
+		_, err = file.WriteAt(fmt.Appendf(nil, "%*d", len(strconv.Itoa(w.planned*w.thin)), w.mark.Draws*w.thin), w.plannedAt)
 	}
 	return err
 }
 
-func (w *Writer) flush() error {
+// Flush writes what is buffered.
+func (w *Writer) Flush() error {
+	w.Mark()
 	_, err := w.out.Write(w.buffer)
-	w.buffer = w.buffer[:0]
+	w.buffer, w.summed = w.buffer[:0], 0
 	return err
 }

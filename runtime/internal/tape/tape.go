@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 )
 
 // ErrDamaged means that a recording is not one that the same calls could have made.
@@ -21,9 +22,6 @@ type Tape struct {
 	playing, damaged bool
 }
 
-// Record returns a tape that records in the memory of buffer.
-func Record(buffer []byte) *Tape { return &Tape{data: buffer[:0]} }
-
 // Play returns a tape that overwrites the values it is given with those of a recording.
 func Play(recording []byte) *Tape { return &Tape{data: recording, playing: true} }
 
@@ -35,6 +33,9 @@ func (t *Tape) Recording() bool { return !t.playing }
 
 // Recorded returns what has been recorded.
 func (t *Tape) Recorded() []byte { return t.data }
+
+// Rest returns what is left to play, which is nothing after a fault.
+func (t *Tape) Rest() []byte { return t.data }
 
 // End returns ErrDamaged unless the whole recording was played without a fault.
 func (t *Tape) End() error {
@@ -113,6 +114,7 @@ func (t *Tape) Floats(xs ...*float64) {
 // Array is floats of a number that is known beforehand. They are played in place.
 func (t *Tape) Array(xs []float64) {
 	if !t.playing {
+		t.data = slices.Grow(t.data, 8*len(xs))
 		for _, x := range xs {
 			t.data = binary.LittleEndian.AppendUint64(t.data, math.Float64bits(x))
 		}

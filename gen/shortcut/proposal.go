@@ -151,6 +151,11 @@ func (p *proposal) settled() bool {
 		if !ok || by != growth(p.edits[param.Value]...) || param.Exists != nil && (by != 0 || p.changes(param.Exists)) {
 			return false
 		}
+		for i := range p.edits[param.Value] {
+			if growth(p.edits[param.Value][:i]...) > max(0, by) { // there may be no room on the way
+				return false
+			}
+		}
 	}
 	return true
 }

@@ -123,9 +123,9 @@ type Move struct {
 // and found possible. It has no fresh or dropped sites, and is not to be used if any parameter is empty.
 type Shortcut struct {
 	Branches []bool // the outcomes of the path's tests
-	// Block has only Apply, and the Writes to parameters, which are of single numbers. Apply leaves in
-	// Out[0] the log acceptance ratio without the forward draws and the Rest. That is -Inf
-	// if the proposal is impossible, and NaN or +Inf if the shortcut does not apply to it.
+	// Block has only Apply, and the Writes to parameters, which are of single numbers and make no vector
+	// longer on the way than it starts or ends. Apply leaves in Out[0] the log acceptance ratio without the forward
+	// draws and the Rest. That is -Inf if the proposal is impossible, and NaN or +Inf if the shortcut does not apply.
 	Block Block
 	Rest  []int // the terms that have to be scored at the proposed state
 }

@@ -1,10 +1,6 @@
 package sites
 
-import (
-	"slices"
-
-	"github.com/mcgen-dev/mcgen/runtime/jump"
-)
+import "github.com/mcgen-dev/mcgen/runtime/jump"
 
 // A draft is a move's writes to one site, by which positions are followed through them.
 type draft struct {
@@ -19,6 +15,22 @@ type edit struct {
 	op       jump.Op
 	position int
 	value    []float64
+}
+
+// apply edits some elements in place, stride of them at each position.
+func (e edit) apply(x []float64, stride int) []float64 {
+	at := e.position * stride
+	switch e.op {
+	case jump.Assign:
+		stride = len(x)
+	case jump.Insert:
+		x = append(x, e.value[:stride]...)
+		copy(x[at+stride:], x[at:])
+	case jump.Delete:
+		return append(x[:at], x[at+stride:]...)
+	}
+	copy(x[at:], e.value[:stride])
+	return x
 }
 
 // nowhere is the position of what has been deleted, or did not come from the old state.
@@ -100,18 +112,7 @@ func (c *Change) publish(site *site, d *draft) bool {
 	}
 	work := append(d.work[:0], c.state.x[site.start:][:site.elements()]...)
 	for _, e := range d.edits {
-		switch at := e.position * site.stride; e.op {
-		case jump.Assign:
-			copy(work, e.value)
-		case jump.Replace:
-			copy(work[at:], e.value[:site.stride])
-		case jump.Insert:
-			work = append(work, e.value[:site.stride]...)
-			copy(work[at+site.stride:], work[at:])
-			copy(work[at:], e.value[:site.stride])
-		default:
-			work = slices.Delete(work, at, at+site.stride)
-		}
+		work = e.apply(work, site.stride)
 	}
 	d.work = work
 	for element, value := range work {

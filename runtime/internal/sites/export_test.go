@@ -2,7 +2,8 @@ package sites
 
 import (
 	"math"
-	"slices"
+
+	"github.com/mcgen-dev/mcgen/runtime/internal/accept"
 )
 
 // An Outcome is a proposal's log ratio, and unless that is -Inf the state that it leads to.
@@ -23,15 +24,23 @@ func (m *Move) BothWays() (short, general Outcome, applies bool, err error) {
 		if c.redo(); !possible || math.IsInf(c.ratio.Log(), -1) {
 			return Outcome{LogRatio: math.Inf(-1)}
 		}
-		return Outcome{c.ratio.Log(), slices.Clone(m.state.Snapshot())}
+		return Outcome{c.ratio.Log(), m.state.Snapshot()}
 	}
 	cut := way.shortcut()
-	ratio, applies := m.estimate(cut)
-	if !applies {
+	ratio := accept.Ratio{Density: m.run(cut), Forward: way.logQ}
+	if !(ratio.Density < math.Inf(1)) {
 		return short, general, false, nil
 	}
 	c.begin()
 	short = outcome(!math.IsInf(ratio.Density, -1) && m.complete(cut, ratio))
+	if cut.whole && short.State != nil {
+		old := m.state.Save()
+		m.state.commit(cut)
+		short.State = m.state.Snapshot()
+		if err := m.state.Restore(old); err != nil {
+			return short, general, false, err
+		}
+	}
 	c.begin()
 	possible, err := m.propose()
 	return short, outcome(possible), true, err

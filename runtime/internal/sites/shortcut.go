@@ -11,9 +11,13 @@ import (
 // A shortcut is a jump.Shortcut, bound to a state.
 type shortcut struct {
 	*block
-	covered   []bool // by term: its change is part of the program's result
-	whole     bool   // every term's is
-	simplexes bool   // it edits one
+	covered []bool // by term: its change is part of the program's result
+	whole   bool   // every term's is
+
+	// Of the sites that it writes:
+	readers   []int
+	simplexes []*site
+	resizes   bool
 }
 
 // A fork leads, by the outcomes of a move's tests, to the shortcut of a path. It is nil where there is none.
@@ -28,11 +32,21 @@ func (m *Move) bindShortcut(described *jump.Shortcut) error {
 	if err != nil || slices.ContainsFunc(s.sites, func(site *site) bool { return site.size == 0 }) {
 		return err
 	}
+	b.frame.Aux = m.forward.from.aux
 	cut := &shortcut{block: b, covered: make([]bool, s.terms), whole: len(described.Rest) == 0}
 	for id := range cut.covered {
 		cut.covered[id] = !slices.Contains(described.Rest, id)
 	}
-	cut.simplexes = slices.ContainsFunc(b.writes, func(w write) bool { return w.site.Simplex })
+	for _, w := range b.writes {
+		for _, r := range w.site.readers {
+			cut.readers = append(cut.readers, r.formula)
+		}
+		if cut.resizes = cut.resizes || w.site.Resizes; w.site.Simplex {
+			cut.simplexes = append(cut.simplexes, w.site)
+		}
+	}
+	slices.Sort(cut.readers)
+	cut.readers, cut.simplexes = slices.Compact(cut.readers), slices.Compact(cut.simplexes)
 	at := &m.forks
 	for _, taken := range described.Branches {
 		side := sideOf(taken)
@@ -64,24 +78,54 @@ func (way *path) shortcut() *shortcut {
 // It reports false, having done nothing, if the shortcut does not apply to it.
 func (m *Move) take(cut *shortcut) (accepted, applies bool) {
 	s, c := m.state, m.forward.change
-	ratio, applies := m.estimate(cut)
-	if !accept.Finite(ratio.Density) || cut.whole && !ratio.Decide(s.Rand) {
-		return false, applies
+	ratio := accept.Ratio{Density: m.run(cut), Forward: m.forward.from.logQ}
+	switch {
+	case !accept.Finite(ratio.Density):
+		return false, math.IsInf(ratio.Density, -1)
+	case cut.whole:
+		if accepted = ratio.Decide(s.Rand); accepted {
+			s.commit(cut)
+		}
+	default:
+		c.begin()
+		accepted = m.complete(cut, ratio) && c.ratio.Decide(s.Rand)
+		c.Finish(accepted)
 	}
-	c.begin()
-	accepted = m.complete(cut, ratio) && (cut.whole || c.ratio.Decide(s.Rand))
-	if c.Finish(accepted); accepted && cut.simplexes {
-		s.renormalise(m.forward.edited)
+	if accepted {
+		s.renormalise(cut.simplexes)
 	}
 	return accepted, true
 }
 
-// estimate returns as much of the ratio as the shortcut gives, and leaves the state alone.
-func (m *Move) estimate(cut *shortcut) (ratio accept.Ratio, applies bool) {
-	f, way := cut.frame, m.forward.from
-	f.Aux, f.Scale = way.aux, m.frame.Scale
+// commit makes a shortcut's writes for good. They need no log, and are known to fit.
+func (s *State) commit(cut *shortcut) {
+	for i := range cut.writes {
+		w := &cut.writes[i]
+		site, e := w.site, edit{op: w.Op, value: w.value}
+		if w.Op != jump.Assign {
+			e.position = int(cut.frame.Out[w.Position])
+		}
+		x := s.x[site.start:][:site.length]
+		if site.Discrete && !site.changed {
+			site.changed = w.Op == jump.Insert || w.Op == jump.Delete || x[e.position] != w.value[0]
+		}
+		site.length = len(e.apply(x, 1))
+	}
+	if cut.resizes {
+		s.evaluator.Resize()
+	}
+	for _, id := range cut.readers {
+		s.formulas[id].known = false
+	}
+	s.Version++
+}
+
+// run returns the shortcut's part of the log ratio, and leaves the state alone.
+func (m *Move) run(cut *shortcut) float64 {
+	f := cut.frame
+	f.Scale = m.frame.Scale
 	cut.Apply(f)
-	return accept.Ratio{Density: f.Out[0], Forward: way.logQ}, f.Out[0] <= math.MaxFloat64
+	return f.Out[0]
 }
 
 // complete makes the proposal and scores the rest of the terms. It reports false if it is impossible.

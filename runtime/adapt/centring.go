@@ -32,16 +32,17 @@ func FirstCentring(dim int, tunable []target.Span) *target.Centring {
 
 // recentre chooses new coordinates from the window, and takes the system, the
 // window and the current point p to them.
-func recentre(system *dynamics.System, w *window, tunable []target.Span, p *dynamics.Point) {
+func recentre(system *dynamics.System, w *window, tunable []target.Span, p *dynamics.Point, scratch *Scratch) {
+	scratch.reset()
 	recentrer, old := system.Recentrer(), system.Centring
 	n, dim := w.len(), system.Dim()
-	q, gradient := make([]float64, dim), make([]float64, dim)
-	locs, logScales := w.scratch(dim)
+	q, gradient := scratch.take(dim), scratch.take(dim)
+	locs, logScales := scratch.take(n*dim), scratch.take(n*dim)
 	for i, position := range w.positions {
 		recentrer.Recentre(old, old, position, q, locs[i*dim:][:dim], logScales[i*dim:][:dim])
 	}
 	chosen := &target.Centring{A: slices.Clone(old.A), B: slices.Clone(old.B), LogScale: slices.Clone(old.LogScale)}
-	history := newElementHistory(n)
+	history := newElementHistory(n, scratch)
 	for _, span := range tunable {
 		for j := span.Start; j < span.End; j++ {
 			history.load(w, locs, logScales, old, j)
@@ -84,9 +85,9 @@ type elementHistory struct {
 	factor, work []float64
 }
 
-func newElementHistory(n int) *elementHistory {
+func newElementHistory(n int, s *Scratch) *elementHistory {
 	return &elementHistory{
-		residual: vec.Make(n), gradient: vec.Make(n), loc: vec.Make(n), logScale: vec.Make(n), factor: vec.Make(n), work: vec.Make(n),
+		residual: s.take(n), gradient: s.take(n), loc: s.take(n), logScale: s.take(n), factor: s.take(n), work: s.take(n),
 	}
 }
 

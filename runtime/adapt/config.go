@@ -45,6 +45,8 @@ type Config struct {
 	Earlier *Tuning
 	// Tunable lists the parts of the position whose centring is to be chosen.
 	Tunable []target.Span
+	// Scratch may be nil.
+	Scratch *Scratch
 }
 
 // A Tuning is what one chain learned. It is plain data, and is never modified.

@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/lapack/lapack64"
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
@@ -24,6 +24,7 @@ const (
 
 // A cloud is the window, centred and in units of a diagonal metric.
 type cloud struct {
+	*Scratch
 	n, dim int
 	scale  []float64
 	x, g   []float64 // a row for each draw; g is nil without gradients
@@ -43,10 +44,11 @@ func sortByStrength(directions []direction) {
 
 // newCloud scales each coordinate by (Var x / Var g)^¼. Where the gradient is
 // constant or unknown it goes by x alone, and where x is too it keeps the old scale.
-func newCloud(w *window, oldScale []float64, gradients bool) *cloud {
-	c := &cloud{n: w.len(), dim: len(oldScale), scale: slices.Clone(oldScale)}
-	meanX, varX := moments(w.positions)
-	meanG, varG := moments(w.gradients)
+func newCloud(w *window, oldScale []float64, gradients bool, scratch *Scratch) *cloud {
+	scratch.reset()
+	c := &cloud{Scratch: scratch, n: w.len(), dim: len(oldScale), scale: slices.Clone(oldScale)}
+	meanX, varX := moments(w.positions, scratch)
+	meanG, varG := moments(w.gradients, scratch)
 	for i := range c.scale {
 		variance := varX[i]
 		if gradients && varG[i] > 1e-24*meanG[i]*meanG[i] {
@@ -56,7 +58,7 @@ func newCloud(w *window, oldScale []float64, gradients bool) *cloud {
 			c.scale[i] = min(max(math.Sqrt(variance), 1/scaleLimit), scaleLimit)
 		}
 	}
-	c.x, c.g = w.scratch(c.dim)
+	c.x, c.g = c.take(c.n*c.dim), c.take(c.n*c.dim)
 	for i := range c.n {
 		vec.Sub(c.row(c.x, i), w.positions[i], meanX)
 		vec.Sub(c.row(c.g, i), w.gradients[i], meanG)
@@ -72,7 +74,7 @@ func (c *cloud) row(matrix []float64, i int) []float64 { return matrix[i*c.dim:]
 
 // divide measures each coordinate in a unit so many times larger.
 func (c *cloud) divide(unit []float64) {
-	inverse := make([]float64, c.dim)
+	inverse := c.take(c.dim)
 	vec.Reciprocal(inverse, 1, unit)
 	for i := range c.n {
 		vec.Mul(c.row(c.x, i), c.row(c.x, i), inverse)
@@ -85,11 +87,11 @@ func (c *cloud) divide(unit []float64) {
 // whitenedSums returns each coordinate's sums of x², g² and x·g, once both are whitened along the directions.
 func (c *cloud) whitenedSums(directions []direction) (xx, gg, xg []float64) {
 	rank := len(directions)
-	vectors, roots, along := make([]float64, 0, rank*c.dim), make([]float64, rank), make([]float64, rank)
+	vectors, roots, along := c.take(rank * c.dim)[:0], c.take(rank), c.take(rank)
 	for k, d := range directions {
 		vectors, roots[k] = append(vectors, d.vector...), math.Sqrt(d.variance)
 	}
-	narrowing, widening := make([]float64, rank), make([]float64, rank)
+	narrowing, widening := c.take(rank), c.take(rank)
 	for k, root := range roots {
 		narrowing[k], widening[k] = 1/root-1, root-1
 	}
@@ -100,7 +102,7 @@ func (c *cloud) whitenedSums(directions []direction) (xx, gg, xg []float64) {
 		vec.Mul(along, along, factors)
 		vec.MatVec(dst, vectors, c.dim, along)
 	}
-	work := make([]float64, 5*c.dim)
+	work := c.take(5 * c.dim)
 	x, g, xx, gg, xg := c.row(work, 0), c.row(work, 1), c.row(work, 2), c.row(work, 3), c.row(work, 4)
 	for i := range c.n {
 		whiten(x, c.row(c.x, i), narrowing)
@@ -143,7 +145,10 @@ func (c *cloud) width(directions []direction) float64 {
 // them with far fewer draws than dimensions.
 func (c *cloud) subspace(rank int, random *rand.Rand) [][]float64 {
 	const iterations = 2
-	basis := slices.Collect(slices.Chunk(vec.Make(rank*c.dim), c.dim))
+	basis := make([][]float64, rank)
+	for k := range basis {
+		basis[k] = c.take(c.dim)
+	}
 	if rank == c.dim {
 		for k, vector := range basis {
 			vector[k] = 1
@@ -154,7 +159,7 @@ func (c *cloud) subspace(rank int, random *rand.Rand) [][]float64 {
 		vec.Add(c.x, c.x, c.g)
 		defer vec.Sub(c.x, c.x, c.g)
 	}
-	weights := make([]float64, c.n)
+	weights := c.take(c.n)
 	for _, vector := range basis {
 		for i := range weights {
 			weights[i] = random.Float64() - 0.5
@@ -192,22 +197,17 @@ func orthonormalise(vectors [][]float64) [][]float64 {
 }
 
 // scatter returns the sums of products of the matrix's rows in the basis, plus the ridge.
-func (c *cloud) scatter(matrix []float64, basis [][]float64) *mat.SymDense {
+func (c *cloud) scatter(matrix []float64, basis [][]float64) blas64.Symmetric {
 	rank := len(basis)
-	projected, sums := make([]float64, rank*c.n), make([]float64, rank*rank)
-	for k, vector := range basis {
+	projected, sums := c.take(rank*c.n), c.take(rank*rank)
+	for k := rank - 1; k >= 0; k-- {
 		column := projected[k*c.n:][:c.n]
-		vec.MatTVec(column, matrix, c.dim, vector)
-		vec.MatTVec(sums[k*rank:][:k+1], projected, c.n, column)
-	}
-	for k := range rank {
+		vec.MatTVec(column, matrix, c.dim, basis[k])
+		vec.MatTVec(sums[k*rank+k:(k+1)*rank], projected[k*c.n:], c.n, column)
 		// The relative part keeps the sum positive definite through rounding.
 		sums[k*rank+k] += ridge + 1e-13*sums[k*rank+k]
-		for j := range k {
-			sums[j*rank+k] = sums[k*rank+j]
-		}
 	}
-	return mat.NewSymDense(rank, sums)
+	return blas64.Symmetric{N: rank, Stride: rank, Uplo: blas.Upper, Data: sums}
 }
 
 // solve returns the metric's directions within the basis. It
@@ -218,56 +218,23 @@ func (c *cloud) solve(basis [][]float64) ([]direction, bool) {
 	}
 	metric := c.scatter(c.x, basis)
 	if c.g == nil {
-		metric.ScaleSym(1/float64(c.n), metric)
-	} else if !solveRiccati(metric, c.scatter(c.g, basis)) {
+		vec.Scale(metric.Data, 1/float64(c.n), metric.Data)
+	} else if !solveRiccati(metric, c.scatter(c.g, basis), c.Scratch) {
 		return nil, false
 	}
-	var eigen mat.EigenSym
-	if !allFinite(metric.RawSymmetric().Data) || !eigen.Factorize(metric, true) {
+	variances, ok := diagonalise(metric, c.Scratch)
+	if !ok {
 		return nil, false
 	}
-	directions, vectors := make([]direction, len(basis)), eigen.RawQ()
-	for k, variance := range eigen.RawValues() {
-		vector := make([]float64, c.dim)
+	directions := make([]direction, len(basis))
+	for k, variance := range variances {
+		vector := c.take(c.dim)
 		for j, axis := range basis {
-			vec.AddScaled(vector, vector, vectors.At(j, k), axis)
+			vec.AddScaled(vector, vector, metric.Data[j*metric.Stride+k], axis)
 		}
 		directions[k] = direction{vector, min(max(variance, 1/varianceLimit), varianceLimit)}
 	}
 	return directions, true
-}
-
-// solveRiccati overwrites c with the S for which S·f·S = c, and destroys f. With c = K·Kᵀ and
-// f = J·Jᵀ, and D and V the singular values and right vectors of JᵀK, it is
-// K·V·D⁻¹·Vᵀ·Kᵀ, which loses fewer digits than matrix square roots.
-func solveRiccati(c, f *mat.SymDense) bool {
-	if !allFinite(c.RawSymmetric().Data) || !allFinite(f.RawSymmetric().Data) {
-		return false
-	}
-	kt, okC := cholesky(c)
-	jt, okF := cholesky(f)
-	if !okC || !okF {
-		return false
-	}
-	var product, factor mat.Dense
-	var svd mat.SVD
-	product.Mul(jt, kt.T())
-	if !svd.Factorize(&product, mat.SVDThinV) {
-		return false
-	}
-	svd.VTo(&product)
-	singular := svd.Values(nil)
-	product.Apply(func(_, j int, v float64) float64 { return v / math.Sqrt(singular[j]) }, &product)
-	factor.Mul(kt.T(), &product)
-	c.SymOuterK(1, &factor)
-	return true
-}
-
-// cholesky overwrites a with its upper factor. It spares the estimate of the
-// condition number that takes most of mat.Cholesky's time on small matrices.
-func cholesky(a *mat.SymDense) (*mat.TriDense, bool) {
-	raw, ok := lapack64.Potrf(a.RawSymmetric())
-	return mat.NewTriDense(raw.N, mat.Upper, raw.Data), ok
 }
 
 // misfit is 1 − ρ², where ρ is the correlation of x and −g once both are whitened
@@ -277,7 +244,7 @@ func (c *cloud) misfit(directions []direction) float64 {
 		return 1
 	}
 	squaresX, squaresG, cross := vec.Dot(c.x, c.x), vec.Dot(c.g, c.g), vec.Dot(c.x, c.g)
-	along := make([]float64, c.n)
+	along := c.take(c.n)
 	squaresAlong := func(matrix, vector []float64) float64 {
 		clear(along)
 		vec.MatTVec(along, matrix, c.dim, vector)

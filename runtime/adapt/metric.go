@@ -86,7 +86,7 @@ type fit struct {
 
 // learn fits a metric to the window. If the linear algebra fails it returns the old metric.
 func (l metricLearner) learn(w *window, old dynamics.Metric, steps int64) fit {
-	c := newCloud(w, old.Scale, !l.NoGradient)
+	c := newCloud(w, old.Scale, !l.NoGradient, l.Scratch)
 	rank := l.searchRank(c.n, old.Rank(), steps)
 	for round := 0; ; round++ {
 		found, ok := c.solve(c.subspace(rank, l.random))
@@ -100,6 +100,7 @@ func (l metricLearner) learn(w *window, old dynamics.Metric, steps int64) fit {
 			continue
 		}
 		metric, kept := dynamics.Metric{Scale: c.scale}, l.keep(found, misfit, c.n)
+		metric.Directions, metric.Variances = slices.Grow(metric.Directions, len(kept)*l.dim), slices.Grow(metric.Variances, len(kept))
 		for _, d := range kept {
 			metric.Directions, metric.Variances = append(metric.Directions, d.vector...), append(metric.Variances, d.variance)
 		}

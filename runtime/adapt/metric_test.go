@@ -38,6 +38,7 @@ func normalWindow(covariance *mat.SymDense, n int) *window {
 func learn(t *testing.T, w *window, config Config) dynamics.Metric {
 	t.Helper()
 	dim := len(w.positions[0])
+	config.Scratch = new(Scratch)
 	learner := metricLearner{Config: config, dim: dim, random: rand.New(rand.NewPCG(7, 8))}
 	metric := learner.learn(w, dynamics.UnitMetric(dim), 1000).metric
 	if err := metric.Validate(dim); err != nil {
@@ -92,7 +93,11 @@ func TestRiccatiSolution(t *testing.T) {
 	s.CopySym(c)
 	scratch.CopySym(f)
 	var product mat.Dense
-	if !solveRiccati(s, scratch) {
+	for i := range s.SymmetricDim() {
+		clear(s.RawSymmetric().Data[i*s.SymmetricDim():][:i])
+		clear(scratch.RawSymmetric().Data[i*s.SymmetricDim():][:i])
+	}
+	if !solveRiccati(s.RawSymmetric(), scratch.RawSymmetric(), new(Scratch)) {
 		t.Fatal("no solution")
 	}
 	if product.Product(s, f, s); !mat.EqualApprox(&product, c, 1e-9) {

@@ -1,12 +1,15 @@
 package adapt
 
 import (
+	"cmp"
+
 	"github.com/mcgen-dev/mcgen/runtime/dynamics"
 	"github.com/mcgen-dev/mcgen/runtime/internal/tape"
 )
 
 // Blank returns a warm-up for Sync to play into. New, unlike it, evaluates the density and draws random numbers.
 func Blank(system *dynamics.System, config Config) *Warmup {
+	config.Scratch = cmp.Or(config.Scratch, new(Scratch))
 	return &Warmup{
 		learner: metricLearner{Config: config, dim: system.Dim(), random: system.Rand},
 		system:  system, trial: dynamics.NewPoint(system.Dim()),

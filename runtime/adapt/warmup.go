@@ -57,12 +57,8 @@ type Warmup struct {
 
 // New starts a warm-up at the evaluated point p, which it may move uphill.
 func New(system *dynamics.System, p *dynamics.Point, config Config) *Warmup {
-	w := &Warmup{
-		learner: metricLearner{Config: config, dim: system.Dim(), random: system.Rand},
-		system:  system, trial: dynamics.NewPoint(system.Dim()),
-		step: stepTuner{target: config.TargetAccept},
-		end:  config.Length, evaluations: system.Evaluations,
-	}
+	w := Blank(system, config)
+	w.step.target, w.end, w.evaluations = config.TargetAccept, config.Length, system.Evaluations
 	if earlier := config.Earlier; earlier != nil {
 		w.step = stepTuner{size: earlier.StepSize, target: max(config.TargetAccept, earlier.TargetAccept), age: 10}
 		w.orbit = earlier.Orbit
@@ -177,7 +173,7 @@ func (w *Warmup) update(p *dynamics.Point) {
 		return
 	}
 	if w.system.Centring != nil && w.iteration >= firstRecentre && !w.learner.NoGradient {
-		recentre(w.system, &w.window, w.learner.Tunable, p)
+		recentre(w.system, &w.window, w.learner.Tunable, p, w.learner.Scratch)
 	}
 	old := w.system.Metric()
 	fitted := w.learner.learn(&w.window, old, w.system.Evaluations-w.evaluations)

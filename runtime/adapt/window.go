@@ -14,7 +14,6 @@ const WindowLimit = 1000
 type window struct {
 	positions, gradients [][]float64
 	spare                [][]float64 // of forgotten draws, for reuse
-	work                 []float64
 }
 
 func (w *window) len() int { return len(w.positions) }
@@ -45,10 +44,10 @@ func (w *window) keepLatest(n int) {
 
 // moments returns each coordinate's mean and variance over the rows. The
 // variance of a constant is exactly 0.
-func moments(rows [][]float64) (mean, variance []float64) {
+func moments(rows [][]float64, scratch *Scratch) (mean, variance []float64) {
 	dim, share := len(rows[0]), 1/float64(len(rows))
-	mean, variance = make([]float64, dim), make([]float64, dim)
-	deviation := make([]float64, dim)
+	mean, variance = scratch.take(dim), scratch.take(dim)
+	deviation := scratch.take(dim)
 	for _, row := range rows {
 		vec.Sub(deviation, row, rows[0])
 		vec.AddScaled(mean, mean, share, deviation)
@@ -57,15 +56,6 @@ func moments(rows [][]float64) (mean, variance []float64) {
 	vec.MulAdd(variance, variance, -1, mean, mean)
 	vec.Add(mean, mean, rows[0])
 	return mean, variance
-}
-
-// scratch returns two matrices of the window's size, valid until the next call.
-func (w *window) scratch(dim int) (a, b []float64) {
-	size := w.len() * dim
-	if len(w.work) < 2*size {
-		w.work = vec.Make(3 * size)
-	}
-	return w.work[:size], w.work[size:][:size]
 }
 
 func (w *window) differsFromLatest(position []float64) bool {

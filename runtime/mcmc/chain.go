@@ -58,13 +58,14 @@ type runner struct {
 	id      int
 	record  *Chain
 
-	team   *team.Team // nil unless the rows are many enough to share among threads
-	frame  *frame
-	system *dynamics.System
-	kernel dynamics.Kernel
-	point  *dynamics.Point
-	tuning adapt.Tuning
-	stream *rand.PCG // behind the system's Rand
+	team    *team.Team // nil unless the rows are many enough to share among threads
+	frame   *frame
+	system  *dynamics.System
+	kernel  dynamics.Kernel
+	point   *dynamics.Point
+	tuning  adapt.Tuning
+	scratch adapt.Scratch
+	stream  *rand.PCG // behind the system's Rand
 
 	attempt int           // at a warm-up, from 0
 	warmup  *adapt.Warmup // nil until a start is chosen, and once it is done

@@ -38,6 +38,7 @@ func (r *runner) warmUp() (err error) {
 		}
 	}
 	r.record.Warmup, r.tuning, r.warmup = r.warmup.Iterations(), r.warmup.Tuning(), nil
+	r.scratch = adapt.Scratch{}
 	return err
 }
 
@@ -58,6 +59,7 @@ func (r *runner) warmupConfig() adapt.Config {
 	config := adapt.Config{
 		Length: r.options.Warmup, Shape: adapt.Shape(r.options.Metric), TargetAccept: r.options.TargetAccept,
 		GradientCost: math.Inf(1), Orbits: r.options.Sampler == NUTS, NoGradient: r.options.Sampler == Metropolis, Tunable: r.frame.tunable,
+		Scratch: &r.scratch,
 	}
 	if coster, ok := r.model.(Coster); ok {
 		config.GradientCost = coster.GradientCost()

@@ -9,13 +9,24 @@ import (
 	"testing"
 
 	"github.com/mcgen-dev/mcgen/gen"
+	"github.com/mcgen-dev/mcgen/gen/internal/trial"
 	"github.com/mcgen-dev/mcgen/ir"
+	"github.com/mcgen-dev/mcgen/ir/mc"
 )
 
 // FuzzModelJSON wants an error from the reader or the generator, or else Go, and never a panic.
 // Changes to bytes seldom get past the syntax, so it also replaces whole values.
 func FuzzModelJSON(f *testing.F) {
-	for _, source := range travellers(f) {
+	solver, err := json.Marshal(trial.Model(f, "Solver", func(m *mc.Model) {
+		times, rate := m.Dim("T"), m.Param("rate", mc.Gamma(2, 1))
+		level := mc.ODE(1, 0, m.Data("at", times), func(_, z mc.Expr) mc.Expr { return z.Mul(rate).Neg() })
+		m.Observe("y", mc.Poisson(level), m.IntData("y", times))
+		m.External("hook", m.ParamIf(m.Param("z", mc.Bernoulli(0.5)), "extra", mc.Normal(0, 1)))
+	}))
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, source := range append(travellers(f), solver) {
 		f.Add(source, []byte{})
 		f.Add(source, []byte{1, 90, 3})
 		f.Add(source, []byte{2, 7, 130, 0, 200, 255})
@@ -24,7 +35,7 @@ func FuzzModelJSON(f *testing.F) {
 	f.Fuzz(func(_ *testing.T, source, edits []byte) {
 		const mostEdits = 4
 		for edit := range slices.Chunk(edits[:min(len(edits)/3, mostEdits)*3], 3) {
-			source = replaceValue(source, values.FindAllSubmatchIndex(source, -1), int(edit[0])<<8|int(edit[1]), int(edit[2]))
+			source = replaceValue(source, values, int(edit[0])<<8|int(edit[1]), int(edit[2]))
 		}
 		var model ir.Model
 		if json.Unmarshal(source, &model) == nil {
@@ -33,13 +44,16 @@ func FuzzModelJSON(f *testing.F) {
 	})
 }
 
-// replaceValue gives one of the matches a small number, an oddity, or the value of a match nearby.
-func replaceValue(source []byte, matches [][]int, place, choice int) []byte {
-	if len(matches) == 0 {
-		return source
-	}
-	span := func(i int) []int {
-		return slices.DeleteFunc(slices.Clone(matches[i%len(matches)][2:]), func(at int) bool { return at < 0 })
+// replaceValue gives the first value after a place a small number, an oddity, or another value nearby.
+func replaceValue(source []byte, values *regexp.Regexp, place, choice int) []byte {
+	next := func(from int) (start, end int) {
+		from %= len(source) + 1
+		match := values.FindSubmatchIndex(source[from:])
+		if match == nil {
+			return 0, 0
+		}
+		group := slices.DeleteFunc(match[2:], func(at int) bool { return at < 0 })
+		return from + group[0], from + group[1]
 	}
 	oddities := strings.Fields(`null -1 99999 4611686018427387904 [] [0] [1] [0,0] [0,1] [1,0] true false "" "0" "-1" "0.5" "NaN" "+Inf" "1e9"
 		"int" "index" "factor" "gappy" "variable" "Insert" "Delete" "Assign" "const" "read" "sum" "gather" "scatter" "stack" "select" "carry"
@@ -47,11 +61,11 @@ func replaceValue(source []byte, matches [][]int, place, choice int) []byte {
 	const numbers = 128
 	with := []byte(strconv.Itoa(choice))
 	if k := choice - numbers; k >= len(oddities) {
-		other := span(place + k - len(oddities) + 1)
-		with = source[other[0]:other[1]]
+		start, end := next(place + 7*(k-len(oddities)+1))
+		with = source[start:end]
 	} else if k >= 0 {
 		with = []byte(oddities[k])
 	}
-	at := span(place)
-	return slices.Concat(source[:at[0]], with, source[at[1]:])
+	start, end := next(place)
+	return slices.Concat(source[:start], with, source[end:])
 }

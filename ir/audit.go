@@ -64,7 +64,6 @@ func (a *audit) fits(subject string, axes []*Dim, latest Stage, nodes ...*Node) 
 }
 
 func (a *audit) dims() {
-	const largest = 1<<31 - 1
 	for _, d := range a.model.Graph.Dims {
 		rule := a.ownName
 		if d.Size == nil && d.Of == nil {
@@ -76,7 +75,7 @@ func (a *audit) dims() {
 		a.need(d.Of == nil || d.Of.twin == d, "the dim %s has two twins", d.Root().Name)
 		a.need(d.Live == nil || d.Size != nil, "the dim %s has no largest size", d.Name)
 		if n := d.Size; n != nil && n.Op == Const {
-			a.need(n.Type == Int && n.Value >= 0 && n.Value <= largest, "%v cannot be the size of %s", n.Value, d.Name)
+			a.need(n.Type == Int && n.Value >= 0 && n.Value <= MaxSize, "%v cannot be the size of %s", n.Value, d.Name)
 		}
 	}
 }

@@ -117,6 +117,9 @@ func (m *Model) Clone() (*Model, error) {
 
 // UnmarshalJSON reads and verifies a model.
 func (m *Model) UnmarshalJSON(src []byte) error {
+	if len(src) > maxJSON {
+		return fmt.Errorf("the model takes %d bytes as JSON, and the limit is %d", len(src), maxJSON)
+	}
 	*m = Model{Graph: NewGraph()}
 	doc := document{Model: (*plainModel)(m)}
 	if err := json.Unmarshal(src, &doc); err != nil {
@@ -124,6 +127,9 @@ func (m *Model) UnmarshalJSON(src []byte) error {
 	}
 	if doc.Version != formatVersion {
 		return fmt.Errorf("the model has format version %d, and this mcgen reads version %d", doc.Version, formatVersion)
+	}
+	if err := checkCount(len(doc.Nodes) + len(doc.Dims)); err != nil {
+		return err
 	}
 	if m.hasNull() {
 		return errors.New("the model has a null where a declaration belongs")
@@ -134,6 +140,9 @@ func (m *Model) UnmarshalJSON(src []byte) error {
 		return l.err
 	}
 	if err := Verify(m.Roots()...); err != nil {
+		return err
+	}
+	if err := m.CheckShapes(); err != nil {
 		return err
 	}
 	return m.audit()

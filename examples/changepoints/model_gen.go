@@ -1816,12 +1816,12 @@ func (m *ChangePointsModel) prepare(b *bind.Binder) (err error) {
 		return bind.Refuse("model.go:15", "the probability between the bounds", nil, 0, "the truncated mass of Poisson in \"k\" must be positive")
 	}
 	floorFloorKMax := math.Floor(math.Floor(m.kMax))
-	if !(0 <= floorFloorKMax && floorFloorKMax <= 2147483647) {
-		return bind.Refuse("model.go:16", "floor(floor(k_max))", nil, floorFloorKMax, "the size of changes must be from 0 to {}", 2147483647)
+	if !(0 <= floorFloorKMax && floorFloorKMax <= 1073741824) {
+		return bind.Refuse("model.go:16", "floor(floor(k_max))", nil, floorFloorKMax, "the size of changes must be from 0 to {}", 1073741824)
 	}
 	floor := math.Floor(math.Floor(m.kMax) + 1)
-	if !(0 <= floor && floor <= 2147483647) {
-		return bind.Refuse("model.go:16", "floor(floor(k_max) + 1)", nil, floor, "the size of segments must be from 0 to {}", 2147483647)
+	if !(0 <= floor && floor <= 1073741824) {
+		return bind.Refuse("model.go:16", "floor(floor(k_max) + 1)", nil, floor, "the size of segments must be from 0 to {}", 1073741824)
 	}
 	if !(0 < m.l) {
 		return bind.Refuse("model.go:17", "L", nil, m.l, "the upper end of Uniform in \"s\" must be above the lower end, {}", 0)

@@ -2613,8 +2613,8 @@ func (m *MixtureModel) prepare(b *bind.Binder) (err error) {
 		return bind.Refuse("model.go:11", "k_max", nil, m.kMax, "the upper end of DiscreteUniform in \"k\" must be at least the lower end, {}", 1)
 	}
 	floorKMax := math.Floor(m.kMax)
-	if !(0 <= floorKMax && floorKMax <= 2147483647) {
-		return bind.Refuse("model.go:12", "floor(k_max)", nil, floorKMax, "the size of components must be from 0 to {}", 2147483647)
+	if !(0 <= floorKMax && floorKMax <= 1073741824) {
+		return bind.Refuse("model.go:12", "floor(k_max)", nil, floorKMax, "the size of components must be from 0 to {}", 1073741824)
 	}
 	if !(0 < m.g) {
 		return bind.Refuse("model.go:13", "g", nil, m.g, "the shape of Gamma in \"beta\" must be positive")

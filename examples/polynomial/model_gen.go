@@ -978,8 +978,8 @@ func (m *PolynomialModel) prepare(b *bind.Binder) (err error) {
 		return bind.Refuse("model.go:13", "the sum of degree_prior", nil, sumDegreePrior, "the p of Categorical in \"degree\" must add up to {} along D", 1)
 	}
 	floor := math.Floor(float64(m.sizeD) - 1 + 1)
-	if !(0 <= floor && floor <= 2147483647) {
-		return bind.Refuse("model.go:14", "floor(D - 1 + 1)", nil, floor, "the size of powers must be from 0 to {}", 2147483647)
+	if !(0 <= floor && floor <= 1073741824) {
+		return bind.Refuse("model.go:14", "floor(D - 1 + 1)", nil, floor, "the size of powers must be from 0 to {}", 1073741824)
 	}
 	if !(0 < m.sigma) {
 		return bind.Refuse("model.go:18", "sigma", nil, m.sigma, "the sigma of Normal in \"y\" must be positive")

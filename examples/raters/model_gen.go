@@ -1647,8 +1647,8 @@ func (m *RatersModel) read(b *bind.Binder, data RatersData) (*RatersModel, error
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *RatersModel) prepare(b *bind.Binder) (err error) {
 	difference := m.grades - 1
-	if !(0 <= difference && difference <= 2147483647) {
-		return bind.Refuse("model.go:12", "grades - 1", nil, difference, "the size of between must be from 0 to {}", 2147483647)
+	if !(0 <= difference && difference <= 1073741824) {
+		return bind.Refuse("model.go:12", "grades - 1", nil, difference, "the size of between must be from 0 to {}", 1073741824)
 	}
 	m.difference = m.grades - 1
 	if m.sizeBetween, err = b.Settle("between", m.difference); err != nil {

@@ -1482,8 +1482,8 @@ func (m *RecaptureModel) read(b *bind.Binder, data RecaptureData) (*RecaptureMod
 
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *RecaptureModel) prepare(b *bind.Binder) (err error) {
-	if !(0 <= float64(m.sizeT)-1 && float64(m.sizeT)-1 <= 2147483647) {
-		return bind.Refuse("model.go:12", "T - 1", nil, float64(m.sizeT)-1, "the size of gap must be from 0 to {}", 2147483647)
+	if !(0 <= float64(m.sizeT)-1 && float64(m.sizeT)-1 <= 1073741824) {
+		return bind.Refuse("model.go:12", "T - 1", nil, float64(m.sizeT)-1, "the size of gap must be from 0 to {}", 1073741824)
 	}
 	m.difference = float64(m.sizeT) - 1
 	if m.sizeGap, err = b.Settle("gap", m.difference); err != nil {

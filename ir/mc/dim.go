@@ -42,8 +42,8 @@ func (m *Model) DimOf(name string, size any) Dim {
 		}
 		least, most := m.extremes(size)
 		for _, end := range []Expr{least, most} {
-			m.require(requirement{holds: And(Ge(end, 0), Le(end, maxDimSize)), value: end,
-				want: role + " must be from 0 to {}", bounds: []Expr{num(maxDimSize)}})
+			m.require(requirement{holds: And(Ge(end, 0), Le(end, ir.MaxSize)), value: end,
+				want: role + " must be from 0 to {}", bounds: []Expr{num(ir.MaxSize)}})
 		}
 		made = m.sizedDim(name, size)
 		return size
@@ -74,9 +74,6 @@ func (d Dim) room() Expr {
 	}
 	return d.Size()
 }
-
-// maxDimSize keeps positions within an int32.
-const maxDimSize = 1<<31 - 1
 
 func (m *Model) claimInput(name string) {
 	checkName(name)

@@ -141,6 +141,7 @@ func (c call) over(dims ...Dim) call {
 // if all operands are plain numbers and there are no dims.
 func (c call) do(build func(m *Model, x []Expr) Expr) (result Expr) {
 	m := c.owner()
+	m.checkSize()
 	operands := make([]Expr, len(c.operands))
 	defer func() {
 		for _, x := range operands {

@@ -16,6 +16,7 @@
 package mc
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"sync"
@@ -27,6 +28,8 @@ import (
 type Model struct {
 	ir       *ir.Model
 	mistakes Mistakes
+	running  bool  // the user's function
+	tooLarge error // what ended it
 
 	inputs, variables, terms, moves namespace
 
@@ -67,18 +70,31 @@ func Build(name string, model func(*Model)) (*ir.Model, error) {
 	if len(m.mistakes) > 0 {
 		return nil, m.mistakes.sorted()
 	}
-	return m.ir, ir.Verify(m.ir.Roots()...)
+	return m.ir, cmp.Or(ir.Verify(m.ir.Roots()...), m.ir.CheckShapes())
 }
 
 // run calls the user's function, and reports whether it returned.
 func (m *Model) run(model func(*Model)) (returned bool) {
 	defer func() {
-		if !returned {
-			m.report(&Mistake{Pos: panicSite(model), Text: fmt.Sprint("the model function panicked: ", recover())})
+		m.running = false
+		if fault := recover(); !returned && m.tooLarge == nil {
+			m.report(&Mistake{Pos: panicSite(model), Text: fmt.Sprint("the model function panicked: ", fault)})
 		}
 	}()
+	m.running = true
 	model(m)
 	return true
+}
+
+// checkSize ends the user's function once the model is past the limit, since its loops might go on to fill the memory.
+func (m *Model) checkSize() {
+	if m == nil || !m.running {
+		return
+	}
+	if m.tooLarge = m.ir.Graph.CheckSize(); m.tooLarge != nil {
+		m.report(fail("%v", m.tooLarge).remedy("write a Go loop over rows or groups as one expression over a dim"))
+		panic(m.tooLarge)
+	}
 }
 
 // A namespace records where each name was declared.

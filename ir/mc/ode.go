@@ -78,5 +78,5 @@ func (m *Model) setOptions(r *ir.Recurrence, options []ODEOptions) {
 	}
 	g := m.ir.Graph
 	r.RelTol, r.AbsTol = g.Const(cmp.Or(o.RelTol, defaultTolerance)), g.Const(cmp.Or(o.AbsTol, defaultTolerance))
-	r.MaxSteps = g.Const(float64(min(cmp.Or(o.MaxSteps, defaultMaxSteps), maxDimSize)))
+	r.MaxSteps = g.Const(float64(min(cmp.Or(o.MaxSteps, defaultMaxSteps), ir.MaxSize)))
 }

@@ -90,6 +90,10 @@ func (h *header) match(record []string, wanted []*field, looseKeys []string) {
 		}
 	}
 	h.fields = make([]*field, len(h.cells))
+	exact, matched := make([]bool, len(wanted)), map[*field]bool{}
+	for k, f := range wanted {
+		exact[k] = slices.Contains(h.cells, f.key)
+	}
 	for i, cell := range h.cells {
 		loose, candidates := looseName(cell), 0
 		for k, f := range wanted {
@@ -97,13 +101,14 @@ func (h *header) match(record []string, wanted []*field, looseKeys []string) {
 				h.fields[i], candidates = f, 1
 				break
 			}
-			if loose != "" && looseKeys[k] == loose && !slices.Contains(h.cells, f.key) {
+			if loose != "" && looseKeys[k] == loose && !exact[k] {
 				h.fields[i], candidates = f, candidates+1
 			}
 		}
 		if candidates > 1 {
 			h.fields[i] = nil
-		} else if candidates == 1 && slices.Index(h.fields, h.fields[i]) == i {
+		} else if candidates == 1 && !matched[h.fields[i]] {
+			matched[h.fields[i]] = true
 			h.matches++
 		}
 	}

@@ -6,6 +6,7 @@ package dataset
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/mcgen-dev/mcgen/runtime/datafile"
+	"github.com/mcgen-dev/mcgen/runtime/internal/memory"
 )
 
 // Read fills the generated struct that data points to. A file is JSON if its name
@@ -38,13 +40,38 @@ type File struct {
 func Open(paths ...string) ([]File, error) {
 	files := make([]File, len(paths))
 	for i, path := range paths {
-		content, err := os.ReadFile(path)
+		content, err := readFile(path)
 		if err != nil {
 			return nil, err
 		}
 		files[i] = File{path, content}
 	}
 	return files, nil
+}
+
+// readFile refuses a file of more than an eighth of the memory limit: as numbers, its text can take that many times its size.
+func readFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	var content bytes.Buffer
+	limit := int64(memory.Limit() / 8)
+	if info.Size() <= limit {
+		content.Grow(int(info.Size()) + bytes.MinRead)
+		if _, err := content.ReadFrom(io.LimitReader(file, limit+1)); err != nil { // a pipe has no size
+			return nil, err
+		}
+	}
+	if max(info.Size(), int64(content.Len())) > limit {
+		return nil, fmt.Errorf("%s: the file is larger than %s, the limit for data (an eighth of the memory limit, which GOMEMLIMIT sets)", path, memory.Format(float64(limit)))
+	}
+	return content.Bytes(), nil
 }
 
 // Text returns the content as UTF-8, heeding a byte-order mark.

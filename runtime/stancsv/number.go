@@ -3,6 +3,7 @@ package stancsv
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 )
@@ -10,60 +11,66 @@ import (
 // appendNumber writes x so that it reads back exactly. It never gives a whole
 // number an exponent, so counts read back as integers.
 func appendNumber(out []byte, x float64) []byte {
-	switch {
-	case x == math.Trunc(x) && math.Abs(x) < 1<<53 && x != 0:
+	if math.Abs(x) < 1<<53 && x == float64(int64(x)) && x != 0 {
 		return strconv.AppendInt(out, int64(x), 10)
+	}
+	switch digits, exponent, ok := seventeenDigits(math.Abs(x)); {
+	case ok:
+		return appendDecimal(out, int(math.Float64bits(x)>>63), digits, exponent)
 	case math.IsInf(x, 1):
 		return append(out, "inf"...)
 	case math.IsInf(x, -1):
 		return append(out, "-inf"...)
 	}
-	if digits, exponent, ok := seventeenDigits(math.Abs(x)); ok {
-		return appendDecimal(out, x < 0, digits, exponent)
-	}
 	return strconv.AppendFloat(out, x, 'g', -1, 64)
 }
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21}
+// The functions below do without branches on the sign and the exponent, which draws would mispredict.
+
+const leastExponent, mostExponent = -4, 6
+
+var (
+	// decades[e − leastExponent] is 10^e, and fives[e − leastExponent] is 5^(16−e).
+	decades = [...]float64{1e-4, 1e-3, 1e-2, 1e-1, 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
+	fives   = [...]uint64{1e20 >> 20, 1e19 >> 19, 1e18 >> 18, 1e17 >> 17, 1e16 >> 16, 1e15 >> 15, 1e14 >> 14, 1e13 >> 13, 1e12 >> 12, 1e11 >> 11, 1e10 >> 10}
+)
 
 // seventeenDigits returns x as digits·10^(exponent−16), which identifies any float64.
 // A draw needs 16 or 17 digits anyway, and looking for the fewest would take a third
-// of a cheap model's run. It declines very large, very small and short numbers.
+// of a cheap model's run. It declines large, small and short numbers.
 func seventeenDigits(x float64) (digits uint64, exponent int, ok bool) {
-	if !(x >= 1e-4 && x < 1e15) {
+	if !(x >= decades[0] && x < decades[mostExponent+1-leastExponent]) {
 		return 0, 0, false
 	}
 	const log10of2 = 1233 // in 4096ths
-	exponent = (int(math.Float64bits(x)>>52) - 1023) * log10of2 >> 12
-	if x*powersOfTen[16-exponent] >= 1e17 {
-		exponent++
-	}
-	// The power is exact, and the FMA recovers what the product rounds away.
-	scale := powersOfTen[16-exponent]
-	product := float64(x * scale)
-	digits = uint64(int64(product) + int64(math.RoundToEven(math.FMA(x, scale, -product))))
+	word := math.Float64bits(x)
+	mantissa, twos := word&(1<<52-1)|1<<52, int(word>>52)-1023
+	exponent = twos * log10of2 >> 12
+	exponent += int((math.Float64bits(decades[exponent+1-leastExponent]) - 1 - word) >> 63)
+	// x·10^k is mantissa·5^k·2^(twos−52+k), exactly; one more bit is kept, to round by.
+	high, low := bits.Mul64(mantissa, fives[exponent-leastExponent])
+	shift := uint(52-twos-(16-exponent)-1) & 63
+	digits = ((high<<(-shift&63) | low>>shift) + 1) >> 1
 	const ulp = 12 // in units of the last digit, at most half
 	short := (digits+ulp)%1e6 <= 2*ulp
-	return digits, exponent, digits >= 1e16 && digits < 1e17 && !short
+	return digits, exponent, !short
 }
 
-// appendDecimal lays down "-0.000", writes the digits over what is not wanted of that, and makes room for the point.
-func appendDecimal(out []byte, negative bool, digits uint64, exponent int) []byte {
-	const longest = 24
-	out = slices.Grow(out, longest)
-	start := len(out)
-	text := out[start : start+longest]
-	if text[0] = '-'; negative {
-		text, start = text[1:], start+1
-	}
-	first := 1 - min(exponent, 0)
-	copy(text, "0.000")
-	text[first] = '0' + byte(digits/1e16)
-	binary.LittleEndian.PutUint64(text[first+1:], eightDigits(digits/1e8%1e8))
+// appendDecimal writes the digits where those after the point belong, and then the first eight bytes over them.
+func appendDecimal(out []byte, minus int, digits uint64, exponent int) []byte {
+	const longest, zeros = 23, 0x3030_3030_3030_3030
+	out = append(slices.Grow(out, longest), '-')
+	start := len(out) - 1 + minus
+	text := out[start : start+longest-1]
+	fraction := exponent >> 63 // all ones below 1
+	first, point := 1-exponent&fraction, 1+exponent&^fraction
+	middle := eightDigits(digits / 1e8 % 1e8)
+	binary.LittleEndian.PutUint64(text[first+1:], middle)
 	binary.LittleEndian.PutUint64(text[first+9:], eightDigits(digits%1e8))
-	for i := 0; i <= exponent; i++ {
-		text[i], text[i+1] = text[i+1], '.'
-	}
+	leading := middle<<8 | digits/1e16 | '0'
+	whole, wholeMask := leading&^uint64(fraction)|zeros, uint64(1)<<(8*point&63)-1
+	head := whole&wholeMask | '.'*(wholeMask+1) | (leading<<(8*first&63)|zeros)&(^wholeMask<<8)
+	binary.LittleEndian.PutUint64(text, head)
 	return out[:start+first+17]
 }
 

@@ -51,6 +51,7 @@ var studies = []study{
 	{name: "kernels", about: "vector kernels beside the processor's limit", run: (*bench).kernels, models: options.noModels},
 	{name: "files", about: "summarising saved draws, and loading a long table", run: (*bench).files, models: options.noModels, readsCorpus: true},
 	{name: "jump", about: "moves beside hand-written ones, and discrete labels beside JAGS", run: (*bench).jump, models: options.jumpModels},
+	{name: "features", about: "every feature through every interface at three sizes, and beside ArviZ", run: (*bench).features, models: options.featureModels},
 	{name: "reliability", about: "whether any fit is wrong without a warning; needs no CmdStan", run: (*bench).reliability, models: options.chosen, readsCorpus: true, onRequest: true},
 }
 

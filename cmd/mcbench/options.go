@@ -118,7 +118,7 @@ func printUsage(w io.Writer, flags *pflag.FlagSet) {
 		}
 		fmt.Fprintf(w, "  %s %-12s %s\n", mark, s.name, s.about)
 	}
-	fmt.Fprintf(w, "\nFlags:\n%s\nInstall the peers first, with cmd/mcbench/cmdstan/stan setup and cmd/mcbench/numpyro/numpyro setup;\nthe jump study also needs jags on PATH.\n", flags.FlagUsages())
+	fmt.Fprintf(w, "\nFlags:\n%s\nInstall the peers first, with cmd/mcbench/cmdstan/stan setup, cmd/mcbench/numpyro/numpyro setup and cmd/mcbench/arviz/arviz setup;\nthe jump study also needs jags on PATH.\n", flags.FlagUsages())
 }
 
 // seedsFor lists the seeds, from 1, for a study that by default takes usual of them, or few for a slow posterior.

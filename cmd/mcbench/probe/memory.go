@@ -1,29 +1,20 @@
 package probe
 
 import (
-	"fmt"
-	"os"
 	"reflect"
 	"runtime"
-	"strings"
 
 	"github.com/mcgen-dev/mcgen/cmd/mcbench/corpus"
+	"github.com/mcgen-dev/mcgen/cmd/mcbench/stopwatch"
 )
 
-// weighGradient times a gradient, and then takes the process's peak resident memory
-// from Linux. The figure of getrusage would not do: it starts at the parent's.
+// weighGradient times a gradient, and then takes the process's peak resident memory.
 func weighGradient(model subject, point corpus.Point) (Reply, error) {
 	reply, err := timeGradient(model, point)
 	if err != nil {
 		return reply, err
 	}
-	status, err := os.ReadFile("/proc/self/status")
-	if err != nil {
-		return reply, err
-	}
-	_, peak, _ := strings.Cut(string(status), "VmHWM:")
-	_, err = fmt.Sscanf(peak, "%g kB", &reply.PeakBytes)
-	reply.PeakBytes *= 1024
+	reply.PeakBytes, err = stopwatch.PeakBytes()
 	return reply, err
 }
 

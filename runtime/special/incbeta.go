@@ -67,7 +67,7 @@ func betaSeries(a, b, x float64) tail {
 	}
 }
 
-// betaQuadrature integrates the density of logit x, which is log-concave, away from its mode.
+// betaQuadrature integrates the density of logit x, which is log-concave, away from its mode, if no fraction will do.
 func betaQuadrature(a, b, x float64) tail {
 	y, total := 1-x, a+b
 	lost := min(a, b) - (total - max(a, b)) // by rounding the total
@@ -80,6 +80,9 @@ func betaQuadrature(a, b, x float64) tail {
 		slopeA: logRatioA + (digammaGap(a) - digammaGap(total)),
 		slopeB: logRatioB + (digammaGap(b) - digammaGap(total)),
 		upper:  excess >= 0,
+	}
+	if moderate(a) && moderate(b) {
+		return density.betaFraction(a, b, x, y)
 	}
 	slope, direction := math.Abs(excess), math.Copysign(1, excess)
 	return density.integrate(slope, total*x*y, func(s float64) (drop, changeA, changeB float64) {

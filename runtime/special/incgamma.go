@@ -44,13 +44,16 @@ func gammaSeries(a, x float64) tail {
 	return tail{log: a*logX - LogRising(1, a) + Log1p(sum), slopeA: logX - Digamma(1+a) + sumA/(1+sum)}
 }
 
-// gammaQuadrature integrates the density of log x, which is log-concave, away from its mode.
+// gammaQuadrature integrates the density of log x, which is log-concave, away from its mode, if no fraction will do.
 func gammaQuadrature(a, x float64) tail {
 	logRatio, dev := deviance(a, x, x-a)
 	density := tail{
 		log:    Log(a)/2 - halfLog2Pi - stirlingError(a) - dev,
 		slopeA: logRatio + digammaGap(a),
 		upper:  x >= a,
+	}
+	if moderate(a) {
+		return density.gammaFraction(a, x)
 	}
 	slope, direction := math.Abs(x-a), math.Copysign(1, x-a)
 	return density.integrate(slope, x, func(s float64) (drop, changeA, changeB float64) {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mcgen-dev/mcgen/runtime/internal/decimal"
 )
 
 // The errors in this file complete a sentence such as `y[3] is null, but …`.
@@ -57,7 +59,7 @@ func toInt(x float64) (int, error) {
 func toNumber(t token, wanted string) (float64, error) {
 	switch t.kind {
 	case numberToken, nonFiniteToken:
-		x, err := strconv.ParseFloat(string(t.text), 64)
+		x, err := decimal.Parse(t.text)
 		if err != nil {
 			return 0, errors.New("that is too large for " + wanted)
 		}

@@ -1,10 +1,10 @@
 package datafile
 
 import (
-	"math"
-	"math/bits"
 	"strconv"
 	"strings"
+
+	"github.com/mcgen-dev/mcgen/runtime/internal/decimal"
 )
 
 // marks is a set of decimal marks.
@@ -29,24 +29,6 @@ type number struct {
 	mark     marks // the decimal mark that it has or implies, if any
 	grouped  bool  // its thousands are grouped
 	doubtful bool  // as 1,234 or 1.234: value takes the mark as decimal, but it may not be
-}
-
-var powersOfFive = [...]uint64{
-	1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625, 1220703125, 6103515625,
-	30517578125, 152587890625, 762939453125, 3814697265625, 19073486328125, 95367431640625, 476837158203125, 2384185791015625,
-}
-
-// quotient is mantissa/10^decimals, correctly rounded, for as many decimals as powersOfFive has.
-func quotient(mantissa uint64, decimals int) float64 {
-	divisor := powersOfFive[decimals]
-	if mantissa < 1<<53 { // both are exact, so the division rounds once
-		return float64(int64(mantissa)) / (float64(int64(divisor)) * float64(int64(1)<<decimals))
-	}
-	// Find 62 bits or more, and let the lowest say whether any remain: rounding to 53 needs no more.
-	up, down := bits.LeadingZeros64(mantissa), bits.LeadingZeros64(divisor)
-	mantissa <<= up
-	q, rest := bits.Div64(mantissa>>2, mantissa<<62, divisor<<down)
-	return float64(int64(q|min(rest, 1))) * math.Float64frombits(uint64(1023-62-up+down-decimals)<<52)
 }
 
 // smallInteger reads up to nine digits, and nothing else.
@@ -83,8 +65,8 @@ func parseNumber(cell string) (n number, ok bool) {
 	switch {
 	case text == "" || len(text) == 1 && at == 0:
 		return number{}, false
-	case !overflows && decimals < len(powersOfFive):
-		n.value = quotient(mantissa, decimals)
+	case !overflows && decimals <= decimal.MaxDecimals:
+		n.value = decimal.Quotient(mantissa, decimals)
 	default:
 		if n.mark == comma {
 			text = text[:at] + "." + text[at+1:]

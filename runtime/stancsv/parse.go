@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcgen-dev/mcgen/runtime/internal/decimal"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
@@ -225,7 +226,7 @@ func parseNumber(line []byte) (x float64, length int, ok bool) {
 	if length = bytes.IndexByte(line, ','); length < 0 {
 		length = len(line)
 	}
-	x, err := strconv.ParseFloat(string(line[:length]), 64)
+	x, err := decimal.Parse(line[:length])
 	if err != nil {
 		return math.NaN(), length, string(line[:length]) == "-nan" // as C++ can write it
 	}

@@ -1,5 +1,4 @@
 """Times ArviZ on a fit of the radon model. The script beside this file runs it."""
-import io
 import json
 import sys
 import time
@@ -49,7 +48,7 @@ def report(fit):
         (az.plot_energy, {}),
         (az.plot_pair, {"var_names": SCALARS[:4], "marginal": False}),
     ]:
-        plot(fit, backend="matplotlib", **options).savefig(io.BytesIO(), format="svg")
+        plot(fit, backend="matplotlib", **options).savefig(FOLDER / "plot.svg")
         plt.close("all")
 
 

@@ -61,6 +61,7 @@ type ChangePointsModel struct {
 	}
 
 	sizeN              int
+	sizeBisectionSteps int
 	sizeChanges        int
 	sizeSegments       int
 	sizeChangesPadded  int
@@ -75,6 +76,7 @@ type ChangePointsModel struct {
 	heightRate        float64
 	greatest          float64 // max(floor(floor(k_max)), 1)
 	greatest2         float64 // max(floor(floor(k_max) + 1), 1)
+	floor             float64
 	greatest3         float64 // max(floor(max(floor(floor(k_max)), 1) + 1), 1)
 	greatest4         float64 // max(floor(max(floor(floor(k_max) + 1), 1) + 1), 1)
 	sortedT           *shrink.Sorted
@@ -854,21 +856,20 @@ func (e *changePointsEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	kUniform := random.Uniform(r)
 	kLog := special.Log(kUniform)
-	stateNow := float64(-1400)
-	stateNow2 := float64(1400)
-	for range 72 {
-		kProduct := 0.5 * (stateNow + stateNow2)
-		kFloor := math.Floor(special.Exp(kProduct-700) - special.Exp(-(700 + kProduct)))
+	stateNow := float64(-1)
+	stateNow2 := m.floorKMax
+	for range m.sizeBisectionSteps {
+		kFloor := math.Floor(0.5 * (stateNow + stateNow2))
 		kTest := special.Bool(kFloor < 0)
 		kChosen := special.Where(kTest, math.Inf(-1), special.LogGammaQ(1+kFloor, m.kRate))
 		kTest2 := special.Bool(kLog <= special.Where(kTest, math.Inf(-1), special.Weigh(special.Bool(!(m.floorKMax <= kFloor)), kChosen-m.kTruncatedMass+special.Log1mExp(-(math.Inf(1)+kChosen)))))
-		stateNext := special.Where(kTest2, stateNow, kProduct)
-		stateNext2 := special.Where(kTest2, kProduct, stateNow2)
+		stateNext := special.Where(kTest2, stateNow, kFloor)
+		stateNext2 := special.Where(kTest2, kFloor, stateNow2)
 		stateNow = stateNext
 		stateNow2 = stateNext2
 	}
 	kGiven := row[m.at.k.Row.Start]
-	out[m.at.k.Row.Start] = special.Where(special.Bool(kGiven <= math.Inf(1)), kGiven, special.Min(special.Max(math.Floor(special.Exp(stateNow2-700)-special.Exp(-(700+stateNow2))), 0), m.floorKMax))
+	out[m.at.k.Row.Start] = special.Where(special.Bool(kGiven <= math.Inf(1)), kGiven, math.Floor(stateNow2))
 
 	// model.go:17: s ~ Uniform(0, L).Ordered(changes)
 	sUniform := e.scratch[11]
@@ -973,20 +974,19 @@ func (e *changePointsEvaluator) kDraw(f *jump.Frame) {
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	uniform := random.Uniform(f.Rand)
 	log := special.Log(uniform)
-	stateNow := float64(-1400)
-	stateNow2 := float64(1400)
-	for range 72 {
-		product := 0.5 * (stateNow + stateNow2)
-		floor := math.Floor(special.Exp(product-700) - special.Exp(-(700 + product)))
+	stateNow := float64(-1)
+	stateNow2 := m.floorKMax
+	for range m.sizeBisectionSteps {
+		floor := math.Floor(0.5 * (stateNow + stateNow2))
 		test := special.Bool(floor < 0)
 		chosen := special.Where(test, math.Inf(-1), special.LogGammaQ(1+floor, m.kRate))
 		test2 := special.Bool(log <= special.Where(test, math.Inf(-1), special.Weigh(special.Bool(!(m.floorKMax <= floor)), chosen-m.kTruncatedMass+special.Log1mExp(-(math.Inf(1)+chosen)))))
-		stateNext := special.Where(test2, stateNow, product)
-		stateNext2 := special.Where(test2, product, stateNow2)
+		stateNext := special.Where(test2, stateNow, floor)
+		stateNext2 := special.Where(test2, floor, stateNow2)
 		stateNow = stateNext
 		stateNow2 = stateNext2
 	}
-	f.Arrays[0][0] = special.Min(special.Max(math.Floor(special.Exp(stateNow2-700)-special.Exp(-(700+stateNow2))), 0), m.floorKMax)
+	f.Arrays[0][0] = math.Floor(stateNow2)
 }
 
 // sLength is the current length of s.
@@ -1847,6 +1847,10 @@ func (m *ChangePointsModel) prepare(b *bind.Binder) (err error) {
 	}
 	b.Need("segments", 5, 4, m.sizeSegments)
 	if err := b.Afford(); err != nil {
+		return err
+	}
+	m.floor = math.Floor(special.Log(special.Max(math.Floor(m.kMax), 1))/0.6931471805599453 + 1.000000001)
+	if m.sizeBisectionSteps, err = b.Settle("bisection steps", m.floor); err != nil {
 		return err
 	}
 	m.greatest3 = special.Max(math.Floor(m.greatest+1), 1)

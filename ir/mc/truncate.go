@@ -3,6 +3,7 @@ package mc
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/mcgen-dev/mcgen/ir"
 )
@@ -67,23 +68,42 @@ func (l law) logBetween(a, b Expr) Expr {
 	return Where(Lt(l.logBelow(a), -math.Ln2), logDiffExp(l.logBelow(b), l.logBelow(a)), logDiffExp(l.logAbove(a), l.logAbove(b)))
 }
 
-// drawByBisection inverts the CDF, however far into a tail it lies. It searches
-// on the scale of asinh(x/ε), which spans every float64 in a few thousand units.
+// drawByBisection inverts the CDF, however far into a tail it lies. Unless it has a known range of
+// integers to search, it does so on the scale of asinh(x/ε), which spans every float64 in a few thousand units.
 func (l law) drawByBisection(r source) Expr {
 	const steps, reach, logEpsilon = 72, 1400.0, -700.0
-	s := l.numberLine("Truncated")
-	value := func(w Expr) Expr { return Exp(w.Add(logEpsilon)).Sub(Exp(Sub(logEpsilon, w))) }
-	target, start := Log(r.uniform()), Add(reach).spread(r.model, r.dims...)
-	high := scan(ir.Scan, r.repeats(steps), []any{start.Neg(), start}, func(ends []Expr) []Expr {
-		middle := ends[0].Add(ends[1]).Div(2)
-		reached := Ge(l.logBelow(value(middle)), target)
-		return []Expr{Where(reached, ends[0], middle), Where(reached, middle, ends[1])}
-	})[3]
-	x := value(high)
+	s, target := l.numberLine("Truncated"), Log(r.uniform())
+	bisect := func(along Dim, low, high Expr, round, value func(Expr) Expr) Expr {
+		return value(scan(ir.Scan, along, []any{low.spread(r.model, r.dims...), high.spread(r.model, r.dims...)}, func(ends []Expr) []Expr {
+			middle := round(ends[0].Add(ends[1]).Div(2))
+			reached := Ge(l.logBelow(value(middle)), target)
+			return []Expr{Where(reached, ends[0], middle), Where(reached, middle, ends[1])}
+		})[3])
+	}
+	same := func(x Expr) Expr { return x }
+	if along, ok := r.halvings(s); ok {
+		return Floor(bisect(along, s.lower.Sub(1), s.upper, func(x Expr) Expr { return Floor(x) }, same)).asInteger(true)
+	}
+	x := bisect(r.repeats(steps), num(-reach), num(reach), same, func(w Expr) Expr { return Exp(w.Add(logEpsilon)).Sub(Exp(Sub(logEpsilon, w))) })
 	if s.integer {
 		x = Floor(x)
 	}
 	return Min(Max(x, s.lower), s.upper).asInteger(s.integer)
+}
+
+// halvings returns a dim that counts the steps of a bisection of s, if that is a range of integers given by the data.
+func (r source) halvings(s interval) (along Dim, ok bool) {
+	width := s.upper.Sub(s.lower).in(r.model)
+	// A summary of the rows keeps its fitted value for new data, which a size cannot.
+	if !s.integer || width.MayBlowUp() || slices.ContainsFunc(ir.Reach(width), func(n *ir.Node) bool { return n.Op.Reduces() || n.Op == ir.Scatter }) {
+		return along, false
+	}
+	if width = width.Reduce(ir.MaxOver, width.Dims...); !width.Static() {
+		return along, false
+	}
+	// The count is ⌊log₂ width⌋ + 1, kept from rounding down at a power of 2.
+	steps := Floor(Log(Max(r.model.expr(width), 1)).Div(math.Ln2).Add(1 + 1e-9))
+	return Dim{r.model, r.model.ir.Graph.NewDim("bisection steps", steps.in(r.model), here())}, true
 }
 
 // Censored is p recorded as lower wherever it is at most that, and as upper

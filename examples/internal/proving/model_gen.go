@@ -1391,20 +1391,19 @@ func (e *piecesEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
 	// model.go:42: k ~ Poisson(2).Truncated(1, 4)
 	kUniform := random.Uniform(r)
 	kLog := special.Log(kUniform)
-	stateNow := float64(-1400)
-	stateNow2 := float64(1400)
-	for range 72 {
-		kProduct := 0.5 * (stateNow + stateNow2)
-		kFloor := math.Floor(special.Exp(kProduct-700) - special.Exp(-(700 + kProduct)))
+	stateNow := float64(0)
+	stateNow2 := float64(4)
+	for range 2 {
+		kFloor := math.Floor(0.5 * (stateNow + stateNow2))
 		kChosen := special.Where(special.Bool(kFloor < 0), math.Inf(-1), special.LogGammaQ(1+kFloor, 2))
 		kTest := special.Bool(kLog <= special.Where(special.Bool(kFloor < 1), math.Inf(-1), special.Weigh(special.Bool(!(4 <= kFloor)), 0.208240530771945+kChosen+special.Log1mExp(-(2+kChosen)))))
-		stateNext := special.Where(kTest, stateNow, kProduct)
-		stateNext2 := special.Where(kTest, kProduct, stateNow2)
+		stateNext := special.Where(kTest, stateNow, kFloor)
+		stateNext2 := special.Where(kTest, kFloor, stateNow2)
 		stateNow = stateNext
 		stateNow2 = stateNext2
 	}
 	kGiven := row[m.at.k.Row.Start]
-	out[m.at.k.Row.Start] = special.Where(special.Bool(kGiven <= math.Inf(1)), kGiven, special.Min(special.Max(math.Floor(special.Exp(stateNow2-700)-special.Exp(-(700+stateNow2))), 1), 4))
+	out[m.at.k.Row.Start] = special.Where(special.Bool(kGiven <= math.Inf(1)), kGiven, math.Floor(stateNow2))
 
 	// model.go:43: x ~ Exponential(1)
 	xGiven := m.at.x.Row.Of(row)
@@ -1466,19 +1465,18 @@ func (e *piecesEvaluator) kDraw(f *jump.Frame) {
 	// model.go:42: k ~ Poisson(2).Truncated(1, 4)
 	uniform := random.Uniform(f.Rand)
 	log := special.Log(uniform)
-	stateNow := float64(-1400)
-	stateNow2 := float64(1400)
-	for range 72 {
-		product := 0.5 * (stateNow + stateNow2)
-		floor := math.Floor(special.Exp(product-700) - special.Exp(-(700 + product)))
+	stateNow := float64(0)
+	stateNow2 := float64(4)
+	for range 2 {
+		floor := math.Floor(0.5 * (stateNow + stateNow2))
 		chosen := special.Where(special.Bool(floor < 0), math.Inf(-1), special.LogGammaQ(1+floor, 2))
 		test := special.Bool(log <= special.Where(special.Bool(floor < 1), math.Inf(-1), special.Weigh(special.Bool(!(4 <= floor)), 0.208240530771945+chosen+special.Log1mExp(-(2+chosen)))))
-		stateNext := special.Where(test, stateNow, product)
-		stateNext2 := special.Where(test, product, stateNow2)
+		stateNext := special.Where(test, stateNow, floor)
+		stateNext2 := special.Where(test, floor, stateNow2)
 		stateNow = stateNext
 		stateNow2 = stateNext2
 	}
-	f.Arrays[0][0] = special.Min(special.Max(math.Floor(special.Exp(stateNow2-700)-special.Exp(-(700+stateNow2))), 1), 4)
+	f.Arrays[0][0] = math.Floor(stateNow2)
 }
 
 // xLength is the current length of x.

@@ -50,7 +50,7 @@ func (s *State) NeedsSweep(i int) bool {
 // Step makes the sweep, or as much of it as there is time for.
 func (w *Sweep) Step(ctx context.Context) error {
 	site := w.site
-	if w.together != nil && w.enumerateTogether() {
+	if w.together != nil && w.enumerateTogether(ctx) {
 		return ctx.Err()
 	}
 	for element := range site.elements() {

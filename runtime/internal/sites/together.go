@@ -1,6 +1,7 @@
 package sites
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -32,7 +33,8 @@ func (s *State) newTogether(site *site) *together {
 }
 
 // enumerateTogether reports false, having done nothing, if there are too many values.
-func (w *Sweep) enumerateTogether() bool {
+// If it is cancelled, the elements that it has not reached stay as they were.
+func (w *Sweep) enumerateTogether(ctx context.Context) bool {
 	const mostWeights = 1 << 24
 	s, site, t := w.state, w.site, w.together
 	least, most := math.Inf(1), math.Inf(-1)
@@ -52,15 +54,16 @@ func (w *Sweep) enumerateTogether() bool {
 		t.weights = vec.Make(count * site.size)
 	}
 	copy(t.old, x)
-	for v := range count {
+	for v := 0; v < count && ctx.Err() == nil; v++ {
 		vec.Fill(x, least+float64(v))
 		w.weighAll(t.weights[v*site.size:][:site.size])
 	}
-	changes := int64(0)
-	for lo := 0; lo < site.size; lo += vec.Block {
-		changes += w.drawBlock(lo, vec.End(lo, site.size), least, count)
+	changes, done := int64(0), 0
+	for ; done < site.size && ctx.Err() == nil; done = vec.End(done, site.size) {
+		changes += w.drawBlock(done, vec.End(done, site.size), least, count)
 	}
-	w.Tally.Proposed, w.Tally.Accepted = w.Tally.Proposed+int64(site.size), w.Tally.Accepted+changes
+	copy(x[done:], t.old[done:])
+	w.Tally.Proposed, w.Tally.Accepted = w.Tally.Proposed+int64(done), w.Tally.Accepted+changes
 	if changes > 0 {
 		s.noteChange(site)
 	}

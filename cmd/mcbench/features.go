@@ -19,7 +19,8 @@ import (
 const featuresMethod = "CPU time at three sizes, in a fresh process, the best of up to three. For the Go API it is that of the call alone; for mcgen and a built binary, " +
 	"that of the whole process and its children, with the sampler already compiled. Growth is from the second size to the third, in the worst interface, " +
 	"and is met within 1.5 times the job's. Memory is the peak resident size of the largest process.\n\n" +
-	"The model is radon, with 10 rows to a county and four chains of 1,000 draws, unless a row says otherwise. NUTS needs d^¼ more steps for d parameters. " +
+	"The model is radon, with 10 rows to a county and four chains of 1,000 draws, unless a row says otherwise. NUTS needs d^¼ more steps for d parameters, " +
+	"and Metropolis, which suits few, makes 4 + 2d proposals. " +
 	"Loading has 100 rows to a county and reals of 17 digits; the commands also bind, and take one draw. " +
 	"A family has a regression under each of its distributions, and takes 1,000 gradients. The Go API's report has no predictive checks."
 
@@ -41,6 +42,8 @@ func (b *bench) features(ctx context.Context) error {
 	if _, err := harness.Output(build); err != nil {
 		return err
 	}
+	printHeading(b.out, "Every feature", featuresMethod)
+	printFeatureHeads(b.out)
 	var measured []*feature
 	var failures []error
 	for _, f := range slices.Concat(s.compiling(), s.loading(), s.distributions(), s.sampling(), s.afterFit()) {
@@ -49,10 +52,9 @@ func (b *bench) features(ctx context.Context) error {
 			failures = append(failures, err)
 		} else {
 			measured = append(measured, f)
+			printLine(b.out, f.cells()...)
 		}
 	}
-	printHeading(b.out, "Every feature", featuresMethod)
-	printFeatures(b.out, measured)
 	return errors.Join(append(failures, b.report("Beside ArviZ", arvizMethod, func() ([]score, error) { return s.besideArviZ(ctx, measured) }))...)
 }
 
@@ -176,7 +178,9 @@ func (s survey) sampling() (features []*feature) {
 	for _, name := range []string{"nuts", "hmc", "metropolis"} {
 		features = append(features, overFitted(name, s.runs(s.call(fitted, name), s.example("radon"), fitted, "data.csv", "--sampler "+name)))
 	}
-	features[0].job = math.Pow(10, 1.25)
+	nuts, metropolis := features[0], features[2]
+	nuts.job = math.Pow(10, 1.25)
+	metropolis.small, metropolis.usual, metropolis.job = 20, 50, 10*(4+2*54.0)/(4+2*9)
 	return append(features, &feature{name: "moves, on polynomial", unit: "rows", small: 20, usual: 200,
 		ways: s.runs(s.call(curve, "moves"), s.example("polynomial"), curve, "data.json", "")})
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"strings"
+	"time"
 )
 
 // A cost is CPU time and peak resident memory.
@@ -44,16 +45,16 @@ func (f *feature) sizes() [sizes]int { return [...]int{f.small, f.usual, 10 * f.
 
 // measure takes the best of a few tries, and fewer of what is slow.
 func (f *feature) measure(ctx context.Context) error {
-	const mostTries, enough = 3, 0.3e9
+	const mostTries, enough = 3, 400 * time.Millisecond
 	for via, measure := range f.ways {
 		for i, size := range f.sizes() {
 			best := cost{math.Inf(1), math.Inf(1)}
-			for tries, spent := 0, 0.0; measure != nil && tries < mostTries && spent < enough; tries++ {
+			for tries, start := 0, time.Now(); measure != nil && tries < mostTries && (tries == 0 || time.Since(start) < enough); tries++ {
 				c, err := measure(ctx, size)
 				if err != nil {
 					return fmt.Errorf("%s, with %d %s: %w", f.name, size, f.unit, err)
 				}
-				best, spent = cost{min(best.nanoseconds, c.nanoseconds), min(best.bytes, c.bytes)}, spent+c.nanoseconds
+				best = cost{min(best.nanoseconds, c.nanoseconds), min(best.bytes, c.bytes)}
 			}
 			f.costs[via][i] = best
 		}
@@ -85,10 +86,7 @@ func (f *feature) cells() []string {
 	return append(cells, figure(peak/1e6), strings.Join(times([]float64{job, growth.nanoseconds, growth.bytes}), ", "), verdict)
 }
 
-func printFeatures(w io.Writer, features []*feature) {
+func printFeatureHeads(w io.Writer) {
 	printLine(w, "feature", "sizes", "Go API, ms", "mcgen, ms", "built binary, ms", "peak, MB", "growth of job, time, memory", "verdict")
 	printLine(w, "---", "---", "--:", "--:", "--:", "--:", "--:", "---")
-	for _, f := range features {
-		printLine(w, f.cells()...)
-	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 
@@ -36,8 +37,12 @@ func compareFits(ctx context.Context, args []string) error {
 	}
 	var scores []*compare.Score
 	for _, dir := range set.Args() {
-		score, err := ask[*compare.Score](ctx, job, dir)
+		answer, err := ask(ctx, job, dir)
 		if err != nil {
+			return err
+		}
+		score := new(compare.Score)
+		if err := json.Unmarshal(answer, score); err != nil {
 			return err
 		}
 		score.Name = fmt.Sprintf("%s (%s)", dir, score.Name)

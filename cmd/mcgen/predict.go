@@ -3,13 +3,11 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -119,19 +117,16 @@ func storedSampler(ctx context.Context, dir string) (string, error) {
 	return buildSampler(ctx, tools, "model.go", model, false)
 }
 
-// ask has the sampler of the model fitted in dir do a job on it, and decodes the JSON that it prints.
-func ask[T any](ctx context.Context, job, dir string) (answer T, err error) {
+// ask has the sampler of the model fitted in dir do a job on it, and returns what it prints.
+func ask(ctx context.Context, job, dir string) ([]byte, error) {
 	binary, err := storedSampler(ctx, dir)
 	if err != nil {
-		return answer, err
+		return nil, err
 	}
-	encoded, err := exec.CommandContext(ctx, binary, job, dir).Output()
+	answer, err := exec.CommandContext(ctx, binary, job, dir).Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		return answer, errors.New(string(bytes.TrimSpace(exit.Stderr)))
-	} else if err != nil {
-		return answer, err
+		return nil, errors.New(string(bytes.TrimSpace(exit.Stderr)))
 	}
-	err = json.Unmarshal(encoded, &answer)
 	return answer, err
 }
 
@@ -140,15 +135,12 @@ func predictiveChecks(ctx context.Context, paths []string) (options report.Optio
 	if _, err := inputs.Model(paths[0]); len(paths) > 1 || errors.Is(err, inputs.ErrAbsent) {
 		return options
 	}
-	replicates, err := ask[cli.Replicates](ctx, cli.ReplicateJob, paths[0])
-	var rows [][]float64
+	answer, err := ask(ctx, cli.ReplicateJob, paths[0])
 	if err == nil {
-		options.Observations, rows, err = replicates.Unpack()
+		options.Observations, options.Predicted, err = cli.ReadReplicates(answer)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "note: the report has no predictive checks:", err)
-		return options
 	}
-	options.Predicted = slices.Values(rows)
 	return options
 }

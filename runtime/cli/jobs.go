@@ -20,7 +20,7 @@ const (
 	PredictJob   = "predict"   // takes the flags of AddPredictFlags
 	LOOJob       = "loo"       // takes an output folder, and prints a compare.Score as JSON
 	WAICJob      = "waic"      // likewise
-	ReplicateJob = "replicate" // takes an output folder, and prints Replicates as JSON
+	ReplicateJob = "replicate" // takes an output folder, and prints what ReadReplicates reads
 )
 
 // doJob reports whether args ask for one of the jobs, and does it.

@@ -1,36 +1,38 @@
 package cli
 
 import (
+	"bufio"
+	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"iter"
 	"slices"
 
 	"github.com/mcgen-dev/mcgen/runtime/predict"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
-// Replicates are the answer to ReplicateJob: some predictions of the fitted rows, for predictive checks.
-type Replicates struct {
-	Observations []target.Observation // without their Values
-	// Numbers holds a row of the observed values and then one for each prediction, in binary, since JSON has no NaN.
-	Numbers []byte
-}
-
-// Unpack returns the observations with their Values, and the predicted rows.
-func (r Replicates) Unpack() (observations []target.Observation, rows [][]float64, err error) {
-	numbers, observations := make([]float64, len(r.Numbers)/8), slices.Clone(r.Observations)
-	if _, err := binary.Decode(r.Numbers, binary.LittleEndian, numbers); err != nil {
+// ReadReplicates reads the answer to ReplicateJob: the observations, and some predictions of them for predictive checks.
+// It is a line of JSON that describes them, and then a row of the observed values and one for each prediction, in binary.
+func ReadReplicates(answer []byte) (observations []target.Observation, rows iter.Seq[[]float64], err error) {
+	described, numbers, _ := bytes.Cut(answer, []byte("\n"))
+	if err := json.Unmarshal(described, &observations); err != nil {
 		return nil, nil, err
 	}
 	if len(numbers) == 0 {
 		return nil, nil, errors.New("the model's observations are empty")
 	}
+	values := make([]float64, len(numbers)/8)
+	if _, err := binary.Decode(numbers, binary.LittleEndian, values); err != nil {
+		return nil, nil, err
+	}
 	for i, o := range observations {
-		observations[i].Values = o.Predicted.Row.Of(numbers)
+		observations[i].Values = o.Predicted.Row.Of(values)
 	}
 	width := observations[len(observations)-1].Predicted.Row.End
-	return observations, slices.Collect(slices.Chunk(numbers[width:], width)), nil
+	return observations, slices.Chunk(values[width:], width), nil
 }
 
 func (c command) replicate(dir string, bind binder) error {
@@ -40,9 +42,9 @@ func (c command) replicate(dir string, bind binder) error {
 		return err
 	}
 	var numbers []float64
-	r := Replicates{Observations: fit.model.Info().Observations}
-	for i, o := range r.Observations {
-		numbers, r.Observations[i].Values = append(numbers, o.Values...), nil
+	observations := fit.model.Info().Observations
+	for i, o := range observations {
+		numbers, observations[i].Values = append(numbers, o.Values...), nil
 	}
 	saved := 0
 	for range fit.trace.Rows() {
@@ -56,11 +58,10 @@ func (c command) replicate(dir string, bind binder) error {
 	if err != nil {
 		return err
 	}
-	for row := range draws.Rows() {
-		numbers = append(numbers, row...)
+	out := bufio.NewWriterSize(c.stdout, 1<<16)
+	err = json.NewEncoder(out).Encode(observations)
+	for _, row := range slices.AppendSeq([][]float64{numbers}, draws.Rows()) {
+		err = cmp.Or(err, binary.Write(out, binary.LittleEndian, row))
 	}
-	if r.Numbers, err = binary.Append(nil, binary.LittleEndian, numbers); err != nil {
-		return err
-	}
-	return json.NewEncoder(c.stdout).Encode(r)
+	return cmp.Or(err, out.Flush())
 }

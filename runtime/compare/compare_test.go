@@ -24,8 +24,9 @@ type echoEvaluator struct {
 	target.Simulator
 }
 
-func (echoEvaluator) LogProb([]float64) float64    { return 0 }
-func (echoEvaluator) Pointwise(row, out []float64) { copy(out, row) }
+func (echoEvaluator) LogProb([]float64) float64          { return 0 }
+func (echoEvaluator) LogProbGrad(_, _ []float64) float64 { return 0 }
+func (echoEvaluator) Pointwise(row, out []float64)       { copy(out, row) }
 
 func (echo) Name() string                { return "Echo" }
 func (e echo) Dim() int                  { return len(e.observed) }

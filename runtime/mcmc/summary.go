@@ -2,12 +2,11 @@ package mcmc
 
 import (
 	"math"
-	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/mcgen-dev/mcgen/runtime/internal/table"
 	"github.com/mcgen-dev/mcgen/runtime/stats"
+	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
@@ -33,19 +32,17 @@ func (t *Trace) Summary() Summary {
 				t.summary = append(t.summary, SummaryRow{Name: v.Element(i), Present: 1, vanishes: v.Vanishes || v.Resizes})
 			}
 		}
-		t.summary.describe(t.comparable())
+		t.eachColumn(len(t.summary), t.summary.describe)
 	})
 	return slices.Clone(t.summary)
 }
 
-func (s Summary) describe(chains []Chain) {
-	eachColumn(chains, len(s), func(column int, draws [][]float64) {
-		if row := &s[column]; row.vanishes {
-			row.Summary, row.Present = stats.SummarizePresent(draws)
-		} else {
-			row.Summary = stats.Summarize(draws)
-		}
-	})
+func (s Summary) describe(column int, draws [][]float64) {
+	if row := &s[column]; row.vanishes {
+		row.Summary, row.Present = stats.SummarizePresent(draws)
+	} else {
+		row.Summary = stats.Summarize(draws)
+	}
 }
 
 // Efficiency is the effective sample size of a parameter's mean, averaged over the elements
@@ -61,29 +58,20 @@ func (t *Trace) Efficiency() float64 {
 		return 1
 	}
 	sizes := make([]float64, width)
-	eachColumn(chains, width, func(column int, draws [][]float64) { sizes[column] = stats.MeanESS(draws) })
+	t.eachColumn(width, func(column int, draws [][]float64) { sizes[column] = stats.MeanESS(draws) })
 	if sizes = slices.DeleteFunc(sizes, math.IsNaN); len(sizes) == 0 {
 		return 1
 	}
 	return vec.Sum(sizes) / float64(len(sizes)*len(chains)*len(chains[0].Stats))
 }
 
-// eachColumn passes the first columns of equally long chains to use, from several goroutines.
-func eachColumn(chains []Chain, columns int, use func(column int, draws [][]float64)) {
-	const leastShare = 16
-	workers := runtime.GOMAXPROCS(0)
-	share := max(leastShare, (columns+workers-1)/workers)
-	var group sync.WaitGroup
-	for start := 0; start < columns; start += share {
-		group.Go(func() {
-			reader := newColumnReader(chains)
-			for column := start; column < min(start+share, columns); column++ {
-				reader.read(column)
-				use(column, reader.byChain)
-			}
-		})
+// eachColumn passes the first columns of the comparable chains to use, from several goroutines.
+func (t *Trace) eachColumn(columns int, use func(column int, draws [][]float64)) {
+	var chains [][]float64
+	for _, chain := range t.comparable() {
+		chains = append(chains, chain.Rows)
 	}
-	group.Wait()
+	stats.EachColumn(chains, target.RowLen(t.Variables()), columns, use)
 }
 
 // String lays the Cells out as a table, with no newline at the end.

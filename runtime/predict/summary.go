@@ -12,6 +12,7 @@ import (
 	"github.com/mcgen-dev/mcgen/runtime/internal/table"
 	"github.com/mcgen-dev/mcgen/runtime/stats"
 	"github.com/mcgen-dev/mcgen/runtime/target"
+	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
 // DefaultLevel is the share of the draws that Summary's intervals hold.
@@ -53,17 +54,21 @@ func (t *Table) summarize(level float64, highestDensity bool) Summary {
 	if highestDensity {
 		estimate = stats.HighestDensity
 	}
-	column := make([]float64, t.draws)
+	rows := make([]SummaryRow, t.width)
+	stats.EachColumn([][]float64{t.values}, t.width, t.width, func(column int, draws [][]float64) {
+		present := draws[0]
+		if math.IsNaN(vec.Sum(present)) {
+			present = slices.DeleteFunc(present, math.IsNaN)
+		}
+		rows[column] = SummaryRow{Present: float64(len(present)) / float64(t.draws), Estimate: estimate(present, level)}
+	})
 	for _, v := range t.variables {
 		if slices.ContainsFunc(t.undrawn, func(o target.Observation) bool { return o.Name == v.Name }) {
 			continue
 		}
-		for e := range v.Row.Len() {
-			for i := range column {
-				column[i] = t.values[i*t.width+v.Row.Start+e]
-			}
-			present := slices.DeleteFunc(column, math.IsNaN)
-			s.Rows = append(s.Rows, SummaryRow{v.Element(e), float64(len(present)) / float64(t.draws), estimate(present, level)})
+		for e, row := range rows[v.Row.Start:v.Row.End] {
+			row.Name = v.Element(e)
+			s.Rows = append(s.Rows, row)
 		}
 	}
 	return s

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sort"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot"
@@ -94,9 +93,15 @@ const rankBins = 20
 // rankShares is a histogram of a chain's ranks among all. Tied draws are shared out over their ranks.
 func rankShares(chain, all []float64) []float64 {
 	shares, own := make([]float64, rankBins), sorted(chain)
+	scale, below, upTo := rankBins/float64(len(all)), 0, 0
 	for _, x := range own {
-		scale := rankBins / float64(len(all))
-		from, to := scale*float64(sort.SearchFloat64s(all, x)), scale*float64(sort.SearchFloat64s(all, math.Nextafter(x, math.Inf(1))))
+		for all[below] < x {
+			below++
+		}
+		for upTo < len(all) && all[upTo] <= x {
+			upTo++
+		}
+		from, to := scale*float64(below), scale*float64(upTo)
 		for bin := int(from); bin < rankBins && float64(bin) < to; bin++ {
 			shares[bin] += (min(to, float64(bin+1)) - max(from, float64(bin))) / (to - from) / float64(len(own))
 		}

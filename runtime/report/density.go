@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot/plotter"
+
+	"github.com/mcgen-dev/mcgen/runtime/stats"
 )
 
 // A grid is a row of equal bins on which densities are estimated.
@@ -18,7 +20,9 @@ type grid struct {
 // sorted returns the values that can be plotted, in order.
 func sorted(values ...[]float64) []float64 {
 	all := slices.DeleteFunc(slices.Concat(values...), func(x float64) bool { return !plottable(x) })
-	slices.Sort(all)
+	if !slices.IsSorted(all) {
+		stats.Sort(all)
+	}
 	return all
 }
 

@@ -17,18 +17,19 @@ type check struct {
 	means, sds []float64   // of every replicate
 	kept       [][]float64 // every stride-th replicate, sorted and thinned
 	stride     int
+	latest     []float64
 }
 
 const mostReplicates = 40
 
 func (c *check) add(row []float64) {
-	var replicate []float64
+	replicate := c.latest[:0]
 	for i, x := range c.Predicted.Row.Of(row) {
 		if plottable(c.Values[i]) && plottable(x) {
 			replicate = append(replicate, x)
 		}
 	}
-	if len(replicate) == 0 {
+	if c.latest = replicate; len(replicate) == 0 {
 		return
 	}
 	if len(c.means)%c.stride == 0 {

@@ -98,3 +98,15 @@ func (s *sorter) keepFirst(n int) {
 	}
 	s.order, s.sorted = s.order[:n], s.sorted[:n]
 }
+
+// Sort orders finite values, several times faster than slices.Sort if they are many.
+func Sort(xs []float64) {
+	const few = 128
+	if len(xs) < few {
+		slices.Sort(xs)
+		return
+	}
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	copy(xs, w.sorter.sort(xs))
+}

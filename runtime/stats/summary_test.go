@@ -212,6 +212,30 @@ func TestFoldedScoresMatchCounting(t *testing.T) {
 	}
 }
 
+func TestEachColumnVisitsEveryColumn(t *testing.T) {
+	for _, rowLen := range []int{1, 20, 101} {
+		chains := [][]float64{make([]float64, 70*rowLen), make([]float64, 3*rowLen), nil}
+		for c, chain := range chains {
+			for i := range chain {
+				chain[i] = float64(3*i + c)
+			}
+		}
+		seen := make([]int, rowLen)
+		EachColumn(chains, rowLen, rowLen, func(column int, draws [][]float64) {
+			for c, chain := range draws {
+				for i, x := range chain {
+					if x == float64(3*(i*rowLen+column)+c) {
+						seen[column]++
+					}
+				}
+			}
+		})
+		if slices.Min(seen) != 73 || slices.Max(seen) != 73 {
+			t.Errorf("of 73 draws, the columns had %v right", seen)
+		}
+	}
+}
+
 func TestConcurrentCallsAgreeAndKeepTheirInput(t *testing.T) {
 	var group sync.WaitGroup
 	for g := range 8 {

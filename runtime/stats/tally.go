@@ -2,9 +2,7 @@ package stats
 
 import (
 	"math"
-	"slices"
 
-	"github.com/mcgen-dev/mcgen/runtime/special"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
@@ -12,17 +10,21 @@ import (
 // what WAIC and Pareto-smoothed leave-one-out need of them: a few sums, and about 3√S extremes.
 // See Vehtari, Gelman and Gabry (2017).
 type Tally struct {
-	count, mean, squares float64   // squares are about the mean
-	logLikelihoods       float64   // log Σ likelihood
-	tail                 []float64 // a min-heap of the largest log ratios, −log likelihood
-	logRest              float64   // log Σ of the ratios that are not in tail
+	count, mean, squares float64 // squares are about the mean
+	likelihoods          expSum
+
+	// The log ratios, −log likelihood, that may yet be among the largest are in tail, and the others in rest.
+	tail   []float64
+	wanted int     // how many of the largest
+	floor  float64 // so many are known to be at least this
+	rest   expSum
 }
 
 // NewTally returns a tally for so many draws, whose effective sample size is efficiency times that.
 func NewTally(draws int, efficiency float64) *Tally {
 	s, none := float64(draws), math.Inf(-1)
-	tailLength := int(math.Ceil(min(s/5, 3*math.Sqrt(s/efficiency))))
-	return &Tally{logLikelihoods: none, logRest: none, tail: slices.Repeat([]float64{none}, min(tailLength+1, draws))}
+	wanted := 1 + int(math.Ceil(min(s/5, 3*math.Sqrt(s/efficiency))))
+	return &Tally{likelihoods: expSum{top: none}, rest: expSum{top: none}, floor: none, wanted: wanted, tail: make([]float64, 0, wanted+wanted/2+1)}
 }
 
 // Add takes the log likelihoods under some more draws. It overwrites them, and scratch, which is as long.
@@ -34,48 +36,73 @@ func (t *Tally) Add(logLik, scratch []float64) {
 	t.squares += vec.Dot(scratch, scratch) + shift*shift*t.count*n/(t.count+n)
 	t.count += n
 	t.mean += shift * n / t.count
-	t.logLikelihoods = special.LogAddExp(t.logLikelihoods, logSumExp(logLik, scratch))
-
-	ratios := logLik
+	ratios := scratch
 	vec.Scale(ratios, -1, logLik)
-	for i, ratio := range ratios {
-		if ratio > t.tail[0] {
-			ratios[i] = t.tail[0]
-			replaceLeast(t.tail, ratio)
+	t.likelihoods.add(logLik)
+
+	above := partition(ratios, t.floor)
+	t.rest.add(ratios[above:])
+	for ratios = ratios[:above]; len(ratios) > 0; {
+		taken := min(len(ratios), cap(t.tail)-len(t.tail))
+		if t.tail, ratios = append(t.tail, ratios[:taken]...), ratios[taken:]; len(t.tail) == cap(t.tail) {
+			t.trim()
 		}
 	}
-	t.logRest = special.LogAddExp(t.logRest, logSumExp(ratios, scratch))
 }
 
-func logSumExp(xs, scratch []float64) float64 {
-	top := vec.MaxOf(xs)
-	if math.IsInf(top, 0) {
-		return top
+// trim leaves only the wanted ratios in the tail. Doing so now and then is much cheaper than keeping a heap.
+func (t *Tally) trim() {
+	if len(t.tail) <= t.wanted {
+		return
 	}
-	vec.Linear1(scratch, -top, 1, xs)
-	vec.Exp(scratch, scratch)
-	return top + math.Log(vec.Sum(scratch))
+	for unsettled, need := t.tail, t.wanted; need > 0; { // quickselect
+		t.floor = unsettled[len(unsettled)/2]
+		above := partition(unsettled, t.floor)
+		if above >= need {
+			unsettled = unsettled[:above]
+			continue
+		}
+		above += partition(unsettled[above:], math.Nextafter(t.floor, math.Inf(-1)))
+		unsettled, need = unsettled[above:], need-above
+	}
+	t.rest.add(t.tail[t.wanted:])
+	t.tail = t.tail[:t.wanted]
 }
 
-func replaceLeast(heap []float64, x float64) {
-	at := 0
-	for child := 1; child < len(heap); child = 2*at + 1 {
-		if child+1 < len(heap) && heap[child+1] < heap[child] {
-			child++
+// partition moves the values above a limit to the front, without a branch, and counts them.
+func partition(xs []float64, limit float64) (above int) {
+	for i, x := range xs {
+		xs[i], xs[above] = xs[above], x
+		step := 0
+		if x > limit {
+			step = 1
 		}
-		if heap[child] >= x {
-			break
-		}
-		heap[at], at = heap[child], child
+		above += step
 	}
-	heap[at] = x
+	return above
+}
+
+// An expSum is a sum of exponentials, which is scaled·exp(top).
+type expSum struct{ top, scaled float64 }
+
+// add overwrites the exponents.
+func (s *expSum) add(exponents []float64) {
+	if len(exponents) == 0 {
+		return
+	}
+	if top := vec.MaxOf(exponents); top > s.top {
+		s.top, s.scaled = top, s.scaled*math.Exp(s.top-top)
+	}
+	vec.Linear1(exponents, -s.top, 1, exponents)
+	vec.Exp(exponents, exponents)
+	s.scaled += vec.Sum(exponents)
 }
 
 // Finite reports whether every log likelihood was. If not, the other results mean nothing.
 func (t *Tally) Finite() bool { return !notFinite(t.mean) }
 
 // LogMean is the log of the mean likelihood: the point's log predictive density, with itself in the fit.
-func (t *Tally) LogMean() float64 { return t.logLikelihoods - math.Log(t.count) }
+func (t *Tally) LogMean() float64 { return t.likelihoods.top + math.Log(t.likelihoods.scaled/t.count) }
 
 // Variance is that of the log likelihood: WAIC's penalty for the point.
 func (t *Tally) Variance() float64 { return t.squares / (t.count - 1) }
@@ -83,12 +110,13 @@ func (t *Tally) Variance() float64 { return t.squares / (t.count - 1) }
 // LeaveOut estimates the point's log predictive density had it been left out of the fit. It also gives
 // the shape k of the ratios' tail, which is +Inf if the tail is too short to judge. Above 0.7 the estimate is unreliable.
 func (t *Tally) LeaveOut() (logDensity, paretoK float64) {
-	slices.Sort(t.tail) // which leaves it a heap
+	t.trim()
+	Sort(t.tail)
 	top := t.tail[len(t.tail)-1]
 	raw := make([]float64, len(t.tail))
 	vec.Linear1(raw, -top, 1, t.tail)
 	vec.Exp(raw, raw)
-	cutoff, total := raw[0], math.Exp(t.logRest-top)
+	cutoff, total := raw[0], t.rest.scaled*math.Exp(t.rest.top-top)
 	for len(raw) > 0 && raw[0] == cutoff {
 		total, raw = total+cutoff, raw[1:]
 	}

@@ -112,11 +112,11 @@ func (l *lowerer) scan(n *ir.Node) []*Array {
 	return body.Results
 }
 
-// isWide reports whether a scan takes few steps of many series, so that each step is worth kernels.
+// isWide reports whether a scan has states at least as long as it is, so that each step is worth kernels.
 func (l *lowerer) isWide(r ir.Recurrence) bool {
 	return !slices.ContainsFunc(r.Carries, func(carry *ir.Node) bool {
 		lead := l.order.Lead(carry.Dims)
-		return lead.Root() == r.Along.Root() || plan.Short(lead)
+		return lead == r.Along || plan.Short(lead)
 	})
 }
 

@@ -38,7 +38,7 @@ func (s site) at(q *ir.Node, r *ir.Rewriter) site {
 	pull := r.Rewrite(s.param.Family.Pull)
 	inScan := ir.NewRewriter(nil)
 	for _, n := range ir.Walk([]*ir.Node{pull}, untilScan) {
-		if n.Op == ir.Select && n.Args[0].Op == ir.Scan && slices.Contains(ir.Reach(n), q) {
+		if n.Op == ir.Select && n.Args[0].Op == ir.Scan && n.Slot < n.Args[0].Slot && slices.Contains(ir.Reach(n), q) {
 			inScan.Set(n, n.Args[0].Recurrence().Carries[n.Slot])
 		}
 	}

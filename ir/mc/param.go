@@ -113,13 +113,15 @@ func (m *Model) sampleAs(p *ir.Param, v variable, l law) {
 		p.Constrain = Where(v.cond, value, 0).in(m)
 	}
 
-	if f := l.family; f != nil && l.centring == tuned && (!f.location.static() || !f.scale.static()) {
+	switch f := l.family; {
+	case f == nil || l.centring != tuned:
+	case f.inTurn != nil && v.cond.is(1):
+		p.Family = &ir.LocationScale{
+			Location: f.location.in(m), Scale: f.inTurn.scale.in(m), Standard: f.standard(free).in(m), Pull: f.inTurn.pull(free).in(m)}
+	case !f.location.static() || !f.scale.static():
 		p.Family = &ir.LocationScale{Location: packing.compress(f.location).in(m), Scale: packing.compress(f.scale).in(m)}
-		if (f.independent || f.inTurn != nil) && v.cond.is(1) {
+		if f.independent && v.cond.is(1) {
 			p.Family.Standard = f.standard(free).in(m)
-			if f.inTurn != nil {
-				p.Family.Scale, p.Family.Pull = f.inTurn.scale.in(m), f.inTurn.pull(free).in(m)
-			}
 		}
 	}
 }

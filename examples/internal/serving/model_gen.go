@@ -1845,6 +1845,22 @@ func (e *switchingEvaluator) walkMuApply(f *jump.Frame) {
 	f.Out[4] = 1
 }
 
+// walkMuShortcut works out the log ratio of one path at once, in the move walk_mu.
+func (e *switchingEvaluator) walkMuShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:25: the Jacobian, and the rows that change.
+	step := f.Aux[0]
+	stepSize := f.Scale
+	stepTimesInvStepSize := step * (1 / stepSize)
+	mu := e.state[m.at.mu.Row.Start]
+	mu2 := mu + step
+	product := 0.125 * special.Square(mu2)
+	f.Out[0] = special.Where(special.Bool(1e-25 < stepSize), 0.125*special.Square(mu)-0.9189385332046727-special.Log(stepSize)-0.5*special.Square(stepTimesInvStepSize)-product, math.NaN())
+
+	// model.go:25: mu′ = mu + step
+	f.Out[1] = mu2
+}
+
 // mirrorApply works out the new values and their Jacobian, in the move mirror.
 func (e *switchingEvaluator) mirrorApply(f *jump.Frame) {
 	m := e.m
@@ -1854,6 +1870,17 @@ func (e *switchingEvaluator) mirrorApply(f *jump.Frame) {
 
 	// What the new values read, and their derivatives in it.
 	f.Out[1] = -1
+}
+
+// mirrorShortcut works out the log ratio of one path at once, in the move mirror.
+func (e *switchingEvaluator) mirrorShortcut(f *jump.Frame) {
+	m := e.m
+	// model.go:26: the Jacobian, and the rows that change.
+	f.Out[0] = 0
+
+	// model.go:26: mu′ = -mu
+	mu := e.state[m.at.mu.Row.Start]
+	f.Out[1] = -mu
 }
 
 // Active marks the entries of the unconstrained vector that exist.
@@ -1949,6 +1976,18 @@ func (e *switchingEvaluator) Describe() *jump.Model {
 						{Write: 1, Read: 1, Value: jump.Result{Index: 4}},
 					},
 				},
+				Shortcuts: []jump.Shortcut{
+					{
+						Branches: []bool{},
+						Block: jump.Block{
+							Apply: e.walkMuShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 1}},
+							},
+						},
+						Rest: []int{2, 3},
+					},
+				},
 			},
 			{
 				Name:   "mirror",
@@ -1963,6 +2002,18 @@ func (e *switchingEvaluator) Describe() *jump.Model {
 					},
 					Partials: []jump.Partial{
 						{Write: 0, Read: 0, Value: jump.Result{Index: 1}},
+					},
+				},
+				Shortcuts: []jump.Shortcut{
+					{
+						Branches: []bool{},
+						Block: jump.Block{
+							Apply: e.mirrorShortcut,
+							Writes: []jump.Write{
+								{Op: jump.Assign, Target: 0, Position: 0, Value: jump.Result{Index: 1}},
+							},
+						},
+						Rest: []int{2, 3},
 					},
 				},
 			},

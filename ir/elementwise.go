@@ -177,9 +177,9 @@ func elementaryRules() map[Op]*Rule {
 			Partials: slope(func(_, x *Node) *Node { return Apply(Expm1, x.Neg()).Inverse().Neg() })},
 		LogAddExp: {Arity: 2, Commutes: true, Go: "special.LogAddExp", Eval: binaryOf(special.LogAddExp), Range: always(Finite),
 			Partials: func(y *Node, x []*Node) []*Node { return []*Node{Apply(Exp, x[0].Sub(y)), Apply(Exp, x[1].Sub(y))} }},
-		Sin: {Arity: 1, Go: "math.Sin", Eval: unaryOf(math.Sin), Range: wave,
+		Sin: {Arity: 1, Go: "math.Sin", Kernel: "Sin", Eval: unaryOf(math.Sin), Range: wave,
 			Partials: slope(func(_, x *Node) *Node { return Apply(Cos, x) })},
-		Cos: {Arity: 1, Go: "math.Cos", Eval: unaryOf(math.Cos), Range: wave,
+		Cos: {Arity: 1, Go: "math.Cos", Kernel: "Cos", Eval: unaryOf(math.Cos), Range: wave,
 			Partials: slope(func(_, x *Node) *Node { return Apply(Sin, x).Neg() })},
 		Atan2: {Arity: 2, Go: "math.Atan2", Eval: binaryOf(math.Atan2), Range: always(Interval{Lo: -math.Pi, Hi: math.Pi}),
 			Partials: func(_ *Node, x []*Node) []*Node {

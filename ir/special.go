@@ -27,6 +27,9 @@ const (
 	LogBetaISlopeA Op = "log_beta_i_slope_a"
 	LogBetaISlopeB Op = "log_beta_i_slope_b"
 
+	Log1pSquare      Op = "log1p_square"
+	Log1pSquareSlope Op = "log1p_square_slope"
+
 	LogGeometric      Op = "log_geometric" // of k and p
 	LogGeometricSlope Op = "log_geometric_slope"
 )
@@ -69,6 +72,11 @@ func specialRules() map[Op]*Rule {
 			}},
 		LogBetaISlopeA: {Arity: 4, Go: "special.LogBetaISlopeA", Eval: quaternaryOf(special.LogBetaISlopeA)},
 		LogBetaISlopeB: {Arity: 4, Go: "special.LogBetaISlopeB", Eval: quaternaryOf(special.LogBetaISlopeB)},
+
+		Log1pSquare: {Arity: 1, Exposes: 1, Go: "special.Log1pSquare", Kernel: "Log1pSquare", Eval: unaryOf(special.Log1pSquare), Range: always(NonNegative),
+			Partials: slope(func(_, x *Node) *Node { return Apply(Log1pSquareSlope, x) })},
+		Log1pSquareSlope: {Arity: 1, Go: "special.Log1pSquareSlope", Kernel: "Log1pSquareSlope", Eval: unaryOf(special.Log1pSquareSlope),
+			Range: always(Interval{Lo: -1, Hi: 1})},
 
 		LogGeometric: {Arity: 2, Go: "special.LogGeometric", Eval: binaryOf(special.LogGeometric),
 			Partials: func(_ *Node, x []*Node) []*Node {

@@ -170,7 +170,7 @@ func (m *SchoolsModel) Memory() (held, perEvaluator float64) {
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *SchoolsModel) GradientCost() float64 {
-	return 65 + 11*float64(m.sizeJ)
+	return 62 + 11*float64(m.sizeJ)
 }
 
 // ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
@@ -248,11 +248,7 @@ func (e *schoolsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	// model.go:14: tau ~ HalfCauchy(5)
 	tau := row[m.at.tau.Row.Start]
 	tauProduct := 0.2 * tau
-	tauTest := special.Bool(1e+100 < tauProduct)
-	tauChosen := special.Where(tauTest, -2, -1)
-	tauChosen2 := special.Where(tauTest, 1, tauProduct)
-	tauProduct2 := 0.2 * (tau * tauChosen2)
-	e.terms[1] = special.RejectNaN(tauChosen*special.Log1p(tauProduct2) - 2.061020617723555)
+	e.terms[1] = special.RejectNaN(-(2.061020617723555 + special.Log1pSquare(tauProduct)))
 	if !(0 <= tau) {
 		e.terms[1] = math.Inf(-1)
 	}
@@ -292,9 +288,7 @@ func (e *schoolsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	grad[m.at.mu.Row.Start] = -0.04*mu + invTauSquared*sumThetaResidual
 
 	// Gradient in tau.
-	dTauProduct := tauChosen * (1 / (tauProduct2 + 1))
-	dTauProduct2 := special.Weigh(-float64(m.sizeJ), invTau)
-	grad[m.at.tau.Row.Start] = 0.04*(special.Bool(tauTest == 0)*(dTauProduct*tau)) + 0.2*(dTauProduct*tauChosen2) + sumThetaResidualSquared*invTau*invTauSquared + dTauProduct2
+	grad[m.at.tau.Row.Start] = -0.2*special.Log1pSquareSlope(tauProduct) + sumThetaResidualSquared*invTau*invTauSquared + special.Weigh(-float64(m.sizeJ), invTau)
 
 	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
@@ -312,9 +306,7 @@ func (e *schoolsEvaluator) LogProb(q []float64) (logp float64) {
 	// model.go:14: tau ~ HalfCauchy(5)
 	tauFree := q[m.at.tau.Free.Start]
 	tau := special.Exp(tauFree)
-	tauProduct := 0.2 * tau
-	tauTest := special.Bool(1e+100 < tauProduct)
-	e.terms[1] = special.RejectNaN(special.Where(tauTest, -2, -1)*special.Log1p(0.2*(tau*special.Where(tauTest, 1, tauProduct))) - 2.061020617723555 + tauFree)
+	e.terms[1] = special.RejectNaN(tauFree - (2.061020617723555 + special.Log1pSquare(0.2*tau)))
 
 	// model.go:15: theta ~ Normal(mu, tau)
 	theta := m.at.theta.Free.Of(q)
@@ -357,11 +349,7 @@ func (e *schoolsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	tauFree := q[m.at.tau.Free.Start]
 	tau := special.Exp(tauFree)
 	tauProduct := 0.2 * tau
-	tauTest := special.Bool(1e+100 < tauProduct)
-	tauChosen := special.Where(tauTest, -2, -1)
-	tauProduct2 := tau * special.Where(tauTest, 1, tauProduct)
-	tauProduct3 := 0.2 * tauProduct2
-	logp += tauChosen*special.Log1p(tauProduct3) - 2.061020617723555 + tauFree
+	logp += tauFree - (2.061020617723555 + special.Log1pSquare(tauProduct))
 
 	// model.go:15: theta ~ Normal(mu, tau)
 	invTau := 1 / tau
@@ -401,8 +389,7 @@ func (e *schoolsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 
 	// Gradient in tau.
 	dTau := sumThetaResidualSquared * invTau * invTauSquared
-	dTauProduct := tauChosen * (1 / (tauProduct3 + 1))
-	grad[m.at.tau.Free.Start] = 1 - float64(m.sizeJ) + dTau*tau + 0.04*(special.Bool(tauTest == 0)*(dTauProduct*tau)*tau) + 0.2*(dTauProduct*tauProduct2)
+	grad[m.at.tau.Free.Start] = 1 - float64(m.sizeJ) + dTau*tau - 0.2*(special.Log1pSquareSlope(tauProduct)*tau)
 	return special.RejectNaN(logp)
 }
 
@@ -442,11 +429,7 @@ func (e *schoolsEvaluator) Grad(q, grad []float64) {
 
 	// Gradient in tau.
 	dTau := sumThetaResidualSquared * invTau * invTauSquared
-	dTauProduct := 0.2 * tau
-	dTauTest := special.Bool(1e+100 < dTauProduct)
-	dTauProduct2 := tau * special.Where(dTauTest, 1, dTauProduct)
-	dTauProduct3 := special.Where(dTauTest, -2, -1) * (1 / (0.2*dTauProduct2 + 1))
-	grad[m.at.tau.Free.Start] = 1 - float64(m.sizeJ) + dTau*tau + 0.04*(special.Bool(dTauTest == 0)*(dTauProduct3*tau)*tau) + 0.2*(dTauProduct3*dTauProduct2)
+	grad[m.at.tau.Free.Start] = 1 - float64(m.sizeJ) + dTau*tau - 0.2*(special.Log1pSquareSlope(0.2*tau)*tau)
 }
 
 // ToRow writes the parameters and deterministics at q.
@@ -500,11 +483,7 @@ func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	tauFree := q[m.at.tau.Free.Start]
 	tau := special.Exp(tauFree)
 	tauProduct := 0.2 * tau
-	tauTest := special.Bool(1e+100 < tauProduct)
-	tauChosen := special.Where(tauTest, -2, -1)
-	tauProduct2 := tau * special.Where(tauTest, 1, tauProduct)
-	tauProduct3 := 0.2 * tauProduct2
-	logp += tauChosen*special.Log1p(tauProduct3) - 2.061020617723555 + tauFree
+	logp += tauFree - (2.061020617723555 + special.Log1pSquare(tauProduct))
 
 	// model.go:15: theta ~ Normal(mu, tau)
 	invTau := 1 / tau
@@ -567,9 +546,7 @@ func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 
 	// Gradient in tau.
 	dTau := sumThetaDeviationSquared * invTau * invTauSquared
-	dTauProduct2 := tauChosen * (1 / (tauProduct3 + 1))
-	dTauProduct3 := dTauProduct2 * tauProduct2
-	grad[m.at.tau.Free.Start] = 1 - float64(m.sizeJ) + dTau*tau + 0.04*(special.Bool(tauTest == 0)*(dTauProduct2*tau)*tau) + 0.2*dTauProduct3 + dTauSum
+	grad[m.at.tau.Free.Start] = 1 - float64(m.sizeJ) + dTau*tau - 0.2*(special.Log1pSquareSlope(tauProduct)*tau) + dTauSum
 	return special.RejectNaN(logp)
 }
 

@@ -48,11 +48,7 @@ const hugeZ = 1e100
 
 func standardCauchy() standard {
 	return standard{
-		logProb: func(z Expr) Expr {
-			size := Abs(z)
-			huge := Gt(size, hugeZ)
-			return Where(huge, -2, -1).Mul(Log1p(size.Mul(Where(huge, 1, size)))).Sub(math.Log(math.Pi))
-		},
+		logProb: func(z Expr) Expr { return log1pSquare(z).Neg().Sub(math.Log(math.Pi)) },
 		logCDF: func(z Expr) Expr {
 			return Where(Lt(z, -hugeZ), Log(z.Neg()).Neg(), Log(atan2(1, z.Neg()))).Sub(math.Log(math.Pi))
 		},

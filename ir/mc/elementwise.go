@@ -171,6 +171,9 @@ func logDiffExp(a, b Expr) Expr { return a.Add(log1mExp(b.Sub(a))) }
 
 func logBeta(a, b any) Expr { return apply(ir.LogBeta, a, b) }
 
+// log1pSquare is log(1 + x²).
+func log1pSquare(x any) Expr { return apply(ir.Log1pSquare, x) }
+
 // logRising is log Γ(x + n) − log Γ(x).
 func logRising(x, n any) Expr { return apply(ir.LogRising, x, n) }
 

@@ -58,6 +58,8 @@ func (l metricLearner) searchRank(n, current int, steps int64) int {
 	switch {
 	case l.Shape == Diagonal || l.dim == 1:
 		return 0
+	case l.Shape == Auto && l.NoGradient && l.dim > mostSearch: // a random walk has hardly moved, so any direction is noise
+		return 0
 	case l.Shape == Dense && most == l.dim:
 		return most
 	case l.Shape == Dense:

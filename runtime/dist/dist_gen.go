@@ -144,12 +144,10 @@ type Cauchy struct {
 // LogProb is the log density or mass at value, and -Inf outside the support or for arguments
 // outside their domain.
 func (d Cauchy) LogProb(value float64) (result float64) {
+	sigma := d.Sigma
 	x := value
 	mu := d.Mu
-	sigma := d.Sigma
-	abs := math.Abs((x - mu) * (1 / sigma))
-	test := special.Bool(1e+100 < abs)
-	result = special.Where(special.Bool(0 < sigma), special.Where(test, -2, -1)*special.Log1p(abs*special.Where(test, 1, abs))-1.1447298858494002-special.Log(sigma), math.Inf(-1))
+	result = special.Where(special.Bool(0 < sigma), -(1.1447298858494002 + special.Log1pSquare((x-mu)*(1/sigma)) + special.Log(sigma)), math.Inf(-1))
 	return special.RejectNaN(result)
 }
 
@@ -176,12 +174,9 @@ type HalfCauchy struct {
 // LogProb is the log density or mass at value, and -Inf outside the support or for arguments
 // outside their domain.
 func (d HalfCauchy) LogProb(value float64) (result float64) {
-	x := value
 	sigma := d.Sigma
-	abs := math.Abs(x * (1 / sigma))
-	test := special.Bool(1e+100 < abs)
-	logSigma := special.Log(sigma)
-	result = special.Where(special.Bool(0 < sigma), special.Where(special.Bool(0 <= x), -0.4515827052894549+special.Where(test, -2, -1)*special.Log1p(abs*special.Where(test, 1, abs))-logSigma, math.Inf(-1)), math.Inf(-1))
+	x := value
+	result = special.Where(special.Bool(0 < sigma), special.Where(special.Bool(0 <= x), -0.4515827052894549-special.Log1pSquare(x*(1/sigma))-special.Log(sigma), math.Inf(-1)), math.Inf(-1))
 	return special.RejectNaN(result)
 }
 
@@ -1198,42 +1193,36 @@ type OrderedLogistic struct {
 // outside their domain.
 func (d OrderedLogistic) LogProb(value float64) (result float64) {
 	cutsByKPosition := vec.Make(int(float64(len(d.Cuts)) + 1))
-	chosen := vec.Make(len(d.Cuts))
 	cuts := d.Cuts[:len(d.Cuts)]
 	vec.Fill(cutsByKPosition, 0)
 	for k := range len(d.Cuts) {
-		difference := float64(k) - 1
-		chosen[k] = special.Where(special.Bool(0 <= difference && difference < float64(len(d.Cuts))), difference, float64(len(d.Cuts)))
 		cutsByKPosition[k] += cuts[k]
 	}
-	test := vec.Make(int(float64(len(d.Cuts)) + 1))
+	chosen := vec.Make(int(float64(len(d.Cuts)) + 1))
 	for k2 := range int(float64(len(d.Cuts)) + 1) {
-		test[k2] = special.Bool(float64(k2) < float64(len(d.Cuts)))
-	}
-	chosen2 := vec.Make(int(float64(len(d.Cuts)) + 1))
-	for k2 := range int(float64(len(d.Cuts)) + 1) {
-		chosen2[k2] = special.Where(test[k2], cutsByKPosition[k2], math.Inf(-1))
+		chosen[k2] = special.Where(special.Bool(float64(k2) < float64(len(d.Cuts))), cutsByKPosition[k2], math.Inf(-1))
 	}
 	sum := 0.0
 	for k := range len(d.Cuts) {
-		sum += special.Bool(!(chosen2[int(chosen[k])] < cuts[k]))
+		difference := float64(k) - 1
+		sum += special.Bool(!(chosen[int(special.Where(special.Bool(0 <= difference && difference < float64(len(d.Cuts))), difference, float64(len(d.Cuts))))] < cuts[k]))
 	}
 	x := value
 	floorX := math.Floor(x)
-	chosen3 := special.Where(special.Bool(0 <= floorX && floorX < float64(len(d.Cuts))), floorX, float64(len(d.Cuts)))
+	chosen2 := special.Where(special.Bool(0 <= floorX && floorX < float64(len(d.Cuts))), floorX, float64(len(d.Cuts)))
+	test := special.Bool(chosen2 < float64(len(d.Cuts)))
+	product := special.Weigh(test, chosen2)
+	difference2 := product - 1
+	chosen3 := special.Where(special.Bool(0 <= difference2 && difference2 < float64(len(d.Cuts))), difference2, float64(len(d.Cuts)))
 	test2 := special.Bool(chosen3 < float64(len(d.Cuts)))
-	product := special.Weigh(test2, chosen3)
-	picked := chosen[int(product)]
-	test3 := special.Bool(picked < float64(len(d.Cuts)))
-	picked2 := cuts[int(product)]
-	difference2 := special.Where(test[int(picked)], test3*cuts[int(special.Weigh(test3, picked))], math.Inf(-1)) - picked2
-	difference3 := floorX - 1
-	chosen4 := special.Where(special.Bool(0 <= difference3 && difference3 < float64(len(d.Cuts))), difference3, float64(len(d.Cuts)))
-	test4 := special.Bool(chosen4 < float64(len(d.Cuts)))
-	picked3 := cuts[int(special.Weigh(test4, chosen4))]
+	picked := cuts[int(product)]
+	difference3 := special.Where(test2, test2*cuts[int(special.Weigh(test2, chosen3))], math.Inf(-1)) - picked
+	difference4 := floorX - 1
+	chosen4 := special.Where(special.Bool(0 <= difference4 && difference4 < float64(len(d.Cuts))), difference4, float64(len(d.Cuts)))
+	test3 := special.Bool(chosen4 < float64(len(d.Cuts)))
 	eta := d.Eta
-	total := special.Softplus(eta-special.Where(test[int(chosen3)], test2*picked2, math.Inf(1))) + special.Softplus(special.Where(test[int(chosen4)], test4*picked3, math.Inf(-1))-eta)
-	result = special.Where(special.Bool(sum == 0), special.Where(special.Bool(0 <= x && x <= float64(len(d.Cuts)) && x == floorX), special.Weigh(test2, special.Log1mExp(difference2))-total, math.Inf(-1)), math.Inf(-1))
+	total := special.Softplus(eta-special.Where(test, test*picked, math.Inf(1))) + special.Softplus(special.Where(test3, test3*cuts[int(special.Weigh(test3, chosen4))], math.Inf(-1))-eta)
+	result = special.Where(special.Bool(sum == 0), special.Where(special.Bool(0 <= x && x <= float64(len(d.Cuts)) && x == floorX), special.Weigh(test, special.Log1mExp(difference3))-total, math.Inf(-1)), math.Inf(-1))
 	return special.RejectNaN(result)
 }
 
@@ -1265,35 +1254,31 @@ type OrderedProbit struct {
 // LogProb is the log density or mass at value, and -Inf outside the support or for arguments
 // outside their domain.
 func (d OrderedProbit) LogProb(value float64) (result float64) {
-	test := vec.Make(int(float64(len(d.Cuts)) + 1))
-	for k := range int(float64(len(d.Cuts)) + 1) {
-		test[k] = special.Bool(float64(k) < float64(len(d.Cuts)))
-	}
 	cutsByKPosition := vec.Make(int(float64(len(d.Cuts)) + 1))
 	cuts := d.Cuts[:len(d.Cuts)]
 	vec.Fill(cutsByKPosition, 0)
-	for k2 := range len(d.Cuts) {
-		cutsByKPosition[k2] += cuts[k2]
+	for k := range len(d.Cuts) {
+		cutsByKPosition[k] += cuts[k]
 	}
 	chosen := vec.Make(int(float64(len(d.Cuts)) + 1))
-	for k := range int(float64(len(d.Cuts)) + 1) {
-		chosen[k] = special.Where(test[k], cutsByKPosition[k], math.Inf(-1))
+	for k2 := range int(float64(len(d.Cuts)) + 1) {
+		chosen[k2] = special.Where(special.Bool(float64(k2) < float64(len(d.Cuts))), cutsByKPosition[k2], math.Inf(-1))
 	}
 	sum := 0.0
-	for k2 := range len(d.Cuts) {
-		difference := float64(k2) - 1
-		sum += special.Bool(!(chosen[int(special.Where(special.Bool(0 <= difference && difference < float64(len(d.Cuts))), difference, float64(len(d.Cuts))))] < cuts[k2]))
+	for k := range len(d.Cuts) {
+		difference := float64(k) - 1
+		sum += special.Bool(!(chosen[int(special.Where(special.Bool(0 <= difference && difference < float64(len(d.Cuts))), difference, float64(len(d.Cuts))))] < cuts[k]))
 	}
 	x := value
 	floorX := math.Floor(x)
 	chosen2 := special.Where(special.Bool(0 <= floorX && floorX < float64(len(d.Cuts))), floorX, float64(len(d.Cuts)))
-	test2 := special.Bool(chosen2 < float64(len(d.Cuts)))
+	test := special.Bool(chosen2 < float64(len(d.Cuts)))
 	eta := d.Eta
-	difference2 := special.Where(test[int(chosen2)], test2*cuts[int(special.Weigh(test2, chosen2))], math.Inf(1)) - eta
+	difference2 := special.Where(test, test*cuts[int(special.Weigh(test, chosen2))], math.Inf(1)) - eta
 	difference3 := floorX - 1
 	chosen3 := special.Where(special.Bool(0 <= difference3 && difference3 < float64(len(d.Cuts))), difference3, float64(len(d.Cuts)))
-	test3 := special.Bool(chosen3 < float64(len(d.Cuts)))
-	difference4 := special.Where(test[int(chosen3)], test3*cuts[int(special.Weigh(test3, chosen3))], math.Inf(-1)) - eta
+	test2 := special.Bool(chosen3 < float64(len(d.Cuts)))
+	difference4 := special.Where(test2, test2*cuts[int(special.Weigh(test2, chosen3))], math.Inf(-1)) - eta
 	logPhi := special.LogPhi(special.Min(difference2, -difference4))
 	logPhi2 := special.LogPhi(special.Min(difference4, -difference2))
 	result = special.Where(special.Bool(sum == 0), special.Where(special.Bool(0 <= x && x <= float64(len(d.Cuts)) && x == floorX), logPhi+special.Log1mExp(logPhi2-logPhi), math.Inf(-1)), math.Inf(-1))

@@ -6659,6 +6659,376 @@ fallback:
 unsupported:
 	JMP ·log1mExpGo+0(SB)
 
+// func sinAVX2(dst []float64, x []float64)
+// Requires: AVX, FMA3, MMX+
+TEXT ·sinAVX2(SB), NOSPLIT, $0-48
+	CMPB ·active+0(SB), $const_avx2
+	JB   unsupported
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	CMPQ x_len+32(FP), AX
+	JLT  fallback
+	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+4
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-8, SI
+	JEQ  rest5
+
+loop6:
+	VMOVUPD      (DX)(BX*8), Y0
+	VMOVUPD      32(DX)(BX*8), Y2
+	VBROADCASTSD constants<>+672(SB), Y1
+	VBROADCASTSD constants<>+672(SB), Y3
+	VFMADD231PD  constants<>+3456(SB), Y0, Y1
+	VFMADD231PD  constants<>+3456(SB), Y2, Y3
+	VROUNDPD     $0x09, Y1, Y1
+	VROUNDPD     $0x09, Y3, Y3
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y2, Y2
+	VFMADD231PD  constants<>+3488(SB), Y1, Y0
+	VFMADD231PD  constants<>+3488(SB), Y3, Y2
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y2, Y2
+	VFMADD231PD  constants<>+3520(SB), Y1, Y0
+	VFMADD231PD  constants<>+3520(SB), Y3, Y2
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y2, Y6
+	VFMADD231PD  constants<>+3552(SB), Y1, Y0
+	VFMADD231PD  constants<>+3552(SB), Y3, Y6
+	VMULPD       Y0, Y0, Y2
+	VMULPD       Y6, Y6, Y7
+	VMULPD       Y2, Y0, Y4
+	VMULPD       Y7, Y6, Y8
+	VBROADCASTSD constants<>+3584(SB), Y5
+	VBROADCASTSD constants<>+3584(SB), Y9
+	VFMADD213PD  constants<>+3616(SB), Y2, Y5
+	VFMADD213PD  constants<>+3616(SB), Y7, Y9
+	VFMADD213PD  constants<>+3648(SB), Y2, Y5
+	VFMADD213PD  constants<>+3648(SB), Y7, Y9
+	VFMADD213PD  constants<>+3680(SB), Y2, Y5
+	VFMADD213PD  constants<>+3680(SB), Y7, Y9
+	VFMADD213PD  constants<>+3712(SB), Y2, Y5
+	VFMADD213PD  constants<>+3712(SB), Y7, Y9
+	VFMADD213PD  constants<>+3744(SB), Y2, Y5
+	VFMADD213PD  constants<>+3744(SB), Y7, Y9
+	VFMADD213PD  constants<>+3776(SB), Y2, Y5
+	VFMADD213PD  constants<>+3776(SB), Y7, Y9
+	VFMADD213PD  constants<>+3808(SB), Y2, Y5
+	VFMADD213PD  constants<>+3808(SB), Y7, Y9
+	VFMADD213PD  constants<>+3840(SB), Y2, Y5
+	VFMADD213PD  constants<>+3840(SB), Y7, Y9
+	VFMADD213PD  constants<>+3872(SB), Y2, Y5
+	VFMADD213PD  constants<>+3872(SB), Y7, Y9
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y6, Y2
+	VFMADD231PD  Y5, Y4, Y0
+	VFMADD231PD  Y9, Y8, Y2
+	VMULPD       constants<>+672(SB), Y1, Y1
+	VMULPD       constants<>+672(SB), Y3, Y4
+	VROUNDPD     $0x09, Y1, Y3
+	VROUNDPD     $0x09, Y4, Y5
+	VSUBPD       Y3, Y1, Y1
+	VSUBPD       Y5, Y4, Y4
+	VBROADCASTSD constants<>+96(SB), Y3
+	VBROADCASTSD constants<>+96(SB), Y5
+	VFMADD231PD  constants<>+3904(SB), Y1, Y3
+	VFMADD231PD  constants<>+3904(SB), Y4, Y5
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y5, Y2, Y1
+	VMOVUPD      Y0, (CX)(BX*8)
+	VMOVUPD      Y1, 32(CX)(BX*8)
+	ADDQ         $+8, BX
+	CMPQ         BX, SI
+	JLT          loop6
+
+rest5:
+	TESTQ        $+4, AX
+	JEQ          skip7
+	VMOVUPD      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+672(SB), Y1
+	VFMADD231PD  constants<>+3456(SB), Y0, Y1
+	VROUNDPD     $0x09, Y1, Y1
+	VMOVUPD      Y0, Y0
+	VFMADD231PD  constants<>+3488(SB), Y1, Y0
+	VMOVUPD      Y0, Y0
+	VFMADD231PD  constants<>+3520(SB), Y1, Y0
+	VMOVUPD      Y0, Y0
+	VFMADD231PD  constants<>+3552(SB), Y1, Y0
+	VMULPD       Y0, Y0, Y2
+	VMULPD       Y2, Y0, Y3
+	VBROADCASTSD constants<>+3584(SB), Y4
+	VFMADD213PD  constants<>+3616(SB), Y2, Y4
+	VFMADD213PD  constants<>+3648(SB), Y2, Y4
+	VFMADD213PD  constants<>+3680(SB), Y2, Y4
+	VFMADD213PD  constants<>+3712(SB), Y2, Y4
+	VFMADD213PD  constants<>+3744(SB), Y2, Y4
+	VFMADD213PD  constants<>+3776(SB), Y2, Y4
+	VFMADD213PD  constants<>+3808(SB), Y2, Y4
+	VFMADD213PD  constants<>+3840(SB), Y2, Y4
+	VFMADD213PD  constants<>+3872(SB), Y2, Y4
+	VMOVUPD      Y0, Y0
+	VFMADD231PD  Y4, Y3, Y0
+	VMULPD       constants<>+672(SB), Y1, Y1
+	VROUNDPD     $0x09, Y1, Y2
+	VSUBPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+96(SB), Y2
+	VFMADD231PD  constants<>+3904(SB), Y1, Y2
+	VMULPD       Y2, Y0, Y0
+	VMOVUPD      Y0, (CX)(BX*8)
+	ADDQ         $+4, BX
+
+skip7:
+tail4:
+	ANDQ         $+3, AX
+	JEQ          done8
+	MOVQ         AX, SI
+	LEAQ         constants<>+768(SB), AX
+	NEGQ         SI
+	VMOVUPD      (AX)(SI*8), Y0
+	VMASKMOVPD   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+672(SB), Y2
+	VFMADD231PD  constants<>+3456(SB), Y1, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      Y1, Y1
+	VFMADD231PD  constants<>+3488(SB), Y2, Y1
+	VMOVUPD      Y1, Y1
+	VFMADD231PD  constants<>+3520(SB), Y2, Y1
+	VMOVUPD      Y1, Y1
+	VFMADD231PD  constants<>+3552(SB), Y2, Y1
+	VMULPD       Y1, Y1, Y3
+	VMULPD       Y3, Y1, Y4
+	VBROADCASTSD constants<>+3584(SB), Y5
+	VFMADD213PD  constants<>+3616(SB), Y3, Y5
+	VFMADD213PD  constants<>+3648(SB), Y3, Y5
+	VFMADD213PD  constants<>+3680(SB), Y3, Y5
+	VFMADD213PD  constants<>+3712(SB), Y3, Y5
+	VFMADD213PD  constants<>+3744(SB), Y3, Y5
+	VFMADD213PD  constants<>+3776(SB), Y3, Y5
+	VFMADD213PD  constants<>+3808(SB), Y3, Y5
+	VFMADD213PD  constants<>+3840(SB), Y3, Y5
+	VFMADD213PD  constants<>+3872(SB), Y3, Y5
+	VMOVUPD      Y1, Y1
+	VFMADD231PD  Y5, Y4, Y1
+	VMULPD       constants<>+672(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y3
+	VSUBPD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+96(SB), Y3
+	VFMADD231PD  constants<>+3904(SB), Y2, Y3
+	VMULPD       Y3, Y1, Y1
+	VMASKMOVPD   Y1, Y0, (CX)(BX*8)
+
+done8:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·sinGo+0(SB)
+
+// func cosAVX2(dst []float64, x []float64)
+// Requires: AVX, FMA3, MMX+
+TEXT ·cosAVX2(SB), NOSPLIT, $0-48
+	CMPB ·active+0(SB), $const_avx2
+	JB   unsupported
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	CMPQ x_len+32(FP), AX
+	JLT  fallback
+	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+4
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-8, SI
+	JEQ  rest5
+
+loop6:
+	VMOVUPD      (DX)(BX*8), Y0
+	VMOVUPD      32(DX)(BX*8), Y2
+	VBROADCASTSD constants<>+96(SB), Y1
+	VBROADCASTSD constants<>+96(SB), Y3
+	VFMADD231PD  constants<>+3456(SB), Y0, Y1
+	VFMADD231PD  constants<>+3456(SB), Y2, Y3
+	VROUNDPD     $0x09, Y1, Y1
+	VROUNDPD     $0x09, Y3, Y4
+	VSUBPD       constants<>+672(SB), Y1, Y3
+	VSUBPD       constants<>+672(SB), Y4, Y5
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y2, Y2
+	VFMADD231PD  constants<>+3488(SB), Y3, Y0
+	VFMADD231PD  constants<>+3488(SB), Y5, Y2
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y2, Y2
+	VFMADD231PD  constants<>+3520(SB), Y3, Y0
+	VFMADD231PD  constants<>+3520(SB), Y5, Y2
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y2, Y2
+	VFMADD231PD  constants<>+3552(SB), Y3, Y0
+	VFMADD231PD  constants<>+3552(SB), Y5, Y2
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y2, Y2, Y7
+	VMULPD       Y3, Y0, Y5
+	VMULPD       Y7, Y2, Y8
+	VBROADCASTSD constants<>+3584(SB), Y6
+	VBROADCASTSD constants<>+3584(SB), Y9
+	VFMADD213PD  constants<>+3616(SB), Y3, Y6
+	VFMADD213PD  constants<>+3616(SB), Y7, Y9
+	VFMADD213PD  constants<>+3648(SB), Y3, Y6
+	VFMADD213PD  constants<>+3648(SB), Y7, Y9
+	VFMADD213PD  constants<>+3680(SB), Y3, Y6
+	VFMADD213PD  constants<>+3680(SB), Y7, Y9
+	VFMADD213PD  constants<>+3712(SB), Y3, Y6
+	VFMADD213PD  constants<>+3712(SB), Y7, Y9
+	VFMADD213PD  constants<>+3744(SB), Y3, Y6
+	VFMADD213PD  constants<>+3744(SB), Y7, Y9
+	VFMADD213PD  constants<>+3776(SB), Y3, Y6
+	VFMADD213PD  constants<>+3776(SB), Y7, Y9
+	VFMADD213PD  constants<>+3808(SB), Y3, Y6
+	VFMADD213PD  constants<>+3808(SB), Y7, Y9
+	VFMADD213PD  constants<>+3840(SB), Y3, Y6
+	VFMADD213PD  constants<>+3840(SB), Y7, Y9
+	VFMADD213PD  constants<>+3872(SB), Y3, Y6
+	VFMADD213PD  constants<>+3872(SB), Y7, Y9
+	VMOVUPD      Y0, Y0
+	VMOVUPD      Y2, Y2
+	VFMADD231PD  Y6, Y5, Y0
+	VFMADD231PD  Y9, Y8, Y2
+	VMULPD       constants<>+672(SB), Y1, Y1
+	VMULPD       constants<>+672(SB), Y4, Y4
+	VROUNDPD     $0x09, Y1, Y3
+	VROUNDPD     $0x09, Y4, Y5
+	VSUBPD       Y3, Y1, Y1
+	VSUBPD       Y5, Y4, Y4
+	VBROADCASTSD constants<>+96(SB), Y3
+	VBROADCASTSD constants<>+96(SB), Y5
+	VFMADD231PD  constants<>+3904(SB), Y1, Y3
+	VFMADD231PD  constants<>+3904(SB), Y4, Y5
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y5, Y2, Y1
+	VMOVUPD      Y0, (CX)(BX*8)
+	VMOVUPD      Y1, 32(CX)(BX*8)
+	ADDQ         $+8, BX
+	CMPQ         BX, SI
+	JLT          loop6
+
+rest5:
+	TESTQ        $+4, AX
+	JEQ          skip7
+	VMOVUPD      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+96(SB), Y1
+	VFMADD231PD  constants<>+3456(SB), Y0, Y1
+	VROUNDPD     $0x09, Y1, Y1
+	VSUBPD       constants<>+672(SB), Y1, Y2
+	VMOVUPD      Y0, Y0
+	VFMADD231PD  constants<>+3488(SB), Y2, Y0
+	VMOVUPD      Y0, Y0
+	VFMADD231PD  constants<>+3520(SB), Y2, Y0
+	VMOVUPD      Y0, Y0
+	VFMADD231PD  constants<>+3552(SB), Y2, Y0
+	VMULPD       Y0, Y0, Y2
+	VMULPD       Y2, Y0, Y3
+	VBROADCASTSD constants<>+3584(SB), Y4
+	VFMADD213PD  constants<>+3616(SB), Y2, Y4
+	VFMADD213PD  constants<>+3648(SB), Y2, Y4
+	VFMADD213PD  constants<>+3680(SB), Y2, Y4
+	VFMADD213PD  constants<>+3712(SB), Y2, Y4
+	VFMADD213PD  constants<>+3744(SB), Y2, Y4
+	VFMADD213PD  constants<>+3776(SB), Y2, Y4
+	VFMADD213PD  constants<>+3808(SB), Y2, Y4
+	VFMADD213PD  constants<>+3840(SB), Y2, Y4
+	VFMADD213PD  constants<>+3872(SB), Y2, Y4
+	VMOVUPD      Y0, Y0
+	VFMADD231PD  Y4, Y3, Y0
+	VMULPD       constants<>+672(SB), Y1, Y1
+	VROUNDPD     $0x09, Y1, Y2
+	VSUBPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+96(SB), Y2
+	VFMADD231PD  constants<>+3904(SB), Y1, Y2
+	VMULPD       Y2, Y0, Y0
+	VMOVUPD      Y0, (CX)(BX*8)
+	ADDQ         $+4, BX
+
+skip7:
+tail4:
+	ANDQ         $+3, AX
+	JEQ          done8
+	MOVQ         AX, SI
+	LEAQ         constants<>+768(SB), AX
+	NEGQ         SI
+	VMOVUPD      (AX)(SI*8), Y0
+	VMASKMOVPD   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+96(SB), Y2
+	VFMADD231PD  constants<>+3456(SB), Y1, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VSUBPD       constants<>+672(SB), Y2, Y3
+	VMOVUPD      Y1, Y1
+	VFMADD231PD  constants<>+3488(SB), Y3, Y1
+	VMOVUPD      Y1, Y1
+	VFMADD231PD  constants<>+3520(SB), Y3, Y1
+	VMOVUPD      Y1, Y1
+	VFMADD231PD  constants<>+3552(SB), Y3, Y1
+	VMULPD       Y1, Y1, Y3
+	VMULPD       Y3, Y1, Y4
+	VBROADCASTSD constants<>+3584(SB), Y5
+	VFMADD213PD  constants<>+3616(SB), Y3, Y5
+	VFMADD213PD  constants<>+3648(SB), Y3, Y5
+	VFMADD213PD  constants<>+3680(SB), Y3, Y5
+	VFMADD213PD  constants<>+3712(SB), Y3, Y5
+	VFMADD213PD  constants<>+3744(SB), Y3, Y5
+	VFMADD213PD  constants<>+3776(SB), Y3, Y5
+	VFMADD213PD  constants<>+3808(SB), Y3, Y5
+	VFMADD213PD  constants<>+3840(SB), Y3, Y5
+	VFMADD213PD  constants<>+3872(SB), Y3, Y5
+	VMOVUPD      Y1, Y1
+	VFMADD231PD  Y5, Y4, Y1
+	VMULPD       constants<>+672(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y3
+	VSUBPD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+96(SB), Y3
+	VFMADD231PD  constants<>+3904(SB), Y2, Y3
+	VMULPD       Y3, Y1, Y1
+	VMASKMOVPD   Y1, Y0, (CX)(BX*8)
+
+done8:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·cosGo+0(SB)
+
 // func sumAVX2(x []float64) float64
 // Requires: AVX
 TEXT ·sumAVX2(SB), NOSPLIT, $0-32
@@ -9630,7 +10000,7 @@ TEXT ·gatherSmallAVX2(SB), NOSPLIT, $0-72
 	JGT          larger2
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Y0
-	VMOVUPD      constants<>+3456(SB), Y1
+	VMOVUPD      constants<>+3936(SB), Y1
 	VPCMPGTQ     Y1, Y0, Y0
 	VMASKMOVPD   (SI), Y0, Y0
 	XORL         CX, CX
@@ -9645,14 +10015,14 @@ loop5:
 	VPADDQ    Y1, Y1, Y1
 	VPSLLQ    $0x20, Y1, Y2
 	VORPD     Y2, Y1, Y1
-	VORPD     constants<>+3488(SB), Y1, Y1
+	VORPD     constants<>+3968(SB), Y1, Y1
 	VPERMD    Y0, Y1, Y1
 	VMOVUPD   Y1, (DX)(CX*8)
 	VPMOVZXDQ 16(BX)(CX*4), Y1
 	VPADDQ    Y1, Y1, Y1
 	VPSLLQ    $0x20, Y1, Y2
 	VORPD     Y2, Y1, Y1
-	VORPD     constants<>+3488(SB), Y1, Y1
+	VORPD     constants<>+3968(SB), Y1, Y1
 	VPERMD    Y0, Y1, Y1
 	VMOVUPD   Y1, 32(DX)(CX*8)
 	ADDQ      $+8, CX
@@ -9666,7 +10036,7 @@ rest4:
 	VPADDQ    Y1, Y1, Y1
 	VPSLLQ    $0x20, Y1, Y2
 	VORPD     Y2, Y1, Y1
-	VORPD     constants<>+3488(SB), Y1, Y1
+	VORPD     constants<>+3968(SB), Y1, Y1
 	VPERMD    Y0, Y1, Y0
 	VMOVUPD   Y0, (DX)(CX*8)
 	ADDQ      $+4, CX
@@ -9680,10 +10050,10 @@ larger2:
 	JGT          larger7
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Y0
-	VMOVUPD      constants<>+3456(SB), Y1
+	VMOVUPD      constants<>+3936(SB), Y1
 	VPCMPGTQ     Y1, Y0, Y1
 	VMASKMOVPD   (SI), Y1, Y1
-	VMOVUPD      constants<>+3520(SB), Y2
+	VMOVUPD      constants<>+4000(SB), Y2
 	VPCMPGTQ     Y2, Y0, Y0
 	VMASKMOVPD   32(SI), Y0, Y0
 	XORL         CX, CX
@@ -9698,20 +10068,20 @@ loop10:
 	VPADDQ    Y2, Y2, Y3
 	VPSLLQ    $0x20, Y3, Y4
 	VORPD     Y4, Y3, Y3
-	VORPD     constants<>+3488(SB), Y3, Y3
+	VORPD     constants<>+3968(SB), Y3, Y3
 	VPERMD    Y1, Y3, Y4
 	VPERMD    Y0, Y3, Y3
-	VPCMPGTQ  constants<>+3552(SB), Y2, Y2
+	VPCMPGTQ  constants<>+4032(SB), Y2, Y2
 	VBLENDVPD Y2, Y3, Y4, Y2
 	VMOVUPD   Y2, (DX)(CX*8)
 	VPMOVZXDQ 16(BX)(CX*4), Y2
 	VPADDQ    Y2, Y2, Y3
 	VPSLLQ    $0x20, Y3, Y4
 	VORPD     Y4, Y3, Y3
-	VORPD     constants<>+3488(SB), Y3, Y3
+	VORPD     constants<>+3968(SB), Y3, Y3
 	VPERMD    Y1, Y3, Y4
 	VPERMD    Y0, Y3, Y3
-	VPCMPGTQ  constants<>+3552(SB), Y2, Y2
+	VPCMPGTQ  constants<>+4032(SB), Y2, Y2
 	VBLENDVPD Y2, Y3, Y4, Y2
 	VMOVUPD   Y2, 32(DX)(CX*8)
 	ADDQ      $+8, CX
@@ -9725,10 +10095,10 @@ rest9:
 	VPADDQ    Y2, Y2, Y3
 	VPSLLQ    $0x20, Y3, Y4
 	VORPD     Y4, Y3, Y3
-	VORPD     constants<>+3488(SB), Y3, Y3
+	VORPD     constants<>+3968(SB), Y3, Y3
 	VPERMD    Y1, Y3, Y1
 	VPERMD    Y0, Y3, Y0
-	VPCMPGTQ  constants<>+3552(SB), Y2, Y2
+	VPCMPGTQ  constants<>+4032(SB), Y2, Y2
 	VBLENDVPD Y2, Y0, Y1, Y0
 	VMOVUPD   Y0, (DX)(CX*8)
 	ADDQ      $+4, CX
@@ -9768,13 +10138,13 @@ groups1:
 	CMPQ    CX, $+4
 	JLT     rest2
 	VMOVUPD Y0, Y1
-	VPADDQ  constants<>+3584(SB), Y0, Y0
+	VPADDQ  constants<>+4064(SB), Y0, Y0
 	VMOVUPD Y0, Y2
-	VPADDQ  constants<>+3584(SB), Y0, Y0
+	VPADDQ  constants<>+4064(SB), Y0, Y0
 	VMOVUPD Y0, Y3
-	VPADDQ  constants<>+3584(SB), Y0, Y0
+	VPADDQ  constants<>+4064(SB), Y0, Y0
 	VMOVUPD Y0, Y4
-	VPADDQ  constants<>+3584(SB), Y0, Y0
+	VPADDQ  constants<>+4064(SB), Y0, Y0
 	VXORPD  Y5, Y5, Y5
 	VXORPD  Y6, Y6, Y6
 	VXORPD  Y7, Y7, Y7
@@ -9880,9 +10250,9 @@ rest2:
 	TESTQ   $+2, CX
 	JEQ     skip7
 	VMOVUPD Y0, Y1
-	VPADDQ  constants<>+3584(SB), Y0, Y0
+	VPADDQ  constants<>+4064(SB), Y0, Y0
 	VMOVUPD Y0, Y2
-	VPADDQ  constants<>+3584(SB), Y0, Y0
+	VPADDQ  constants<>+4064(SB), Y0, Y0
 	VXORPD  Y3, Y3, Y3
 	VXORPD  Y4, Y4, Y4
 	VXORPD  Y5, Y5, Y5
@@ -9950,7 +10320,7 @@ skip7:
 	TESTQ   $+1, CX
 	JEQ     skip12
 	VMOVUPD Y0, Y1
-	VPADDQ  constants<>+3584(SB), Y0, Y0
+	VPADDQ  constants<>+4064(SB), Y0, Y0
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y2, Y2, Y2
 	XORL    CX, CX
@@ -10438,24 +10808,84 @@ DATA constants<>+3424(SB)/8, $0x3fd9884533d43651
 DATA constants<>+3432(SB)/8, $0x3fd9884533d43651
 DATA constants<>+3440(SB)/8, $0x3fd9884533d43651
 DATA constants<>+3448(SB)/8, $0x3fd9884533d43651
-DATA constants<>+3456(SB)/8, $0x0000000000000000
-DATA constants<>+3464(SB)/8, $0x0000000000000001
-DATA constants<>+3472(SB)/8, $0x0000000000000002
-DATA constants<>+3480(SB)/8, $0x0000000000000003
-DATA constants<>+3488(SB)/8, $0x0000000100000000
-DATA constants<>+3496(SB)/8, $0x0000000100000000
-DATA constants<>+3504(SB)/8, $0x0000000100000000
-DATA constants<>+3512(SB)/8, $0x0000000100000000
-DATA constants<>+3520(SB)/8, $0x0000000000000004
-DATA constants<>+3528(SB)/8, $0x0000000000000005
-DATA constants<>+3536(SB)/8, $0x0000000000000006
-DATA constants<>+3544(SB)/8, $0x0000000000000007
-DATA constants<>+3552(SB)/8, $0x0000000000000003
-DATA constants<>+3560(SB)/8, $0x0000000000000003
-DATA constants<>+3568(SB)/8, $0x0000000000000003
-DATA constants<>+3576(SB)/8, $0x0000000000000003
-DATA constants<>+3584(SB)/8, $0x0000000000000001
-DATA constants<>+3592(SB)/8, $0x0000000000000001
-DATA constants<>+3600(SB)/8, $0x0000000000000001
-DATA constants<>+3608(SB)/8, $0x0000000000000001
-GLOBL constants<>(SB), RODATA|NOPTR, $3616
+DATA constants<>+3456(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+3464(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+3472(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+3480(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+3488(SB)/8, $0xc00921fb54442d18
+DATA constants<>+3496(SB)/8, $0xc00921fb54442d18
+DATA constants<>+3504(SB)/8, $0xc00921fb54442d18
+DATA constants<>+3512(SB)/8, $0xc00921fb54442d18
+DATA constants<>+3520(SB)/8, $0xbca1a62633145c07
+DATA constants<>+3528(SB)/8, $0xbca1a62633145c07
+DATA constants<>+3536(SB)/8, $0xbca1a62633145c07
+DATA constants<>+3544(SB)/8, $0xbca1a62633145c07
+DATA constants<>+3552(SB)/8, $0x392f1976b7ed8fbc
+DATA constants<>+3560(SB)/8, $0x392f1976b7ed8fbc
+DATA constants<>+3568(SB)/8, $0x392f1976b7ed8fbc
+DATA constants<>+3576(SB)/8, $0x392f1976b7ed8fbc
+DATA constants<>+3584(SB)/8, $0x3bd71b8ef6dcf573
+DATA constants<>+3592(SB)/8, $0x3bd71b8ef6dcf573
+DATA constants<>+3600(SB)/8, $0x3bd71b8ef6dcf573
+DATA constants<>+3608(SB)/8, $0x3bd71b8ef6dcf573
+DATA constants<>+3616(SB)/8, $0xbc62f49b46814158
+DATA constants<>+3624(SB)/8, $0xbc62f49b46814158
+DATA constants<>+3632(SB)/8, $0xbc62f49b46814158
+DATA constants<>+3640(SB)/8, $0xbc62f49b46814158
+DATA constants<>+3648(SB)/8, $0x3ce952c77030ad4b
+DATA constants<>+3656(SB)/8, $0x3ce952c77030ad4b
+DATA constants<>+3664(SB)/8, $0x3ce952c77030ad4b
+DATA constants<>+3672(SB)/8, $0x3ce952c77030ad4b
+DATA constants<>+3680(SB)/8, $0xbd6ae7f3e733b820
+DATA constants<>+3688(SB)/8, $0xbd6ae7f3e733b820
+DATA constants<>+3696(SB)/8, $0xbd6ae7f3e733b820
+DATA constants<>+3704(SB)/8, $0xbd6ae7f3e733b820
+DATA constants<>+3712(SB)/8, $0x3de6124613a86d0a
+DATA constants<>+3720(SB)/8, $0x3de6124613a86d0a
+DATA constants<>+3728(SB)/8, $0x3de6124613a86d0a
+DATA constants<>+3736(SB)/8, $0x3de6124613a86d0a
+DATA constants<>+3744(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+3752(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+3760(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+3768(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+3776(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+3784(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+3792(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+3800(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+3808(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+3816(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+3824(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+3832(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+3840(SB)/8, $0x3f81111111111111
+DATA constants<>+3848(SB)/8, $0x3f81111111111111
+DATA constants<>+3856(SB)/8, $0x3f81111111111111
+DATA constants<>+3864(SB)/8, $0x3f81111111111111
+DATA constants<>+3872(SB)/8, $0xbfc5555555555555
+DATA constants<>+3880(SB)/8, $0xbfc5555555555555
+DATA constants<>+3888(SB)/8, $0xbfc5555555555555
+DATA constants<>+3896(SB)/8, $0xbfc5555555555555
+DATA constants<>+3904(SB)/8, $0xc010000000000000
+DATA constants<>+3912(SB)/8, $0xc010000000000000
+DATA constants<>+3920(SB)/8, $0xc010000000000000
+DATA constants<>+3928(SB)/8, $0xc010000000000000
+DATA constants<>+3936(SB)/8, $0x0000000000000000
+DATA constants<>+3944(SB)/8, $0x0000000000000001
+DATA constants<>+3952(SB)/8, $0x0000000000000002
+DATA constants<>+3960(SB)/8, $0x0000000000000003
+DATA constants<>+3968(SB)/8, $0x0000000100000000
+DATA constants<>+3976(SB)/8, $0x0000000100000000
+DATA constants<>+3984(SB)/8, $0x0000000100000000
+DATA constants<>+3992(SB)/8, $0x0000000100000000
+DATA constants<>+4000(SB)/8, $0x0000000000000004
+DATA constants<>+4008(SB)/8, $0x0000000000000005
+DATA constants<>+4016(SB)/8, $0x0000000000000006
+DATA constants<>+4024(SB)/8, $0x0000000000000007
+DATA constants<>+4032(SB)/8, $0x0000000000000003
+DATA constants<>+4040(SB)/8, $0x0000000000000003
+DATA constants<>+4048(SB)/8, $0x0000000000000003
+DATA constants<>+4056(SB)/8, $0x0000000000000003
+DATA constants<>+4064(SB)/8, $0x0000000000000001
+DATA constants<>+4072(SB)/8, $0x0000000000000001
+DATA constants<>+4080(SB)/8, $0x0000000000000001
+DATA constants<>+4088(SB)/8, $0x0000000000000001
+GLOBL constants<>(SB), RODATA|NOPTR, $4096

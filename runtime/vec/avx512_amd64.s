@@ -8370,6 +8370,636 @@ fallback:
 unsupported:
 	JMP ·log1mExpAVX2+0(SB)
 
+// func sin(dst []float64, x []float64)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
+TEXT ·sin(SB), NOSPLIT, $0-48
+	CMPB ·active+0(SB), $const_avx512
+	JB   unsupported
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	CMPQ x_len+32(FP), AX
+	JLT  fallback
+	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-32, SI
+	JEQ  rest5
+
+loop6:
+	VMOVUPD          (DX)(BX*8), Z0
+	VMOVUPD          64(DX)(BX*8), Z2
+	VMOVUPD          128(DX)(BX*8), Z4
+	VMOVUPD          192(DX)(BX*8), Z6
+	VBROADCASTSD     constants<>+632(SB), Z1
+	VBROADCASTSD     constants<>+632(SB), Z3
+	VBROADCASTSD     constants<>+632(SB), Z5
+	VBROADCASTSD     constants<>+632(SB), Z7
+	VFMADD231PD.BCST constants<>+928(SB), Z0, Z1
+	VFMADD231PD.BCST constants<>+928(SB), Z2, Z3
+	VFMADD231PD.BCST constants<>+928(SB), Z4, Z5
+	VFMADD231PD.BCST constants<>+928(SB), Z6, Z7
+	VRNDSCALEPD      $0x09, Z1, Z1
+	VRNDSCALEPD      $0x09, Z3, Z3
+	VRNDSCALEPD      $0x09, Z5, Z5
+	VRNDSCALEPD      $0x09, Z7, Z7
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z2, Z2
+	VMOVUPD          Z4, Z4
+	VMOVUPD          Z6, Z6
+	VFMADD231PD.BCST constants<>+936(SB), Z1, Z0
+	VFMADD231PD.BCST constants<>+936(SB), Z3, Z2
+	VFMADD231PD.BCST constants<>+936(SB), Z5, Z4
+	VFMADD231PD.BCST constants<>+936(SB), Z7, Z6
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z2, Z2
+	VMOVUPD          Z4, Z4
+	VMOVUPD          Z6, Z6
+	VFMADD231PD.BCST constants<>+944(SB), Z1, Z0
+	VFMADD231PD.BCST constants<>+944(SB), Z3, Z2
+	VFMADD231PD.BCST constants<>+944(SB), Z5, Z4
+	VFMADD231PD.BCST constants<>+944(SB), Z7, Z6
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z2, Z2
+	VMOVUPD          Z4, Z4
+	VMOVUPD          Z6, Z16
+	VFMADD231PD.BCST constants<>+952(SB), Z1, Z0
+	VFMADD231PD.BCST constants<>+952(SB), Z3, Z2
+	VFMADD231PD.BCST constants<>+952(SB), Z5, Z4
+	VFMADD231PD.BCST constants<>+952(SB), Z7, Z16
+	VMULPD           Z0, Z0, Z6
+	VMULPD           Z2, Z2, Z10
+	VMULPD           Z4, Z4, Z13
+	VMULPD           Z16, Z16, Z17
+	VMULPD           Z6, Z0, Z8
+	VMULPD           Z10, Z2, Z11
+	VMULPD           Z13, Z4, Z14
+	VMULPD           Z17, Z16, Z18
+	VBROADCASTSD     constants<>+960(SB), Z9
+	VBROADCASTSD     constants<>+960(SB), Z12
+	VBROADCASTSD     constants<>+960(SB), Z15
+	VBROADCASTSD     constants<>+960(SB), Z19
+	VFMADD213PD.BCST constants<>+968(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+968(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+968(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+968(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+976(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+976(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+976(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+976(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+984(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+984(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+984(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+984(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+992(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+992(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+992(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1000(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+1000(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1000(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1000(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1008(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+1008(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1008(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1008(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1016(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+1016(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1016(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1016(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1024(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+1024(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1024(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1032(SB), Z6, Z9
+	VFMADD213PD.BCST constants<>+1032(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1032(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1032(SB), Z17, Z19
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z2, Z2
+	VMOVUPD          Z4, Z4
+	VMOVUPD          Z16, Z6
+	VFMADD231PD      Z9, Z8, Z0
+	VFMADD231PD      Z12, Z11, Z2
+	VFMADD231PD      Z15, Z14, Z4
+	VFMADD231PD      Z19, Z18, Z6
+	VMULPD.BCST      constants<>+632(SB), Z1, Z1
+	VMULPD.BCST      constants<>+632(SB), Z3, Z3
+	VMULPD.BCST      constants<>+632(SB), Z5, Z5
+	VMULPD.BCST      constants<>+632(SB), Z7, Z10
+	VRNDSCALEPD      $0x09, Z1, Z7
+	VRNDSCALEPD      $0x09, Z3, Z8
+	VRNDSCALEPD      $0x09, Z5, Z9
+	VRNDSCALEPD      $0x09, Z10, Z11
+	VSUBPD           Z7, Z1, Z1
+	VSUBPD           Z8, Z3, Z3
+	VSUBPD           Z9, Z5, Z5
+	VSUBPD           Z11, Z10, Z10
+	VBROADCASTSD     constants<>+24(SB), Z7
+	VBROADCASTSD     constants<>+24(SB), Z8
+	VBROADCASTSD     constants<>+24(SB), Z9
+	VBROADCASTSD     constants<>+24(SB), Z11
+	VFMADD231PD.BCST constants<>+1040(SB), Z1, Z7
+	VFMADD231PD.BCST constants<>+1040(SB), Z3, Z8
+	VFMADD231PD.BCST constants<>+1040(SB), Z5, Z9
+	VFMADD231PD.BCST constants<>+1040(SB), Z10, Z11
+	VMULPD           Z7, Z0, Z0
+	VMULPD           Z8, Z2, Z1
+	VMULPD           Z9, Z4, Z2
+	VMULPD           Z11, Z6, Z3
+	VMOVUPD          Z0, (CX)(BX*8)
+	VMOVUPD          Z1, 64(CX)(BX*8)
+	VMOVUPD          Z2, 128(CX)(BX*8)
+	VMOVUPD          Z3, 192(CX)(BX*8)
+	ADDQ             $+32, BX
+	CMPQ             BX, SI
+	JLT              loop6
+
+rest5:
+	TESTQ            $+16, AX
+	JEQ              skip7
+	VMOVUPD          (DX)(BX*8), Z0
+	VMOVUPD          64(DX)(BX*8), Z2
+	VBROADCASTSD     constants<>+632(SB), Z1
+	VBROADCASTSD     constants<>+632(SB), Z3
+	VFMADD231PD.BCST constants<>+928(SB), Z0, Z1
+	VFMADD231PD.BCST constants<>+928(SB), Z2, Z3
+	VRNDSCALEPD      $0x09, Z1, Z1
+	VRNDSCALEPD      $0x09, Z3, Z3
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z2, Z2
+	VFMADD231PD.BCST constants<>+936(SB), Z1, Z0
+	VFMADD231PD.BCST constants<>+936(SB), Z3, Z2
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z2, Z2
+	VFMADD231PD.BCST constants<>+944(SB), Z1, Z0
+	VFMADD231PD.BCST constants<>+944(SB), Z3, Z2
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z2, Z6
+	VFMADD231PD.BCST constants<>+952(SB), Z1, Z0
+	VFMADD231PD.BCST constants<>+952(SB), Z3, Z6
+	VMULPD           Z0, Z0, Z2
+	VMULPD           Z6, Z6, Z7
+	VMULPD           Z2, Z0, Z4
+	VMULPD           Z7, Z6, Z8
+	VBROADCASTSD     constants<>+960(SB), Z5
+	VBROADCASTSD     constants<>+960(SB), Z9
+	VFMADD213PD.BCST constants<>+968(SB), Z2, Z5
+	VFMADD213PD.BCST constants<>+968(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+976(SB), Z2, Z5
+	VFMADD213PD.BCST constants<>+976(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+984(SB), Z2, Z5
+	VFMADD213PD.BCST constants<>+984(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+992(SB), Z2, Z5
+	VFMADD213PD.BCST constants<>+992(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+1000(SB), Z2, Z5
+	VFMADD213PD.BCST constants<>+1000(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+1008(SB), Z2, Z5
+	VFMADD213PD.BCST constants<>+1008(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+1016(SB), Z2, Z5
+	VFMADD213PD.BCST constants<>+1016(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+1024(SB), Z2, Z5
+	VFMADD213PD.BCST constants<>+1024(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+1032(SB), Z2, Z5
+	VFMADD213PD.BCST constants<>+1032(SB), Z7, Z9
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z6, Z2
+	VFMADD231PD      Z5, Z4, Z0
+	VFMADD231PD      Z9, Z8, Z2
+	VMULPD.BCST      constants<>+632(SB), Z1, Z1
+	VMULPD.BCST      constants<>+632(SB), Z3, Z4
+	VRNDSCALEPD      $0x09, Z1, Z3
+	VRNDSCALEPD      $0x09, Z4, Z5
+	VSUBPD           Z3, Z1, Z1
+	VSUBPD           Z5, Z4, Z4
+	VBROADCASTSD     constants<>+24(SB), Z3
+	VBROADCASTSD     constants<>+24(SB), Z5
+	VFMADD231PD.BCST constants<>+1040(SB), Z1, Z3
+	VFMADD231PD.BCST constants<>+1040(SB), Z4, Z5
+	VMULPD           Z3, Z0, Z0
+	VMULPD           Z5, Z2, Z1
+	VMOVUPD          Z0, (CX)(BX*8)
+	VMOVUPD          Z1, 64(CX)(BX*8)
+	ADDQ             $+16, BX
+
+skip7:
+	TESTQ            $+8, AX
+	JEQ              skip8
+	VMOVUPD          (DX)(BX*8), Z0
+	VBROADCASTSD     constants<>+632(SB), Z1
+	VFMADD231PD.BCST constants<>+928(SB), Z0, Z1
+	VRNDSCALEPD      $0x09, Z1, Z1
+	VMOVUPD          Z0, Z0
+	VFMADD231PD.BCST constants<>+936(SB), Z1, Z0
+	VMOVUPD          Z0, Z0
+	VFMADD231PD.BCST constants<>+944(SB), Z1, Z0
+	VMOVUPD          Z0, Z0
+	VFMADD231PD.BCST constants<>+952(SB), Z1, Z0
+	VMULPD           Z0, Z0, Z2
+	VMULPD           Z2, Z0, Z3
+	VBROADCASTSD     constants<>+960(SB), Z4
+	VFMADD213PD.BCST constants<>+968(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+976(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+984(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+992(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1000(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1008(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1016(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1024(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1032(SB), Z2, Z4
+	VMOVUPD          Z0, Z0
+	VFMADD231PD      Z4, Z3, Z0
+	VMULPD.BCST      constants<>+632(SB), Z1, Z1
+	VRNDSCALEPD      $0x09, Z1, Z2
+	VSUBPD           Z2, Z1, Z1
+	VBROADCASTSD     constants<>+24(SB), Z2
+	VFMADD231PD.BCST constants<>+1040(SB), Z1, Z2
+	VMULPD           Z2, Z0, Z0
+	VMOVUPD          Z0, (CX)(BX*8)
+	ADDQ             $+8, BX
+
+skip8:
+tail4:
+	ANDQ             $+7, AX
+	JEQ              done9
+	MOVQ             $0x000000ff, SI
+	BZHIQ            AX, SI, SI
+	KMOVQ            SI, K1
+	VMOVUPD.Z        (DX)(BX*8), K1, Z0
+	VBROADCASTSD     constants<>+632(SB), Z1
+	VFMADD231PD.BCST constants<>+928(SB), Z0, Z1
+	VRNDSCALEPD      $0x09, Z1, Z1
+	VMOVUPD          Z0, Z0
+	VFMADD231PD.BCST constants<>+936(SB), Z1, Z0
+	VMOVUPD          Z0, Z0
+	VFMADD231PD.BCST constants<>+944(SB), Z1, Z0
+	VMOVUPD          Z0, Z0
+	VFMADD231PD.BCST constants<>+952(SB), Z1, Z0
+	VMULPD           Z0, Z0, Z2
+	VMULPD           Z2, Z0, Z3
+	VBROADCASTSD     constants<>+960(SB), Z4
+	VFMADD213PD.BCST constants<>+968(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+976(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+984(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+992(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1000(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1008(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1016(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1024(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1032(SB), Z2, Z4
+	VMOVUPD          Z0, Z0
+	VFMADD231PD      Z4, Z3, Z0
+	VMULPD.BCST      constants<>+632(SB), Z1, Z1
+	VRNDSCALEPD      $0x09, Z1, Z2
+	VSUBPD           Z2, Z1, Z1
+	VBROADCASTSD     constants<>+24(SB), Z2
+	VFMADD231PD.BCST constants<>+1040(SB), Z1, Z2
+	VMULPD           Z2, Z0, Z0
+	VMOVUPD          Z0, K1, (CX)(BX*8)
+
+done9:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·sinAVX2+0(SB)
+
+// func cos(dst []float64, x []float64)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
+TEXT ·cos(SB), NOSPLIT, $0-48
+	CMPB ·active+0(SB), $const_avx512
+	JB   unsupported
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	CMPQ x_len+32(FP), AX
+	JLT  fallback
+	MOVQ x_base+24(FP), DX
+	CMPQ AX, $+256
+	JNE  fetched1
+	CMPQ x_cap+40(FP), $+65536
+	JLT  near2
+	MOVQ $-2048, BX
+
+fetch3:
+	PREFETCHT1 4096(DX)(BX*1)
+	ADDQ       $+64, BX
+	JNE        fetch3
+
+near2:
+fetched1:
+	XORL BX, BX
+	CMPQ AX, $+8
+	JLT  tail4
+	MOVQ AX, SI
+	ANDQ $-32, SI
+	JEQ  rest5
+
+loop6:
+	VMOVUPD          (DX)(BX*8), Z0
+	VMOVUPD          64(DX)(BX*8), Z2
+	VMOVUPD          128(DX)(BX*8), Z4
+	VMOVUPD          192(DX)(BX*8), Z6
+	VBROADCASTSD     constants<>+24(SB), Z1
+	VBROADCASTSD     constants<>+24(SB), Z3
+	VBROADCASTSD     constants<>+24(SB), Z5
+	VBROADCASTSD     constants<>+24(SB), Z7
+	VFMADD231PD.BCST constants<>+928(SB), Z0, Z1
+	VFMADD231PD.BCST constants<>+928(SB), Z2, Z3
+	VFMADD231PD.BCST constants<>+928(SB), Z4, Z5
+	VFMADD231PD.BCST constants<>+928(SB), Z6, Z7
+	VRNDSCALEPD      $0x09, Z1, Z1
+	VRNDSCALEPD      $0x09, Z3, Z3
+	VRNDSCALEPD      $0x09, Z5, Z5
+	VRNDSCALEPD      $0x09, Z7, Z10
+	VSUBPD.BCST      constants<>+632(SB), Z1, Z7
+	VSUBPD.BCST      constants<>+632(SB), Z3, Z8
+	VSUBPD.BCST      constants<>+632(SB), Z5, Z9
+	VSUBPD.BCST      constants<>+632(SB), Z10, Z11
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z2, Z2
+	VMOVUPD          Z4, Z4
+	VMOVUPD          Z6, Z6
+	VFMADD231PD.BCST constants<>+936(SB), Z7, Z0
+	VFMADD231PD.BCST constants<>+936(SB), Z8, Z2
+	VFMADD231PD.BCST constants<>+936(SB), Z9, Z4
+	VFMADD231PD.BCST constants<>+936(SB), Z11, Z6
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z2, Z2
+	VMOVUPD          Z4, Z4
+	VMOVUPD          Z6, Z6
+	VFMADD231PD.BCST constants<>+944(SB), Z7, Z0
+	VFMADD231PD.BCST constants<>+944(SB), Z8, Z2
+	VFMADD231PD.BCST constants<>+944(SB), Z9, Z4
+	VFMADD231PD.BCST constants<>+944(SB), Z11, Z6
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z2, Z2
+	VMOVUPD          Z4, Z4
+	VMOVUPD          Z6, Z6
+	VFMADD231PD.BCST constants<>+952(SB), Z7, Z0
+	VFMADD231PD.BCST constants<>+952(SB), Z8, Z2
+	VFMADD231PD.BCST constants<>+952(SB), Z9, Z4
+	VFMADD231PD.BCST constants<>+952(SB), Z11, Z6
+	VMULPD           Z0, Z0, Z7
+	VMULPD           Z2, Z2, Z11
+	VMULPD           Z4, Z4, Z14
+	VMULPD           Z6, Z6, Z17
+	VMULPD           Z7, Z0, Z8
+	VMULPD           Z11, Z2, Z12
+	VMULPD           Z14, Z4, Z15
+	VMULPD           Z17, Z6, Z18
+	VBROADCASTSD     constants<>+960(SB), Z9
+	VBROADCASTSD     constants<>+960(SB), Z13
+	VBROADCASTSD     constants<>+960(SB), Z16
+	VBROADCASTSD     constants<>+960(SB), Z19
+	VFMADD213PD.BCST constants<>+968(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+968(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+968(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+968(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+976(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+976(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+976(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+976(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+984(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+984(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+984(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+984(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+992(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+992(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+992(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+992(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1000(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+1000(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1000(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1000(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1008(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+1008(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1008(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1008(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1016(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+1016(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1016(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1016(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1024(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+1024(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1024(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1024(SB), Z17, Z19
+	VFMADD213PD.BCST constants<>+1032(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+1032(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1032(SB), Z14, Z16
+	VFMADD213PD.BCST constants<>+1032(SB), Z17, Z19
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z2, Z2
+	VMOVUPD          Z4, Z4
+	VMOVUPD          Z6, Z6
+	VFMADD231PD      Z9, Z8, Z0
+	VFMADD231PD      Z13, Z12, Z2
+	VFMADD231PD      Z16, Z15, Z4
+	VFMADD231PD      Z19, Z18, Z6
+	VMULPD.BCST      constants<>+632(SB), Z1, Z1
+	VMULPD.BCST      constants<>+632(SB), Z3, Z3
+	VMULPD.BCST      constants<>+632(SB), Z5, Z5
+	VMULPD.BCST      constants<>+632(SB), Z10, Z10
+	VRNDSCALEPD      $0x09, Z1, Z7
+	VRNDSCALEPD      $0x09, Z3, Z8
+	VRNDSCALEPD      $0x09, Z5, Z9
+	VRNDSCALEPD      $0x09, Z10, Z11
+	VSUBPD           Z7, Z1, Z1
+	VSUBPD           Z8, Z3, Z3
+	VSUBPD           Z9, Z5, Z5
+	VSUBPD           Z11, Z10, Z10
+	VBROADCASTSD     constants<>+24(SB), Z7
+	VBROADCASTSD     constants<>+24(SB), Z8
+	VBROADCASTSD     constants<>+24(SB), Z9
+	VBROADCASTSD     constants<>+24(SB), Z11
+	VFMADD231PD.BCST constants<>+1040(SB), Z1, Z7
+	VFMADD231PD.BCST constants<>+1040(SB), Z3, Z8
+	VFMADD231PD.BCST constants<>+1040(SB), Z5, Z9
+	VFMADD231PD.BCST constants<>+1040(SB), Z10, Z11
+	VMULPD           Z7, Z0, Z0
+	VMULPD           Z8, Z2, Z1
+	VMULPD           Z9, Z4, Z2
+	VMULPD           Z11, Z6, Z3
+	VMOVUPD          Z0, (CX)(BX*8)
+	VMOVUPD          Z1, 64(CX)(BX*8)
+	VMOVUPD          Z2, 128(CX)(BX*8)
+	VMOVUPD          Z3, 192(CX)(BX*8)
+	ADDQ             $+32, BX
+	CMPQ             BX, SI
+	JLT              loop6
+
+rest5:
+	TESTQ            $+16, AX
+	JEQ              skip7
+	VMOVUPD          (DX)(BX*8), Z0
+	VMOVUPD          64(DX)(BX*8), Z2
+	VBROADCASTSD     constants<>+24(SB), Z1
+	VBROADCASTSD     constants<>+24(SB), Z3
+	VFMADD231PD.BCST constants<>+928(SB), Z0, Z1
+	VFMADD231PD.BCST constants<>+928(SB), Z2, Z3
+	VRNDSCALEPD      $0x09, Z1, Z1
+	VRNDSCALEPD      $0x09, Z3, Z4
+	VSUBPD.BCST      constants<>+632(SB), Z1, Z3
+	VSUBPD.BCST      constants<>+632(SB), Z4, Z5
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z2, Z2
+	VFMADD231PD.BCST constants<>+936(SB), Z3, Z0
+	VFMADD231PD.BCST constants<>+936(SB), Z5, Z2
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z2, Z2
+	VFMADD231PD.BCST constants<>+944(SB), Z3, Z0
+	VFMADD231PD.BCST constants<>+944(SB), Z5, Z2
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z2, Z2
+	VFMADD231PD.BCST constants<>+952(SB), Z3, Z0
+	VFMADD231PD.BCST constants<>+952(SB), Z5, Z2
+	VMULPD           Z0, Z0, Z3
+	VMULPD           Z2, Z2, Z7
+	VMULPD           Z3, Z0, Z5
+	VMULPD           Z7, Z2, Z8
+	VBROADCASTSD     constants<>+960(SB), Z6
+	VBROADCASTSD     constants<>+960(SB), Z9
+	VFMADD213PD.BCST constants<>+968(SB), Z3, Z6
+	VFMADD213PD.BCST constants<>+968(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+976(SB), Z3, Z6
+	VFMADD213PD.BCST constants<>+976(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+984(SB), Z3, Z6
+	VFMADD213PD.BCST constants<>+984(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+992(SB), Z3, Z6
+	VFMADD213PD.BCST constants<>+992(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+1000(SB), Z3, Z6
+	VFMADD213PD.BCST constants<>+1000(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+1008(SB), Z3, Z6
+	VFMADD213PD.BCST constants<>+1008(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+1016(SB), Z3, Z6
+	VFMADD213PD.BCST constants<>+1016(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+1024(SB), Z3, Z6
+	VFMADD213PD.BCST constants<>+1024(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+1032(SB), Z3, Z6
+	VFMADD213PD.BCST constants<>+1032(SB), Z7, Z9
+	VMOVUPD          Z0, Z0
+	VMOVUPD          Z2, Z2
+	VFMADD231PD      Z6, Z5, Z0
+	VFMADD231PD      Z9, Z8, Z2
+	VMULPD.BCST      constants<>+632(SB), Z1, Z1
+	VMULPD.BCST      constants<>+632(SB), Z4, Z4
+	VRNDSCALEPD      $0x09, Z1, Z3
+	VRNDSCALEPD      $0x09, Z4, Z5
+	VSUBPD           Z3, Z1, Z1
+	VSUBPD           Z5, Z4, Z4
+	VBROADCASTSD     constants<>+24(SB), Z3
+	VBROADCASTSD     constants<>+24(SB), Z5
+	VFMADD231PD.BCST constants<>+1040(SB), Z1, Z3
+	VFMADD231PD.BCST constants<>+1040(SB), Z4, Z5
+	VMULPD           Z3, Z0, Z0
+	VMULPD           Z5, Z2, Z1
+	VMOVUPD          Z0, (CX)(BX*8)
+	VMOVUPD          Z1, 64(CX)(BX*8)
+	ADDQ             $+16, BX
+
+skip7:
+	TESTQ            $+8, AX
+	JEQ              skip8
+	VMOVUPD          (DX)(BX*8), Z0
+	VBROADCASTSD     constants<>+24(SB), Z1
+	VFMADD231PD.BCST constants<>+928(SB), Z0, Z1
+	VRNDSCALEPD      $0x09, Z1, Z1
+	VSUBPD.BCST      constants<>+632(SB), Z1, Z2
+	VMOVUPD          Z0, Z0
+	VFMADD231PD.BCST constants<>+936(SB), Z2, Z0
+	VMOVUPD          Z0, Z0
+	VFMADD231PD.BCST constants<>+944(SB), Z2, Z0
+	VMOVUPD          Z0, Z0
+	VFMADD231PD.BCST constants<>+952(SB), Z2, Z0
+	VMULPD           Z0, Z0, Z2
+	VMULPD           Z2, Z0, Z3
+	VBROADCASTSD     constants<>+960(SB), Z4
+	VFMADD213PD.BCST constants<>+968(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+976(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+984(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+992(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1000(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1008(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1016(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1024(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1032(SB), Z2, Z4
+	VMOVUPD          Z0, Z0
+	VFMADD231PD      Z4, Z3, Z0
+	VMULPD.BCST      constants<>+632(SB), Z1, Z1
+	VRNDSCALEPD      $0x09, Z1, Z2
+	VSUBPD           Z2, Z1, Z1
+	VBROADCASTSD     constants<>+24(SB), Z2
+	VFMADD231PD.BCST constants<>+1040(SB), Z1, Z2
+	VMULPD           Z2, Z0, Z0
+	VMOVUPD          Z0, (CX)(BX*8)
+	ADDQ             $+8, BX
+
+skip8:
+tail4:
+	ANDQ             $+7, AX
+	JEQ              done9
+	MOVQ             $0x000000ff, SI
+	BZHIQ            AX, SI, SI
+	KMOVQ            SI, K1
+	VMOVUPD.Z        (DX)(BX*8), K1, Z0
+	VBROADCASTSD     constants<>+24(SB), Z1
+	VFMADD231PD.BCST constants<>+928(SB), Z0, Z1
+	VRNDSCALEPD      $0x09, Z1, Z1
+	VSUBPD.BCST      constants<>+632(SB), Z1, Z2
+	VMOVUPD          Z0, Z0
+	VFMADD231PD.BCST constants<>+936(SB), Z2, Z0
+	VMOVUPD          Z0, Z0
+	VFMADD231PD.BCST constants<>+944(SB), Z2, Z0
+	VMOVUPD          Z0, Z0
+	VFMADD231PD.BCST constants<>+952(SB), Z2, Z0
+	VMULPD           Z0, Z0, Z2
+	VMULPD           Z2, Z0, Z3
+	VBROADCASTSD     constants<>+960(SB), Z4
+	VFMADD213PD.BCST constants<>+968(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+976(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+984(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+992(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1000(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1008(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1016(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1024(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+1032(SB), Z2, Z4
+	VMOVUPD          Z0, Z0
+	VFMADD231PD      Z4, Z3, Z0
+	VMULPD.BCST      constants<>+632(SB), Z1, Z1
+	VRNDSCALEPD      $0x09, Z1, Z2
+	VSUBPD           Z2, Z1, Z1
+	VBROADCASTSD     constants<>+24(SB), Z2
+	VFMADD231PD.BCST constants<>+1040(SB), Z1, Z2
+	VMULPD           Z2, Z0, Z0
+	VMOVUPD          Z0, K1, (CX)(BX*8)
+
+done9:
+	VZEROUPPER
+	RET
+
+fallback:
+	VZEROUPPER
+
+unsupported:
+	JMP ·cosAVX2+0(SB)
+
 // func sum(x []float64) float64
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL
 TEXT ·sum(SB), NOSPLIT, $0-32
@@ -9028,10 +9658,10 @@ TEXT ·maxOf(SB), NOSPLIT, $0-32
 	JB           unsupported
 	MOVQ         x_len+8(FP), AX
 	MOVQ         x_base+0(FP), CX
-	VBROADCASTSD constants<>+928(SB), Z0
-	VBROADCASTSD constants<>+928(SB), Z1
-	VBROADCASTSD constants<>+928(SB), Z2
-	VBROADCASTSD constants<>+928(SB), Z3
+	VBROADCASTSD constants<>+1048(SB), Z0
+	VBROADCASTSD constants<>+1048(SB), Z1
+	VBROADCASTSD constants<>+1048(SB), Z2
+	VBROADCASTSD constants<>+1048(SB), Z3
 	XORL         DX, DX
 	CMPQ         AX, $+8
 	JLT          tail1
@@ -11938,10 +12568,10 @@ TEXT ·gatherSmall(SB), NOSPLIT, $0-72
 	JGT          larger2
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Z0
-	VMOVUPD      constants<>+936(SB), Z1
+	VMOVUPD      constants<>+1056(SB), Z1
 	VPCMPGTQ     Z1, Z0, K1
 	VMOVUPD.Z    (SI), K1, Z1
-	VMOVUPD      constants<>+1000(SB), Z2
+	VMOVUPD      constants<>+1120(SB), Z2
 	VPCMPGTQ     Z2, Z0, K1
 	VMOVUPD.Z    64(SI), K1, Z0
 	XORL         CX, CX
@@ -11982,16 +12612,16 @@ larger2:
 	JGT          larger7
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Z0
-	VMOVUPD      constants<>+936(SB), Z1
+	VMOVUPD      constants<>+1056(SB), Z1
 	VPCMPGTQ     Z1, Z0, K1
 	VMOVUPD.Z    (SI), K1, Z1
-	VMOVUPD      constants<>+1000(SB), Z2
+	VMOVUPD      constants<>+1120(SB), Z2
 	VPCMPGTQ     Z2, Z0, K1
 	VMOVUPD.Z    64(SI), K1, Z2
-	VMOVUPD      constants<>+1064(SB), Z3
+	VMOVUPD      constants<>+1184(SB), Z3
 	VPCMPGTQ     Z3, Z0, K1
 	VMOVUPD.Z    128(SI), K1, Z3
-	VMOVUPD      constants<>+1128(SB), Z4
+	VMOVUPD      constants<>+1248(SB), Z4
 	VPCMPGTQ     Z4, Z0, K1
 	VMOVUPD.Z    192(SI), K1, Z0
 	XORL         CX, CX
@@ -12007,7 +12637,7 @@ loop10:
 	VPERMI2PD     Z2, Z1, Z5
 	VMOVUPD       Z4, Z6
 	VPERMI2PD     Z0, Z3, Z6
-	VPCMPGTQ.BCST constants<>+1192(SB), Z4, K1
+	VPCMPGTQ.BCST constants<>+1312(SB), Z4, K1
 	VBLENDMPD     Z6, Z5, K1, Z4
 	VMOVUPD       Z4, (DX)(CX*8)
 	VPMOVZXDQ     32(BX)(CX*4), Z4
@@ -12015,7 +12645,7 @@ loop10:
 	VPERMI2PD     Z2, Z1, Z5
 	VMOVUPD       Z4, Z6
 	VPERMI2PD     Z0, Z3, Z6
-	VPCMPGTQ.BCST constants<>+1192(SB), Z4, K1
+	VPCMPGTQ.BCST constants<>+1312(SB), Z4, K1
 	VBLENDMPD     Z6, Z5, K1, Z4
 	VMOVUPD       Z4, 64(DX)(CX*8)
 	ADDQ          $+16, CX
@@ -12030,7 +12660,7 @@ rest9:
 	VPERMI2PD     Z2, Z1, Z5
 	VMOVUPD       Z4, Z1
 	VPERMI2PD     Z0, Z3, Z1
-	VPCMPGTQ.BCST constants<>+1192(SB), Z4, K1
+	VPCMPGTQ.BCST constants<>+1312(SB), Z4, K1
 	VBLENDMPD     Z1, Z5, K1, Z0
 	VMOVUPD       Z0, (DX)(CX*8)
 	ADDQ          $+8, CX
@@ -12044,28 +12674,28 @@ larger7:
 	JGT          larger12
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Z0
-	VMOVUPD      constants<>+936(SB), Z1
+	VMOVUPD      constants<>+1056(SB), Z1
 	VPCMPGTQ     Z1, Z0, K1
 	VMOVUPD.Z    (SI), K1, Z1
-	VMOVUPD      constants<>+1000(SB), Z2
+	VMOVUPD      constants<>+1120(SB), Z2
 	VPCMPGTQ     Z2, Z0, K1
 	VMOVUPD.Z    64(SI), K1, Z2
-	VMOVUPD      constants<>+1064(SB), Z3
+	VMOVUPD      constants<>+1184(SB), Z3
 	VPCMPGTQ     Z3, Z0, K1
 	VMOVUPD.Z    128(SI), K1, Z3
-	VMOVUPD      constants<>+1128(SB), Z4
+	VMOVUPD      constants<>+1248(SB), Z4
 	VPCMPGTQ     Z4, Z0, K1
 	VMOVUPD.Z    192(SI), K1, Z4
-	VMOVUPD      constants<>+1200(SB), Z5
+	VMOVUPD      constants<>+1320(SB), Z5
 	VPCMPGTQ     Z5, Z0, K1
 	VMOVUPD.Z    256(SI), K1, Z5
-	VMOVUPD      constants<>+1264(SB), Z6
+	VMOVUPD      constants<>+1384(SB), Z6
 	VPCMPGTQ     Z6, Z0, K1
 	VMOVUPD.Z    320(SI), K1, Z6
-	VMOVUPD      constants<>+1328(SB), Z7
+	VMOVUPD      constants<>+1448(SB), Z7
 	VPCMPGTQ     Z7, Z0, K1
 	VMOVUPD.Z    384(SI), K1, Z7
-	VMOVUPD      constants<>+1392(SB), Z8
+	VMOVUPD      constants<>+1512(SB), Z8
 	VPCMPGTQ     Z8, Z0, K1
 	VMOVUPD.Z    448(SI), K1, Z0
 	XORL         CX, CX
@@ -12081,15 +12711,15 @@ loop15:
 	VPERMI2PD     Z2, Z1, Z9
 	VMOVUPD       Z8, Z10
 	VPERMI2PD     Z4, Z3, Z10
-	VPCMPGTQ.BCST constants<>+1192(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1312(SB), Z8, K1
 	VBLENDMPD     Z10, Z9, K1, Z9
 	VMOVUPD       Z8, Z10
 	VPERMI2PD     Z6, Z5, Z10
-	VPCMPGTQ.BCST constants<>+1456(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1576(SB), Z8, K1
 	VBLENDMPD     Z10, Z9, K1, Z9
 	VMOVUPD       Z8, Z10
 	VPERMI2PD     Z0, Z7, Z10
-	VPCMPGTQ.BCST constants<>+1464(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1584(SB), Z8, K1
 	VBLENDMPD     Z10, Z9, K1, Z8
 	VMOVUPD       Z8, (DX)(CX*8)
 	VPMOVZXDQ     32(BX)(CX*4), Z8
@@ -12097,15 +12727,15 @@ loop15:
 	VPERMI2PD     Z2, Z1, Z9
 	VMOVUPD       Z8, Z10
 	VPERMI2PD     Z4, Z3, Z10
-	VPCMPGTQ.BCST constants<>+1192(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1312(SB), Z8, K1
 	VBLENDMPD     Z10, Z9, K1, Z9
 	VMOVUPD       Z8, Z10
 	VPERMI2PD     Z6, Z5, Z10
-	VPCMPGTQ.BCST constants<>+1456(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1576(SB), Z8, K1
 	VBLENDMPD     Z10, Z9, K1, Z9
 	VMOVUPD       Z8, Z10
 	VPERMI2PD     Z0, Z7, Z10
-	VPCMPGTQ.BCST constants<>+1464(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1584(SB), Z8, K1
 	VBLENDMPD     Z10, Z9, K1, Z8
 	VMOVUPD       Z8, 64(DX)(CX*8)
 	ADDQ          $+16, CX
@@ -12120,15 +12750,15 @@ rest14:
 	VPERMI2PD     Z2, Z1, Z9
 	VMOVUPD       Z8, Z1
 	VPERMI2PD     Z4, Z3, Z1
-	VPCMPGTQ.BCST constants<>+1192(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1312(SB), Z8, K1
 	VBLENDMPD     Z1, Z9, K1, Z1
 	VMOVUPD       Z8, Z2
 	VPERMI2PD     Z6, Z5, Z2
-	VPCMPGTQ.BCST constants<>+1456(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1576(SB), Z8, K1
 	VBLENDMPD     Z2, Z1, K1, Z1
 	VMOVUPD       Z8, Z2
 	VPERMI2PD     Z0, Z7, Z2
-	VPCMPGTQ.BCST constants<>+1464(SB), Z8, K1
+	VPCMPGTQ.BCST constants<>+1584(SB), Z8, K1
 	VBLENDMPD     Z2, Z1, K1, Z0
 	VMOVUPD       Z0, (DX)(CX*8)
 	ADDQ          $+8, CX
@@ -12168,13 +12798,13 @@ groups1:
 	CMPQ        CX, $+4
 	JLT         rest2
 	VMOVUPD     Z0, Z1
-	VPADDQ.BCST constants<>+1472(SB), Z0, Z0
+	VPADDQ.BCST constants<>+1592(SB), Z0, Z0
 	VMOVUPD     Z0, Z2
-	VPADDQ.BCST constants<>+1472(SB), Z0, Z0
+	VPADDQ.BCST constants<>+1592(SB), Z0, Z0
 	VMOVUPD     Z0, Z3
-	VPADDQ.BCST constants<>+1472(SB), Z0, Z0
+	VPADDQ.BCST constants<>+1592(SB), Z0, Z0
 	VMOVUPD     Z0, Z4
-	VPADDQ.BCST constants<>+1472(SB), Z0, Z0
+	VPADDQ.BCST constants<>+1592(SB), Z0, Z0
 	VXORPD      Z5, Z5, Z5
 	VXORPD      Z6, Z6, Z6
 	VXORPD      Z7, Z7, Z7
@@ -12276,9 +12906,9 @@ rest2:
 	TESTQ       $+2, CX
 	JEQ         skip7
 	VMOVUPD     Z0, Z1
-	VPADDQ.BCST constants<>+1472(SB), Z0, Z0
+	VPADDQ.BCST constants<>+1592(SB), Z0, Z0
 	VMOVUPD     Z0, Z2
-	VPADDQ.BCST constants<>+1472(SB), Z0, Z0
+	VPADDQ.BCST constants<>+1592(SB), Z0, Z0
 	VXORPD      Z3, Z3, Z3
 	VXORPD      Z4, Z4, Z4
 	VXORPD      Z5, Z5, Z5
@@ -12344,7 +12974,7 @@ skip7:
 	TESTQ       $+1, CX
 	JEQ         skip12
 	VMOVUPD     Z0, Z1
-	VPADDQ.BCST constants<>+1472(SB), Z0, Z0
+	VPADDQ.BCST constants<>+1592(SB), Z0, Z0
 	VXORPD      Z0, Z0, Z0
 	VXORPD      Z2, Z2, Z2
 	XORL        CX, CX
@@ -12515,73 +13145,88 @@ DATA constants<>+896(SB)/8, $0xbfe54ad03f27ca18
 DATA constants<>+904(SB)/8, $0x3fe89d3abe1f95ae
 DATA constants<>+912(SB)/8, $0x3fd9884533d43651
 DATA constants<>+920(SB)/8, $0xfff0000000000000
-DATA constants<>+928(SB)/8, $0x7ff0000000000000
-DATA constants<>+936(SB)/8, $0x0000000000000000
-DATA constants<>+944(SB)/8, $0x0000000000000001
-DATA constants<>+952(SB)/8, $0x0000000000000002
-DATA constants<>+960(SB)/8, $0x0000000000000003
-DATA constants<>+968(SB)/8, $0x0000000000000004
-DATA constants<>+976(SB)/8, $0x0000000000000005
-DATA constants<>+984(SB)/8, $0x0000000000000006
-DATA constants<>+992(SB)/8, $0x0000000000000007
-DATA constants<>+1000(SB)/8, $0x0000000000000008
-DATA constants<>+1008(SB)/8, $0x0000000000000009
-DATA constants<>+1016(SB)/8, $0x000000000000000a
-DATA constants<>+1024(SB)/8, $0x000000000000000b
-DATA constants<>+1032(SB)/8, $0x000000000000000c
-DATA constants<>+1040(SB)/8, $0x000000000000000d
-DATA constants<>+1048(SB)/8, $0x000000000000000e
-DATA constants<>+1056(SB)/8, $0x000000000000000f
-DATA constants<>+1064(SB)/8, $0x0000000000000010
-DATA constants<>+1072(SB)/8, $0x0000000000000011
-DATA constants<>+1080(SB)/8, $0x0000000000000012
-DATA constants<>+1088(SB)/8, $0x0000000000000013
-DATA constants<>+1096(SB)/8, $0x0000000000000014
-DATA constants<>+1104(SB)/8, $0x0000000000000015
-DATA constants<>+1112(SB)/8, $0x0000000000000016
-DATA constants<>+1120(SB)/8, $0x0000000000000017
-DATA constants<>+1128(SB)/8, $0x0000000000000018
-DATA constants<>+1136(SB)/8, $0x0000000000000019
-DATA constants<>+1144(SB)/8, $0x000000000000001a
-DATA constants<>+1152(SB)/8, $0x000000000000001b
-DATA constants<>+1160(SB)/8, $0x000000000000001c
-DATA constants<>+1168(SB)/8, $0x000000000000001d
-DATA constants<>+1176(SB)/8, $0x000000000000001e
-DATA constants<>+1184(SB)/8, $0x000000000000001f
-DATA constants<>+1192(SB)/8, $0x000000000000000f
-DATA constants<>+1200(SB)/8, $0x0000000000000020
-DATA constants<>+1208(SB)/8, $0x0000000000000021
-DATA constants<>+1216(SB)/8, $0x0000000000000022
-DATA constants<>+1224(SB)/8, $0x0000000000000023
-DATA constants<>+1232(SB)/8, $0x0000000000000024
-DATA constants<>+1240(SB)/8, $0x0000000000000025
-DATA constants<>+1248(SB)/8, $0x0000000000000026
-DATA constants<>+1256(SB)/8, $0x0000000000000027
-DATA constants<>+1264(SB)/8, $0x0000000000000028
-DATA constants<>+1272(SB)/8, $0x0000000000000029
-DATA constants<>+1280(SB)/8, $0x000000000000002a
-DATA constants<>+1288(SB)/8, $0x000000000000002b
-DATA constants<>+1296(SB)/8, $0x000000000000002c
-DATA constants<>+1304(SB)/8, $0x000000000000002d
-DATA constants<>+1312(SB)/8, $0x000000000000002e
-DATA constants<>+1320(SB)/8, $0x000000000000002f
-DATA constants<>+1328(SB)/8, $0x0000000000000030
-DATA constants<>+1336(SB)/8, $0x0000000000000031
-DATA constants<>+1344(SB)/8, $0x0000000000000032
-DATA constants<>+1352(SB)/8, $0x0000000000000033
-DATA constants<>+1360(SB)/8, $0x0000000000000034
-DATA constants<>+1368(SB)/8, $0x0000000000000035
-DATA constants<>+1376(SB)/8, $0x0000000000000036
-DATA constants<>+1384(SB)/8, $0x0000000000000037
-DATA constants<>+1392(SB)/8, $0x0000000000000038
-DATA constants<>+1400(SB)/8, $0x0000000000000039
-DATA constants<>+1408(SB)/8, $0x000000000000003a
-DATA constants<>+1416(SB)/8, $0x000000000000003b
-DATA constants<>+1424(SB)/8, $0x000000000000003c
-DATA constants<>+1432(SB)/8, $0x000000000000003d
-DATA constants<>+1440(SB)/8, $0x000000000000003e
-DATA constants<>+1448(SB)/8, $0x000000000000003f
-DATA constants<>+1456(SB)/8, $0x000000000000001f
-DATA constants<>+1464(SB)/8, $0x000000000000002f
-DATA constants<>+1472(SB)/8, $0x0000000000000001
-GLOBL constants<>(SB), RODATA|NOPTR, $1480
+DATA constants<>+928(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+936(SB)/8, $0xc00921fb54442d18
+DATA constants<>+944(SB)/8, $0xbca1a62633145c07
+DATA constants<>+952(SB)/8, $0x392f1976b7ed8fbc
+DATA constants<>+960(SB)/8, $0x3bd71b8ef6dcf573
+DATA constants<>+968(SB)/8, $0xbc62f49b46814158
+DATA constants<>+976(SB)/8, $0x3ce952c77030ad4b
+DATA constants<>+984(SB)/8, $0xbd6ae7f3e733b820
+DATA constants<>+992(SB)/8, $0x3de6124613a86d0a
+DATA constants<>+1000(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+1008(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+1016(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+1024(SB)/8, $0x3f81111111111111
+DATA constants<>+1032(SB)/8, $0xbfc5555555555555
+DATA constants<>+1040(SB)/8, $0xc010000000000000
+DATA constants<>+1048(SB)/8, $0x7ff0000000000000
+DATA constants<>+1056(SB)/8, $0x0000000000000000
+DATA constants<>+1064(SB)/8, $0x0000000000000001
+DATA constants<>+1072(SB)/8, $0x0000000000000002
+DATA constants<>+1080(SB)/8, $0x0000000000000003
+DATA constants<>+1088(SB)/8, $0x0000000000000004
+DATA constants<>+1096(SB)/8, $0x0000000000000005
+DATA constants<>+1104(SB)/8, $0x0000000000000006
+DATA constants<>+1112(SB)/8, $0x0000000000000007
+DATA constants<>+1120(SB)/8, $0x0000000000000008
+DATA constants<>+1128(SB)/8, $0x0000000000000009
+DATA constants<>+1136(SB)/8, $0x000000000000000a
+DATA constants<>+1144(SB)/8, $0x000000000000000b
+DATA constants<>+1152(SB)/8, $0x000000000000000c
+DATA constants<>+1160(SB)/8, $0x000000000000000d
+DATA constants<>+1168(SB)/8, $0x000000000000000e
+DATA constants<>+1176(SB)/8, $0x000000000000000f
+DATA constants<>+1184(SB)/8, $0x0000000000000010
+DATA constants<>+1192(SB)/8, $0x0000000000000011
+DATA constants<>+1200(SB)/8, $0x0000000000000012
+DATA constants<>+1208(SB)/8, $0x0000000000000013
+DATA constants<>+1216(SB)/8, $0x0000000000000014
+DATA constants<>+1224(SB)/8, $0x0000000000000015
+DATA constants<>+1232(SB)/8, $0x0000000000000016
+DATA constants<>+1240(SB)/8, $0x0000000000000017
+DATA constants<>+1248(SB)/8, $0x0000000000000018
+DATA constants<>+1256(SB)/8, $0x0000000000000019
+DATA constants<>+1264(SB)/8, $0x000000000000001a
+DATA constants<>+1272(SB)/8, $0x000000000000001b
+DATA constants<>+1280(SB)/8, $0x000000000000001c
+DATA constants<>+1288(SB)/8, $0x000000000000001d
+DATA constants<>+1296(SB)/8, $0x000000000000001e
+DATA constants<>+1304(SB)/8, $0x000000000000001f
+DATA constants<>+1312(SB)/8, $0x000000000000000f
+DATA constants<>+1320(SB)/8, $0x0000000000000020
+DATA constants<>+1328(SB)/8, $0x0000000000000021
+DATA constants<>+1336(SB)/8, $0x0000000000000022
+DATA constants<>+1344(SB)/8, $0x0000000000000023
+DATA constants<>+1352(SB)/8, $0x0000000000000024
+DATA constants<>+1360(SB)/8, $0x0000000000000025
+DATA constants<>+1368(SB)/8, $0x0000000000000026
+DATA constants<>+1376(SB)/8, $0x0000000000000027
+DATA constants<>+1384(SB)/8, $0x0000000000000028
+DATA constants<>+1392(SB)/8, $0x0000000000000029
+DATA constants<>+1400(SB)/8, $0x000000000000002a
+DATA constants<>+1408(SB)/8, $0x000000000000002b
+DATA constants<>+1416(SB)/8, $0x000000000000002c
+DATA constants<>+1424(SB)/8, $0x000000000000002d
+DATA constants<>+1432(SB)/8, $0x000000000000002e
+DATA constants<>+1440(SB)/8, $0x000000000000002f
+DATA constants<>+1448(SB)/8, $0x0000000000000030
+DATA constants<>+1456(SB)/8, $0x0000000000000031
+DATA constants<>+1464(SB)/8, $0x0000000000000032
+DATA constants<>+1472(SB)/8, $0x0000000000000033
+DATA constants<>+1480(SB)/8, $0x0000000000000034
+DATA constants<>+1488(SB)/8, $0x0000000000000035
+DATA constants<>+1496(SB)/8, $0x0000000000000036
+DATA constants<>+1504(SB)/8, $0x0000000000000037
+DATA constants<>+1512(SB)/8, $0x0000000000000038
+DATA constants<>+1520(SB)/8, $0x0000000000000039
+DATA constants<>+1528(SB)/8, $0x000000000000003a
+DATA constants<>+1536(SB)/8, $0x000000000000003b
+DATA constants<>+1544(SB)/8, $0x000000000000003c
+DATA constants<>+1552(SB)/8, $0x000000000000003d
+DATA constants<>+1560(SB)/8, $0x000000000000003e
+DATA constants<>+1568(SB)/8, $0x000000000000003f
+DATA constants<>+1576(SB)/8, $0x000000000000001f
+DATA constants<>+1584(SB)/8, $0x000000000000002f
+DATA constants<>+1592(SB)/8, $0x0000000000000001
+GLOBL constants<>(SB), RODATA|NOPTR, $1600

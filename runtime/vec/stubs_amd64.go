@@ -122,6 +122,12 @@ func logPhiSlope(dst []float64, x []float64)
 func log1mExp(dst []float64, x []float64)
 
 //go:noescape
+func sin(dst []float64, x []float64)
+
+//go:noescape
+func cos(dst []float64, x []float64)
+
+//go:noescape
 func sum(x []float64) float64
 
 //go:noescape
@@ -293,6 +299,12 @@ func logPhiSlopeAVX2(dst []float64, x []float64)
 func log1mExpAVX2(dst []float64, x []float64)
 
 //go:noescape
+func sinAVX2(dst []float64, x []float64)
+
+//go:noescape
+func cosAVX2(dst []float64, x []float64)
+
+//go:noescape
 func sumAVX2(x []float64) float64
 
 //go:noescape
@@ -386,6 +398,8 @@ var _ func(dst, x []float64) = digammaGo
 var _ func(dst, x []float64) = logPhiGo
 var _ func(dst, x []float64) = logPhiSlopeGo
 var _ func(dst, x []float64) = log1mExpGo
+var _ func(dst, x []float64) = sinGo
+var _ func(dst, x []float64) = cosGo
 var _ func(x []float64) float64 = sumGo
 var _ func(x, y []float64) float64 = dotGo
 var _ func(w, x, y []float64) (wx, wy float64) = dot2Go

@@ -88,6 +88,10 @@ func logPhiSlope(dst, x []float64) { logPhiSlopeGo(dst, x) }
 
 func log1mExp(dst, x []float64) { log1mExpGo(dst, x) }
 
+func sin(dst, x []float64) { sinGo(dst, x) }
+
+func cos(dst, x []float64) { cosGo(dst, x) }
+
 func sum(x []float64) float64 { return sumGo(x) }
 
 func dot(x, y []float64) float64 { return dotGo(x, y) }

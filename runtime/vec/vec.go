@@ -27,3 +27,12 @@ func Make(n int) []float64 {
 
 // first returns x[:n], but panics if x is shorter, whatever its capacity.
 func first[T any](x []T, n int) []T { return x[:len(x):len(x)][:n] }
+
+// carefully sets dst = f(x) unless every |x| is surely within the limit, and reports whether it did.
+func carefully(dst, x []float64, limit float64, f func(float64) float64) bool {
+	if x = first(x, len(dst)); Dot(x, x) <= limit*limit {
+		return false
+	}
+	apply(dst, x, f)
+	return true
+}

@@ -72,6 +72,7 @@ type GroupedModel struct {
 	yRepeats       []float64 // over N kept
 	yKept          []float64 // over N kept
 	groupKept      []float64 // over N kept
+	negYRepeats    []float64 // -y_repeats, over N kept
 	groupKeptIndex *vec.Index
 	groupIndex     *vec.Index
 	hook           external.Func
@@ -181,7 +182,7 @@ func (m *GroupedModel) Memory() (held, perEvaluator float64) {
 
 // GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
 func (m *GroupedModel) GradientCost() float64 {
-	return 2000036 + 7*float64(m.sizeJ) + 55*float64(m.sizeNKept)
+	return 2000037 + 7*float64(m.sizeJ) + 30*float64(m.sizeNKept)
 }
 
 // ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
@@ -222,7 +223,7 @@ func (m *GroupedModel) Prediction(row []float64) GroupedPrediction {
 type groupedEvaluator struct {
 	m       *GroupedModel
 	terms   [5]float64
-	block   [7][]float64
+	block   [5][]float64
 	scratch [8][]float64
 	rows    target.Span // all of them, unless threads share them
 	caller  *external.Caller
@@ -238,9 +239,7 @@ type groupedEvaluator struct {
 func (m *GroupedModel) newEvaluator() bind.Evaluator {
 	return &groupedEvaluator{
 		m: m,
-		block: [7][]float64{
-			vec.Make(vec.Block),
-			vec.Make(vec.Block),
+		block: [5][]float64{
 			vec.Make(vec.Block),
 			vec.Make(vec.Block),
 			vec.Make(vec.Block),
@@ -320,36 +319,29 @@ func (e *groupedEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	for j := range m.sizeJ {
 		yNegative[j] = -(mu + alpha[j])
 	}
-	dYResidualByGroup := e.scratch[3]
-	ySum := 0.0
-	vec.Fill(dYResidualByGroup, 0)
+	dMuByGroup := e.scratch[3]
+	sumLog1pSquareYResidual := 0.0
+	vec.Fill(dMuByGroup, 0)
 	for n := range m.sizeN {
 		yResidual := m.y[n] + yNegative[int(m.group[n])]
-		absYResidual := math.Abs(yResidual)
-		yTest := special.Bool(1e+100 < absYResidual)
-		yChosen := special.Where(yTest, -2, -1)
-		yChosen2 := special.Where(yTest, 1, absYResidual)
-		yProduct := absYResidual * yChosen2
-		ySum += yChosen * special.Log1p(yProduct)
+		sumLog1pSquareYResidual += special.Log1pSquare(yResidual)
 		// Gradient in mu.
-		dMuProduct := yChosen * (1 / (yProduct + 1))
-		dYResidual := (special.Bool(yTest == 0)*(dMuProduct*absYResidual) + dMuProduct*yChosen2) * special.Sign(yResidual)
-		dYResidualByGroup[int(m.group[n])] += dYResidual
+		dMuByGroup[int(m.group[n])] += special.Log1pSquareSlope(yResidual)
 	}
 
 	// model.go:15, continued.
-	e.terms[4] = special.RejectNaN(ySum - 1.1447298858494002*float64(m.sizeN))
+	e.terms[4] = special.RejectNaN(-(1.1447298858494002*float64(m.sizeN) + sumLog1pSquareYResidual))
 
 	// Gradient in mu.
 	mu3 := e.scratch[4]
 	mu3[0] = mu
 	dMuExternalGradient := e.scratch[5]
 	e.caller2.Gradient(dMuExternalGradient, mu3)
-	sumDYResidualByGroup := 0.0
+	dMuSum := 0.0
 	for j := range m.sizeJ {
-		sumDYResidualByGroup += dYResidualByGroup[j]
+		dMuSum += dMuByGroup[j]
 	}
-	grad[m.at.mu.Row.Start] = -0.25*mu + dMuExternalGradient[0] - sumDYResidualByGroup
+	grad[m.at.mu.Row.Start] = -0.25*mu + dMuExternalGradient[0] + dMuSum
 
 	// Gradient in tau.
 	grad[m.at.tau.Row.Start] = sumAlphaSquared*invTau*invTauSquared - tau + special.Weigh(-float64(m.sizeJ), invTau)
@@ -357,7 +349,7 @@ func (e *groupedEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	// Gradient in alpha.
 	gradAlpha := m.at.alpha.Row.Of(grad)
 	for j := range m.sizeJ {
-		gradAlpha[j] = -invTauSquared*alpha[j] - dYResidualByGroup[j]
+		gradAlpha[j] = -invTauSquared*alpha[j] + dMuByGroup[j]
 	}
 
 	logp = vec.Sum(e.terms[:])
@@ -403,35 +395,15 @@ func (e *groupedEvaluator) LogProb(q []float64) (logp float64) {
 	ySum := 0.0
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
-		spread := e.block[0][:hi-lo]
-		vec.Fill(spread, 1e+100)
-		yPicked := e.block[1][:hi-lo]
+		yPicked := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yPicked, yNegative, lo)
-		yResidual := e.block[1][:hi-lo]
+		yResidual := e.block[0][:hi-lo]
 		vec.Add(yResidual, m.yKept[lo:hi], yPicked)
-		absYResidual := e.block[1][:hi-lo]
-		vec.Abs(absYResidual, yResidual)
-		yTest := e.block[0][:hi-lo]
-		vec.Less(yTest, spread, absYResidual)
-		spread2 := e.block[2][:hi-lo]
-		vec.Fill(spread2, -2)
-		spread3 := e.block[3][:hi-lo]
-		vec.Fill(spread3, -1)
-		yChosen := e.block[3][:hi-lo]
-		vec.Where(yChosen, yTest, spread2, spread3)
-		yProduct := e.block[3][:hi-lo]
-		vec.Mul(yProduct, m.yRepeats[lo:hi], yChosen)
-		spread4 := e.block[2][:hi-lo]
-		vec.Fill(spread4, 1)
-		yChosen2 := e.block[2][:hi-lo]
-		vec.Where(yChosen2, yTest, spread4, absYResidual)
-		yProduct2 := e.block[2][:hi-lo]
-		vec.Mul(yProduct2, absYResidual, yChosen2)
-		yLog1p := e.block[2][:hi-lo]
-		vec.Log1p(yLog1p, yProduct2)
-		ySum += vec.Dot(yProduct, yLog1p)
+		log1pSquareYResidual := e.block[0][:hi-lo]
+		vec.Log1pSquare(log1pSquareYResidual, yResidual)
+		ySum += vec.Dot(m.yRepeats[lo:hi], log1pSquareYResidual)
 	}
-	e.terms[4] = special.RejectNaN(ySum - 1.1447298858494002*float64(m.sizeN))
+	e.terms[4] = special.RejectNaN(-(1.1447298858494002*float64(m.sizeN) + ySum))
 
 	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
@@ -481,59 +453,23 @@ func (e *groupedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	vec.Fill(dYResidualByGroupKept, 0)
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
-		spread := e.block[0][:hi-lo]
-		vec.Fill(spread, 1e+100)
-		yPicked := e.block[1][:hi-lo]
+		yPicked := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yPicked, yNegative, lo)
-		yResidual := e.block[1][:hi-lo]
+		yResidual := e.block[0][:hi-lo]
 		vec.Add(yResidual, m.yKept[lo:hi], yPicked)
-		absYResidual := e.block[2][:hi-lo]
-		vec.Abs(absYResidual, yResidual)
-		yTest := e.block[0][:hi-lo]
-		vec.Less(yTest, spread, absYResidual)
-		spread2 := e.block[3][:hi-lo]
-		vec.Fill(spread2, -2)
-		spread3 := e.block[4][:hi-lo]
-		vec.Fill(spread3, -1)
-		yChosen := e.block[4][:hi-lo]
-		vec.Where(yChosen, yTest, spread2, spread3)
-		yProduct := e.block[4][:hi-lo]
-		vec.Mul(yProduct, m.yRepeats[lo:hi], yChosen)
-		spread4 := e.block[3][:hi-lo]
-		vec.Fill(spread4, 1)
-		yChosen2 := e.block[3][:hi-lo]
-		vec.Where(yChosen2, yTest, spread4, absYResidual)
-		yProduct2 := e.block[5][:hi-lo]
-		vec.Mul(yProduct2, absYResidual, yChosen2)
-		yLog1p := e.block[6][:hi-lo]
-		vec.Log1p(yLog1p, yProduct2)
-		ySum += vec.Dot(yProduct, yLog1p)
+		log1pSquareYResidual := e.block[1][:hi-lo]
+		vec.Log1pSquare(log1pSquareYResidual, yResidual)
+		ySum += vec.Dot(m.yRepeats[lo:hi], log1pSquareYResidual)
 		// Gradient in mu.
-		dMuTotal := e.block[5][:hi-lo]
-		vec.Linear1(dMuTotal, 1, 1, yProduct2)
-		dMuProduct := e.block[5][:hi-lo]
-		vec.Div(dMuProduct, yProduct, dMuTotal)
-		dMuProduct2 := e.block[3][:hi-lo]
-		vec.Mul(dMuProduct2, dMuProduct, yChosen2)
-		spread5 := e.block[4][:hi-lo]
-		vec.Fill(spread5, 0)
-		dMuTest := e.block[4][:hi-lo]
-		vec.Equal(dMuTest, yTest, spread5)
-		dMuProduct3 := e.block[5][:hi-lo]
-		vec.Mul(dMuProduct3, dMuProduct, absYResidual)
-		dMuTotal2 := e.block[5][:hi-lo]
-		vec.MulAdd(dMuTotal2, dMuProduct2, 1, dMuTest, dMuProduct3)
-		signYResidual := e.block[4][:hi-lo]
-		for i := range hi - lo {
-			signYResidual[i] = special.Sign(yResidual[i])
-		}
-		dYResidual := e.block[4][:hi-lo]
-		vec.Mul(dYResidual, dMuTotal2, signYResidual)
+		log1pSquareSlopeYResidual := e.block[0][:hi-lo]
+		vec.Log1pSquareSlope(log1pSquareSlopeYResidual, yResidual)
+		dYResidual := e.block[0][:hi-lo]
+		vec.Mul(dYResidual, m.negYRepeats[lo:hi], log1pSquareSlopeYResidual)
 		m.groupKeptIndex.ScatterAdd(dYResidualByGroupKept, dYResidual, lo)
 	}
 
 	// model.go:15, continued.
-	logp += ySum - 1.1447298858494002*float64(m.sizeN)
+	logp -= 1.1447298858494002*float64(m.sizeN) + ySum
 
 	// Gradient in mu.
 	mu3 := e.scratch[4]
@@ -582,50 +518,14 @@ func (e *groupedEvaluator) Grad(q, grad []float64) {
 	vec.Fill(dYResidualByGroupKept, 0)
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
-		spread := e.block[0][:hi-lo]
-		vec.Fill(spread, 1e+100)
-		dMuPicked := e.block[1][:hi-lo]
+		dMuPicked := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(dMuPicked, dMuNegative, lo)
-		yResidual := e.block[1][:hi-lo]
+		yResidual := e.block[0][:hi-lo]
 		vec.Add(yResidual, m.yKept[lo:hi], dMuPicked)
-		absYResidual := e.block[2][:hi-lo]
-		vec.Abs(absYResidual, yResidual)
-		dMuTest := e.block[0][:hi-lo]
-		vec.Less(dMuTest, spread, absYResidual)
-		spread2 := e.block[3][:hi-lo]
-		vec.Fill(spread2, -2)
-		spread3 := e.block[4][:hi-lo]
-		vec.Fill(spread3, -1)
-		dMuChosen := e.block[4][:hi-lo]
-		vec.Where(dMuChosen, dMuTest, spread2, spread3)
-		dMuProduct := e.block[4][:hi-lo]
-		vec.Mul(dMuProduct, m.yRepeats[lo:hi], dMuChosen)
-		spread4 := e.block[3][:hi-lo]
-		vec.Fill(spread4, 1)
-		dMuChosen2 := e.block[3][:hi-lo]
-		vec.Where(dMuChosen2, dMuTest, spread4, absYResidual)
-		dMuProduct2 := e.block[5][:hi-lo]
-		vec.Mul(dMuProduct2, absYResidual, dMuChosen2)
-		dMuTotal := e.block[5][:hi-lo]
-		vec.Linear1(dMuTotal, 1, 1, dMuProduct2)
-		dMuProduct3 := e.block[5][:hi-lo]
-		vec.Div(dMuProduct3, dMuProduct, dMuTotal)
-		dMuProduct4 := e.block[3][:hi-lo]
-		vec.Mul(dMuProduct4, dMuProduct3, dMuChosen2)
-		spread5 := e.block[4][:hi-lo]
-		vec.Fill(spread5, 0)
-		dMuTest2 := e.block[4][:hi-lo]
-		vec.Equal(dMuTest2, dMuTest, spread5)
-		dMuProduct5 := e.block[5][:hi-lo]
-		vec.Mul(dMuProduct5, dMuProduct3, absYResidual)
-		dMuTotal2 := e.block[5][:hi-lo]
-		vec.MulAdd(dMuTotal2, dMuProduct4, 1, dMuTest2, dMuProduct5)
-		signYResidual := e.block[4][:hi-lo]
-		for i := range hi - lo {
-			signYResidual[i] = special.Sign(yResidual[i])
-		}
-		dYResidual := e.block[4][:hi-lo]
-		vec.Mul(dYResidual, dMuTotal2, signYResidual)
+		log1pSquareSlopeYResidual := e.block[0][:hi-lo]
+		vec.Log1pSquareSlope(log1pSquareSlopeYResidual, yResidual)
+		dYResidual := e.block[0][:hi-lo]
+		vec.Mul(dYResidual, m.negYRepeats[lo:hi], log1pSquareSlopeYResidual)
 		m.groupKeptIndex.ScatterAdd(dYResidualByGroupKept, dYResidual, lo)
 	}
 	sumDYResidualByGroupKept := 0.0
@@ -749,59 +649,23 @@ func (e *groupedEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	vec.Fill(dYResidualByGroupKept, 0)
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
-		spread := e.block[0][:hi-lo]
-		vec.Fill(spread, 1e+100)
-		yPicked := e.block[1][:hi-lo]
+		yPicked := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yPicked, yNegative, lo)
-		yResidual := e.block[1][:hi-lo]
+		yResidual := e.block[0][:hi-lo]
 		vec.Add(yResidual, m.yKept[lo:hi], yPicked)
-		absYResidual := e.block[2][:hi-lo]
-		vec.Abs(absYResidual, yResidual)
-		yTest := e.block[0][:hi-lo]
-		vec.Less(yTest, spread, absYResidual)
-		spread2 := e.block[3][:hi-lo]
-		vec.Fill(spread2, -2)
-		spread3 := e.block[4][:hi-lo]
-		vec.Fill(spread3, -1)
-		yChosen := e.block[4][:hi-lo]
-		vec.Where(yChosen, yTest, spread2, spread3)
-		yProduct := e.block[4][:hi-lo]
-		vec.Mul(yProduct, m.yRepeats[lo:hi], yChosen)
-		spread4 := e.block[3][:hi-lo]
-		vec.Fill(spread4, 1)
-		yChosen2 := e.block[3][:hi-lo]
-		vec.Where(yChosen2, yTest, spread4, absYResidual)
-		yProduct2 := e.block[5][:hi-lo]
-		vec.Mul(yProduct2, absYResidual, yChosen2)
-		yLog1p := e.block[6][:hi-lo]
-		vec.Log1p(yLog1p, yProduct2)
-		ySum += vec.Dot(yProduct, yLog1p)
+		log1pSquareYResidual := e.block[1][:hi-lo]
+		vec.Log1pSquare(log1pSquareYResidual, yResidual)
+		ySum += vec.Dot(m.yRepeats[lo:hi], log1pSquareYResidual)
 		// Gradient in mu.
-		spread5 := e.block[6][:hi-lo]
-		vec.Fill(spread5, 0)
-		dMuTest := e.block[6][:hi-lo]
-		vec.Equal(dMuTest, yTest, spread5)
-		dMuTotal := e.block[5][:hi-lo]
-		vec.Linear1(dMuTotal, 1, 1, yProduct2)
-		dMuProduct := e.block[5][:hi-lo]
-		vec.Div(dMuProduct, yProduct, dMuTotal)
-		dMuProduct2 := e.block[2][:hi-lo]
-		vec.Mul(dMuProduct2, dMuProduct, absYResidual)
-		dMuProduct3 := e.block[2][:hi-lo]
-		vec.Weigh(dMuProduct3, dMuTest, dMuProduct2)
-		dMuTotal2 := e.block[2][:hi-lo]
-		vec.MulAdd(dMuTotal2, dMuProduct3, 1, dMuProduct, yChosen2)
-		signYResidual := e.block[5][:hi-lo]
-		for i := range hi - lo {
-			signYResidual[i] = special.Sign(yResidual[i])
-		}
-		dYResidual := e.block[5][:hi-lo]
-		vec.Mul(dYResidual, dMuTotal2, signYResidual)
+		log1pSquareSlopeYResidual := e.block[0][:hi-lo]
+		vec.Log1pSquareSlope(log1pSquareSlopeYResidual, yResidual)
+		dYResidual := e.block[0][:hi-lo]
+		vec.Mul(dYResidual, m.negYRepeats[lo:hi], log1pSquareSlopeYResidual)
 		m.groupKeptIndex.ScatterAdd(dYResidualByGroupKept, dYResidual, lo)
 	}
 
 	// model.go:15, continued.
-	logp += ySum - 1.1447298858494002*float64(m.sizeN)
+	logp -= 1.1447298858494002*float64(m.sizeN) + ySum
 
 	// Gradient in mu.
 	mu3 := e.scratch[4]
@@ -821,11 +685,11 @@ func (e *groupedEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	dTauSum := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		dAlpha := e.block[5][:hi-lo]
+		dAlpha := e.block[0][:hi-lo]
 		vec.Linear2(dAlpha, 0, -invTauSquared, alpha[lo:hi], -1, dYResidualByGroupKept[lo:hi])
-		dAlphaTimesAlpha := e.block[2][:hi-lo]
+		dAlphaTimesAlpha := e.block[1][:hi-lo]
 		vec.Mul(dAlphaTimesAlpha, dAlpha, alpha[lo:hi])
-		dAlphaLogStretch := e.block[2][:hi-lo]
+		dAlphaLogStretch := e.block[1][:hi-lo]
 		vec.Linear1(dAlphaLogStretch, 1, 1, dAlphaTimesAlpha)
 		dTauSum += vec.Dot(dAlphaLogStretch, alphaCB[lo:hi])
 		// Gradient in alpha.
@@ -994,33 +858,13 @@ func (e *groupedEvaluator) Pointwise(row, out []float64) {
 	outYPointwise := m.at.yPointwise.Row.Of(out)
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
-		spread := e.block[0][:hi-lo]
-		vec.Fill(spread, 1e+100)
-		yPointwisePicked := e.block[1][:hi-lo]
+		yPointwisePicked := e.block[0][:hi-lo]
 		m.groupIndex.Gather(yPointwisePicked, yPointwiseNegative, lo)
-		yResidual := e.block[1][:hi-lo]
+		yResidual := e.block[0][:hi-lo]
 		vec.Add(yResidual, m.y[lo:hi], yPointwisePicked)
-		absYResidual := e.block[1][:hi-lo]
-		vec.Abs(absYResidual, yResidual)
-		yPointwiseTest := e.block[0][:hi-lo]
-		vec.Less(yPointwiseTest, spread, absYResidual)
-		spread2 := e.block[2][:hi-lo]
-		vec.Fill(spread2, -2)
-		spread3 := e.block[3][:hi-lo]
-		vec.Fill(spread3, -1)
-		yPointwiseChosen := e.block[3][:hi-lo]
-		vec.Where(yPointwiseChosen, yPointwiseTest, spread2, spread3)
-		spread4 := e.block[2][:hi-lo]
-		vec.Fill(spread4, 1)
-		yPointwiseChosen2 := e.block[2][:hi-lo]
-		vec.Where(yPointwiseChosen2, yPointwiseTest, spread4, absYResidual)
-		yPointwiseProduct := e.block[2][:hi-lo]
-		vec.Mul(yPointwiseProduct, absYResidual, yPointwiseChosen2)
-		yPointwiseLog1p := e.block[2][:hi-lo]
-		vec.Log1p(yPointwiseLog1p, yPointwiseProduct)
-		yPointwiseProduct2 := e.block[2][:hi-lo]
-		vec.Mul(yPointwiseProduct2, yPointwiseChosen, yPointwiseLog1p)
-		vec.Linear1(outYPointwise[lo:hi], -1.1447298858494002, 1, yPointwiseProduct2)
+		log1pSquareYResidual := e.block[0][:hi-lo]
+		vec.Log1pSquare(log1pSquareYResidual, yResidual)
+		vec.Linear1(outYPointwise[lo:hi], -1.1447298858494002, -1, log1pSquareYResidual)
 	}
 }
 
@@ -1037,7 +881,7 @@ func (e *groupedEvaluator) Responses(out []float64) {
 // Work tells whether the rows are worth sharing among threads.
 func (e *groupedEvaluator) Work() (rows int, rowWork, otherWork float64) {
 	m := e.m
-	return m.sizeNKept, 55 * float64(m.sizeNKept), 2000036 + 7*float64(m.sizeJ)
+	return m.sizeNKept, 30 * float64(m.sizeNKept), 2000037 + 7*float64(m.sizeJ)
 }
 
 // Restrict leaves all but one thread's rows out of the density.
@@ -1083,13 +927,17 @@ func (m *GroupedModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
 		return err
 	}
-	b.Need("N kept", 3, 0, m.sizeNKept)
+	b.Need("N kept", 4, 0, m.sizeNKept)
 	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yRepeats = m.yRows.Counts()
 	m.yKept = m.yRows.Take(m.y)
 	m.groupKept = m.yRows.Take(m.group)
+	m.negYRepeats = vec.Make(m.sizeNKept)
+	for n := range m.sizeNKept {
+		m.negYRepeats[n] = -m.yRepeats[n]
+	}
 	return nil
 }
 

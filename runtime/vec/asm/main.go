@@ -47,7 +47,7 @@ type kernel struct {
 	write     func(g *gen)
 }
 
-var kernels = slices.Concat(arithmeticKernels, mathKernels, normalKernels, reductionKernels, matrixKernels, indexKernels)
+var kernels = slices.Concat(arithmeticKernels, mathKernels, normalKernels, waveKernels, reductionKernels, matrixKernels, indexKernels)
 
 var printerConfig = printer.Config{Name: "runtime/vec/asm", Pkg: "vec"}
 

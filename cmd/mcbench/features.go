@@ -22,7 +22,7 @@ const featuresMethod = "CPU time at three sizes, in a fresh process, the best of
 	"The model is radon, with 10 rows to a county and four chains of 1,000 draws, unless a row says otherwise. NUTS needs d^¼ more steps for d parameters, " +
 	"and Metropolis, which suits few, makes 4 + 2d proposals. " +
 	"Loading has 100 rows to a county and reals of 17 digits; the commands also bind, and take one draw. " +
-	"A family has a regression under each of its distributions, and takes 1,000 gradients. The Go API's report has no predictive checks."
+	"A family has a regression under each of its distributions, and takes 1,000 gradients, or by command 100 iterations of HMC. The Go API's report has no predictive checks."
 
 func (o options) featureModels() []corpus.Posterior {
 	return []corpus.Posterior{o.benchModel("families")}
@@ -33,10 +33,11 @@ type survey struct {
 	*bench
 	meter    string
 	binaries map[string]string // by the path of the model
+	cached   map[string]bool   // whether mcgen run has compiled it
 }
 
 func (b *bench) features(ctx context.Context) error {
-	s := survey{b, filepath.Join(b.scratch, "meter"), map[string]string{}}
+	s := survey{b, filepath.Join(b.scratch, "meter"), map[string]string{}, map[string]bool{}}
 	build := exec.CommandContext(ctx, "go", "build", "-o", s.meter, "./cmd/mcbench/meter")
 	build.Dir = b.root
 	if _, err := harness.Output(build); err != nil {
@@ -104,20 +105,19 @@ func (s survey) call(in input, name string) way {
 }
 
 // runs returns the ways to sample a model from one of an input's files, with api for the Go API.
-func (s survey) runs(api way, model string, in input, file, flags string) [interfaces]way {
+func (s survey) runs(api way, model string, in input, file string, flags ...string) [interfaces]way {
 	args := func(dir string) []string {
-		return append([]string{"--data", filepath.Join(dir, file), "--seed", "1", "--quiet"}, strings.Fields(flags)...)
+		return append([]string{"--data", filepath.Join(dir, file), "--seed", "1", "--quiet"}, flags...)
 	}
-	compiled := false
 	return [...]way{
 		viaAPI: api,
 		viaCommand: s.on(in, func(ctx context.Context, dir string) (cost, error) {
 			run := append([]string{"run", model}, args(dir)...)
-			if !compiled {
+			if !s.cached[model] {
 				if _, err := s.mcgen(ctx, run...); err != nil {
 					return cost{}, err
 				}
-				compiled = true
+				s.cached[model] = true
 			}
 			return s.mcgen(ctx, run...)
 		}),
@@ -139,19 +139,20 @@ func (s survey) compiling() []*feature {
 }
 
 func (s survey) loading() (features []*feature) {
-	const oneDraw = "--chains 1 --warmup 0 --draws 1"
+	oneDraw := strings.Fields("--chains 1 --warmup 0 --draws 1")
 	in := homes(100)
 	add := func(name string, ways [interfaces]way) {
 		features = append(features, &feature{name: name, unit: "rows", small: 1000, usual: 100_000, ways: ways})
 	}
-	add("loading CSV", s.runs(s.call(in, "csv"), s.example("radon"), in, "data.csv", oneDraw))
-	add("loading JSON", s.runs(s.call(in, "json"), s.example("radon"), in, "data.json", oneDraw))
+	add("loading CSV", s.runs(s.call(in, "csv"), s.example("radon"), in, "data.csv", oneDraw...))
+	add("loading JSON", s.runs(s.call(in, "json"), s.example("radon"), in, "data.json", oneDraw...))
 	add("binding", [interfaces]way{viaAPI: s.call(in, "bind")})
 	return features
 }
 
 func (s survey) distributions() (features []*feature) {
-	const gradients, flags = 1000, "--chains 1 --sampler hmc --steps 10 --warmup 70 --draws 30"
+	const gradients = 1000
+	flags := strings.Fields("--chains 1 --sampler hmc --steps 10 --warmup 70 --draws 30")
 	for _, f := range families {
 		p := s.benchModel("families")
 		api := s.on(f.input(), func(ctx context.Context, dir string) (cost, error) {
@@ -160,7 +161,7 @@ func (s survey) distributions() (features []*feature) {
 			return cost{gradients * reply.Nanoseconds, reply.PeakBytes}, err
 		})
 		features = append(features, &feature{name: "family: " + f.name, unit: "rows", small: 10, usual: 300,
-			ways: s.runs(api, filepath.Join(p.ModelDir, "model.go"), f.input(), "data.json", flags)})
+			ways: s.runs(api, filepath.Join(p.ModelDir, "model.go"), f.input(), "data.json", flags...)})
 	}
 	return features
 }
@@ -176,13 +177,13 @@ func overFitted(name string, ways [interfaces]way) *feature {
 
 func (s survey) sampling() (features []*feature) {
 	for _, name := range []string{"nuts", "hmc", "metropolis"} {
-		features = append(features, overFitted(name, s.runs(s.call(fitted, name), s.example("radon"), fitted, "data.csv", "--sampler "+name)))
+		features = append(features, overFitted(name, s.runs(s.call(fitted, name), s.example("radon"), fitted, "data.csv", "--sampler", name)))
 	}
 	nuts, metropolis := features[0], features[2]
 	nuts.job = math.Pow(10, 1.25)
 	metropolis.small, metropolis.usual, metropolis.job = 20, 50, 10*(4+2*54.0)/(4+2*9)
 	return append(features, &feature{name: "moves, on polynomial", unit: "rows", small: 20, usual: 200,
-		ways: s.runs(s.call(curve, "moves"), s.example("polynomial"), curve, "data.json", "")})
+		ways: s.runs(s.call(curve, "moves"), s.example("polynomial"), curve, "data.json")})
 }
 
 // onDraws makes a way of something that is done with an output folder.
@@ -202,6 +203,24 @@ func (s survey) onDraws(do func(ctx context.Context, draws string) (cost, error)
 	})
 }
 
+// resuming extends a copy of a finished run.
+func (s survey) resuming() *feature {
+	copied := filepath.Join(s.scratch, "resumed")
+	ways := s.runs(nil, s.example("radon"), fitted, "data.csv", "--resume", "--draws", "2000", "--out", copied)
+	for _, via := range []int{viaCommand, viaBinary} {
+		resume := ways[via]
+		ways[via] = func(ctx context.Context, rows int) (cost, error) {
+			if _, err := s.onDraws(func(_ context.Context, draws string) (cost, error) {
+				return cost{}, errors.Join(os.RemoveAll(copied), os.CopyFS(copied, os.DirFS(draws)))
+			})(ctx, rows); err != nil {
+				return cost{}, err
+			}
+			return resume(ctx, rows)
+		}
+	}
+	return overFitted("resuming, for 1,000 more draws", ways)
+}
+
 func (s survey) afterFit() []*feature {
 	command := func(args ...string) way {
 		return s.onDraws(func(ctx context.Context, draws string) (cost, error) { return s.mcgen(ctx, append(args, draws)...) })
@@ -212,6 +231,7 @@ func (s survey) afterFit() []*feature {
 		})
 	}
 	return []*feature{
+		s.resuming(),
 		overFitted("prediction", [...]way{s.call(fitted, "predict"), command("predict", "--fit"), binary("predict", "--fit")}),
 		overFitted("LOO", [...]way{s.call(fitted, "loo"), command("compare"), binary("loo")}),
 		overFitted("summary", [...]way{s.call(fitted, "summary"), command("summary"), nil}),

@@ -52,6 +52,7 @@ var studies = []study{
 	{name: "files", about: "summarising saved draws, and loading a long table", run: (*bench).files, models: options.noModels, readsCorpus: true},
 	{name: "jump", about: "moves beside hand-written ones, and discrete labels beside JAGS", run: (*bench).jump, models: options.jumpModels},
 	{name: "features", about: "every feature through every interface at three sizes, and beside ArviZ", run: (*bench).features, models: options.featureModels},
+	{name: "service", about: "latency and throughput of the example service, on loopback", run: (*bench).service, models: options.noModels},
 	{name: "reliability", about: "whether any fit is wrong without a warning; needs no CmdStan", run: (*bench).reliability, models: options.chosen, readsCorpus: true, onRequest: true},
 }
 

@@ -2,11 +2,13 @@ package serving_test
 
 import (
 	"context"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"runtime"
+	"syscall"
 	"testing"
 
 	"github.com/mcgen-dev/mcgen/examples/internal/serving"
@@ -88,12 +90,15 @@ func withThreads(t *testing.T) {
 	t.Cleanup(func() { runtime.GOMAXPROCS(before) })
 }
 
-// twoPeaks is far from normal, so warm-up tries rival starts.
-func twoPeaks(evaluated func()) *density.Model {
-	return must(density.New(density.Func{Dim: 2, LogProbGrad: func(x, grad []float64) float64 {
+// peaks has 16 narrow modes, so that rival starts do not simply join the first.
+func peaks(evaluated func()) *density.Model {
+	return must(density.New(density.Func{Dim: 4, LogProbGrad: func(x, grad []float64) (logp float64) {
 		evaluated()
-		grad[0], grad[1] = -4*x[0]*(x[0]*x[0]-1), -math.Tanh(x[1])
-		return -math.Pow(x[0]*x[0]-1, 2) - math.Log(math.Cosh(x[1]))
+		for i := range x {
+			gap := x[i]*x[i] - 1
+			logp, grad[i] = logp-20*gap*gap, -80*gap*x[i]
+		}
+		return logp
 	}}))
 }
 
@@ -145,7 +150,7 @@ func sampling[D any, M mcmc.Model[D]](model func(evaluated func()) M, options mc
 	}
 }
 
-// withRivals has the shortest warm-up that tries rival starts.
+// withRivals has a warm-up just long enough to try rival starts.
 var withRivals = mcmc.Options{Chains: 1, Warmup: 170, Draws: 10, MaxDepth: 2}
 
 // deepTrees leaves wide without a metric.
@@ -166,17 +171,17 @@ func jobs() []job {
 		{"HMC", sampling[serving.GroupedDraw](grouped, brief(mcmc.HMC)), 0},
 		{"Metropolis", sampling[serving.GroupedDraw](grouped, brief(mcmc.Metropolis)), 0},
 		{"initial values", sampling[serving.GroupedDraw](grouped, mcmc.Options{Init: map[string][]float64{"mu": {1}}, Warmup: 5, Draws: 2, MaxDepth: 3}), 0},
-		{"rival starts", sampling[[]float64](twoPeaks, withRivals), 0},
+		{"rival starts", sampling[[]float64](peaks, withRivals), 0},
 		{"deep trees", sampling[[]float64](wide, deepTrees), 0},
 		{"threads", sampling[serving.GroupedDraw](newThreaded, mcmc.Options{Warmup: 5, Draws: 3, MaxDepth: 3}), shares - 1},
 		{"moves and sites", sampling[serving.SwitchingDraw](switches, scheduled(schedule.Default())), 2},
 		{"a plain-Go move", sampling[serving.SwitchingDraw](switches, scheduled(plain)), 2},
 		{"mode", func(ctx context.Context, evaluated func()) error {
-			_, err := mode.Find(ctx, twoPeaks(evaluated), mode.Options{})
+			_, err := mode.Find(ctx, peaks(evaluated), mode.Options{})
 			return err
 		}, 0},
 		{"textbook HMC", func(ctx context.Context, evaluated func()) error {
-			_, err := hmc.New(twoPeaks(evaluated)).Sample(ctx, hmc.Options{BurnIn: 3, Draws: 3})
+			_, err := hmc.New(peaks(evaluated)).Sample(ctx, hmc.Options{BurnIn: 3, Draws: 3})
 			return err
 		}, 0},
 		{"a plain-Go program", func(ctx context.Context, evaluated func()) error {
@@ -195,7 +200,9 @@ func runChild(t *testing.T) string {
 	cmd := exec.CommandContext(t.Context(), must(os.Executable()), "-test.run=^"+t.Name()+"$")
 	cmd.Env = append(os.Environ(), childVariable+"=1", "GOMEMLIMIT=off", "GOCOVERDIR="+t.TempDir())
 	out, err := cmd.CombinedOutput()
-	if err != nil {
+	if errors.Is(err, syscall.ENOEXEC) {
+		t.Skip("under an emulator a test cannot start itself")
+	} else if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	return string(out)

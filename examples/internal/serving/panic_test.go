@@ -111,10 +111,10 @@ func TestAPanicInEveryKindOfFunction(t *testing.T) {
 			return errorOf(predict.Map(fit, predict.MapOptions{}, func(serving.GroupedDraw, *rand.Rand) []float64 { explode(); return nil }))
 		},
 		"Hamiltonian": func(*testing.T) error {
-			return errorOf(hmc.New(twoPeaks(explode)).Hamiltonian([]float64{0, 0}, []float64{0, 0}))
+			return errorOf(hmc.New(peaks(explode)).Hamiltonian(make([]float64, 4), make([]float64, 4)))
 		},
 		"Leapfrog": func(*testing.T) error {
-			_, _, err := hmc.New(twoPeaks(explode)).Leapfrog([]float64{0, 0}, []float64{0, 0})
+			_, _, err := hmc.New(peaks(explode)).Leapfrog(make([]float64, 4), make([]float64, 4))
 			return err
 		},
 		"Start":  func(*testing.T) error { return errorOf(program(explode).Start(random, nil)) },

@@ -97,7 +97,7 @@ func TestAnEndedContextCostsNoEvaluation(t *testing.T) {
 func TestTheJobsReachTheirPhases(t *testing.T) {
 	options, iterations := withRivals, 0
 	options.Progress = func(chains []mcmc.Progress) { iterations = chains[0].Warmup }
-	if kept := must(mcmc.Sample(t.Context(), twoPeaks(nothing), options)).Chains()[0].Warmup; iterations <= kept {
+	if kept := must(mcmc.Sample(t.Context(), peaks(nothing), options)).Chains()[0].Warmup; iterations <= kept {
 		t.Errorf("warm-up kept %d iterations of %d, so it tried no rival start", kept, iterations)
 	}
 	steps := 0
@@ -116,7 +116,7 @@ func TestOneChainsFailureStopsTheOthers(t *testing.T) {
 		var late atomic.Int64
 		// The sink's error is of a context of its own, and must not pass for a cancellation of the fit.
 		failure := fmt.Errorf("the upload was dropped: %w", context.Canceled)
-		model := twoPeaks(func() {
+		model := peaks(func() {
 			if time.Sleep(time.Second); failed.Load() {
 				late.Add(1)
 			}

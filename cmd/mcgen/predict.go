@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -114,7 +115,11 @@ func storedSampler(ctx context.Context, dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return buildSampler(ctx, tools, "model.go", model, false)
+	recipe, err := json.Marshal(model)
+	if err != nil {
+		return "", err
+	}
+	return tools.Remember(recipe, func() (string, error) { return buildSampler(ctx, tools, "model.go", model, false) })
 }
 
 // ask has the sampler of the model fitted in dir do a job on it, and returns what it prints.

@@ -30,13 +30,11 @@ func (t tail) overFraction(pair func(m float64) (odd, even graded)) tail {
 		t.slopeA + (bottom.a/bottom.value - top.a/top.value), t.slopeB + (bottom.b/bottom.value - top.b/top.value), t.upper}
 }
 
-// gammaFraction turns t, the log of xᵃe⁻ˣ/Γ(a), into the lower tail (DLMF 8.7.1) or the upper (DLMF 8.9.1).
+// gammaFraction turns t, the log of xᵃe⁻ˣ/Γ(a), into the lower tail (DLMF 8.7.1) or the upper.
 func (t tail) gammaFraction(a, x float64) tail {
-	if t.upper = x > a+3; t.upper {
-		t.log -= Log(x)
-		return t.overFraction(func(m float64) (odd, even graded) {
-			return graded{value: (m + 1 - a) / x, a: -1 / x}, graded{value: (m + 1) / x}
-		})
+	if x > a+3 {
+		ratio, slope := upperGammaRatio(a, 1/x)
+		return tail{log: t.log - Log(x*ratio), slopeA: t.slopeA - slope, upper: true}
 	}
 	term, harmonic := 1/a, 1/a
 	sum, sumA := term, term*harmonic
@@ -46,6 +44,21 @@ func (t tail) gammaFraction(a, x float64) tail {
 		sum, sumA = sum+term, sumA+term*harmonic
 	}
 	return tail{log: t.log + Log(sum), slopeA: t.slopeA - sumA/sum}
+}
+
+// upperGammaRatio is xᵃ⁻¹e⁻ˣ/Γ(a, x) at x = 1/r, and the slope of its log in a. It is the even part
+// of DLMF 8.9.1, b₀ + d₁/(b₁ + d₂/(b₂ + …)), with bₙ = 1 + (2n + 1 − a)·r and dₙ = n(a − n)·r².
+func upperGammaRatio(a, r float64) (ratio, slope float64) {
+	top, topA, lastTop, lastTopA := 1+(1-a)*r, -r, 1.0, 0.0
+	bottom, bottomA, lastBottom, lastBottomA := 1.0, 0.0, 0.0, 0.0
+	for n, product := 1.0, 1.0; n < maxTerms && product > negligible*top*lastBottom; n++ {
+		b, dA := 1+(2*n+1-a)*r, n*r*r
+		d := dA * (a - n)
+		top, topA, lastTop, lastTopA = b*top+d*lastTop, b*topA+(d*lastTopA+dA*lastTop-r*top), top, topA
+		bottom, bottomA, lastBottom, lastBottomA = b*bottom+d*lastBottom, b*bottomA+(d*lastBottomA+dA*lastBottom-r*bottom), bottom, bottomA
+		product *= math.Abs(d) + dA/64
+	}
+	return top / bottom, topA/top - bottomA/bottom
 }
 
 // betaFraction turns t, the log of xᵃyᵇ/B(a, b), into the tail for which DLMF 8.17.22 converges fast.

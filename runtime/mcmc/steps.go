@@ -1,7 +1,6 @@
 package mcmc
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -81,13 +80,16 @@ func (j *jumper) bind(step schedule.Step) (schedule.Action, error) {
 
 // inTurn runs actions until one fails or the fit is cancelled.
 func (j *jumper) inTurn(actions ...schedule.Action) schedule.Action {
-	return func() error {
-		for _, action := range actions {
-			if err := cmp.Or(action(), j.ctx.Err()); err != nil {
-				return err
+	if len(actions) == 0 {
+		return j.ctx.Err
+	}
+	return func() (err error) {
+		for i := 0; i < len(actions) && err == nil; i++ {
+			if err = actions[i](); err == nil {
+				err = j.ctx.Err()
 			}
 		}
-		return j.ctx.Err()
+		return err
 	}
 }
 

@@ -90,6 +90,17 @@ var shortenedModels = []shortened{
 				mv.SetAux("b", x.At(k.Sub(2)))
 			})
 		}},
+	// Half of this prior lies below the least float64, and a value that underflows must be rejected.
+	{name: "Vague", data: `{}`, whole: []string{"leap"},
+		model: func(m *mc.Model) {
+			x := m.Param("x", mc.Gamma(0.001, 1))
+			m.Move("leap", func(mv *mc.Move) {
+				by := mv.Aux("by", mc.Normal(0, 40))
+				mv.Set(x, x.Mul(mc.Exp(by)))
+				mv.SetAux("by", by.Neg())
+			})
+			m.Deterministic("log", mc.Log(mc.Max(x, 1e-290)))
+		}},
 	// Only the logarithms keep a and b in order, and two negative arguments must not pass for a positive product.
 	{name: "Bounded", data: `{"J": 3, "g": [0, 2, 2, 1], "y": [1, 0, 2, 1]}`, whole: []string{"flip", "power"}, partial: []string{"walk_u"},
 		model: func(m *mc.Model) {

@@ -307,9 +307,8 @@ func (e *changePointsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	k := e.state[m.at.k.Row.Start]
-	k2 := k + 1
-	lgammaK := special.LogGamma(k2)
-	e.terms[0] = special.RejectNaN(special.Weigh(k, m.logKRate) - m.kConstant - lgammaK)
+	kLgamma := special.LogGamma(k + 1)
+	e.terms[0] = special.RejectNaN(special.Weigh(k, m.logKRate) - m.kConstant - kLgamma)
 	if !(0 <= k && k <= m.floorKMax) {
 		e.terms[0] = math.Inf(-1)
 	}
@@ -400,7 +399,7 @@ func (e *changePointsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// model.go:23, continued.
-	e.terms[3] = special.RejectNaN(spacingSum + special.LogGamma(k*2+2) - lgammaK)
+	e.terms[3] = special.RejectNaN(spacingSum + special.LogGamma(k*2+2) - kLgamma)
 
 	// model.go:28, continued.
 	eventsSum2 := e.scratch[11]
@@ -452,9 +451,8 @@ func (e *changePointsEvaluator) LogProb(q []float64) (logp float64) {
 
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	k := e.state[m.at.k.Row.Start]
-	k2 := k + 1
-	lgammaK := special.LogGamma(k2)
-	e.terms[0] = special.RejectNaN(special.Weigh(k, m.logKRate) - m.kConstant - lgammaK)
+	kLgamma := special.LogGamma(k + 1)
+	e.terms[0] = special.RejectNaN(special.Weigh(k, m.logKRate) - m.kConstant - kLgamma)
 	if !(0 <= k && k <= m.floorKMax) {
 		e.terms[0] = math.Inf(-1)
 	}
@@ -539,7 +537,7 @@ func (e *changePointsEvaluator) LogProb(q []float64) (logp float64) {
 	}
 
 	// model.go:23, continued.
-	e.terms[3] = special.RejectNaN(spacingSum + special.LogGamma(k*2+2) - lgammaK)
+	e.terms[3] = special.RejectNaN(spacingSum + special.LogGamma(k*2+2) - kLgamma)
 
 	// model.go:28, continued.
 	e.terms[4] = special.RejectNaN(eventsSum - eventsSum2)
@@ -557,9 +555,8 @@ func (e *changePointsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	k := e.state[m.at.k.Row.Start]
-	k2 := k + 1
-	lgammaK := special.LogGamma(k2)
-	logp += special.Weigh(k, m.logKRate) - m.kConstant - lgammaK
+	kLgamma := special.LogGamma(k + 1)
+	logp += special.Weigh(k, m.logKRate) - m.kConstant - kLgamma
 	if !(0 <= k && k <= m.floorKMax) {
 		logp = math.Inf(-1)
 	}
@@ -662,7 +659,7 @@ func (e *changePointsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	}
 
 	// model.go:23, continued.
-	logp += spacingSum + special.LogGamma(k*2+2) - lgammaK
+	logp += spacingSum + special.LogGamma(k*2+2) - kLgamma
 
 	// model.go:28, continued.
 	logp += eventsSum - eventsSum2
@@ -935,8 +932,8 @@ func (e *changePointsEvaluator) resizeChanges(f *jump.Frame) {
 func (e *changePointsEvaluator) resizeSegments(f *jump.Frame) {
 	m := e.m
 	k := e.state[m.at.k.Row.Start]
-	k2 := k + 1
-	e.live[1] = special.Weigh(special.Bool(0 <= k2 && k2 <= m.greatest2), k2)
+	total := k + 1
+	e.live[1] = special.Weigh(special.Bool(0 <= total && total <= m.greatest2), total)
 }
 
 // resizeChangesPadded works out the current size of changes padded.
@@ -964,8 +961,7 @@ func (e *changePointsEvaluator) kPriorAt(f *jump.Frame) {
 	m := e.m
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	k := e.state[m.at.k.Row.Start]
-	k2 := k + 1
-	f.Out[0] = special.Weigh(k, m.logKRate) - m.kConstant - special.LogGamma(k2)
+	f.Out[0] = special.Weigh(k, m.logKRate) - m.kConstant - special.LogGamma(k+1)
 }
 
 // kDraw draws a unit of k from its prior.
@@ -1022,8 +1018,7 @@ func (e *changePointsEvaluator) kTerm(f *jump.Frame) {
 	m := e.m
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	k := e.state[m.at.k.Row.Start]
-	k2 := k + 1
-	f.Out[0] = special.Where(special.Bool(!(0 <= k && k <= m.floorKMax)), math.Inf(-1), special.Weigh(k, m.logKRate)-m.kConstant-special.LogGamma(k2))
+	f.Out[0] = special.Where(special.Bool(!(0 <= k && k <= m.floorKMax)), math.Inf(-1), special.Weigh(k, m.logKRate)-m.kConstant-special.LogGamma(k+1))
 }
 
 // sTerm is the term s.
@@ -1087,8 +1082,7 @@ func (e *changePointsEvaluator) spacingTerm(f *jump.Frame) {
 		sum += special.Log(m.invL * (chosen[int(special.Where(special.Bool(m.spacingTest[s2] != 0 && float64(s2) < float64(int(e.live[0]))), float64(s2), float64(int(e.live[0]))))] - sByChangesPosition[int(special.Where(special.Bool(m.spacingTest2[s2] != 0 && test != 0), m.spacingDifference[s2], float64(int(e.live[0]))))]))
 	}
 	k := e.state[m.at.k.Row.Start]
-	k2 := k + 1
-	f.Out[0] = sum + special.LogGamma(k*2+2) - special.LogGamma(k2)
+	f.Out[0] = sum + special.LogGamma(k*2+2) - special.LogGamma(k+1)
 }
 
 // eventsTerm is the term events.
@@ -1187,16 +1181,16 @@ func (e *changePointsEvaluator) birthDeathThenApply(f *jump.Frame) {
 	// model.go:41: s.Insert at sum(s < at)
 	s := m.at.s.Row.Of(e.state)
 	at := f.Aux[1]
-	i2 := 0.0
+	sum := 0.0
 	for c2 := range int(e.live[0]) {
-		i2 += special.Bool(s[c2] < at)
+		sum += special.Bool(s[c2] < at)
 	}
-	f.Out[1] = i2
+	f.Out[1] = sum
 	f.Out[2] = at
 
 	// model.go:42: h.Replace at sum(s < at)
-	f.Out[3] = i2
-	chosen := special.Where(special.Bool(i2 < float64(int(e.live[1]))), i2, float64(int(e.live[1])))
+	f.Out[3] = sum
+	chosen := special.Where(special.Bool(sum < float64(int(e.live[1]))), sum, float64(int(e.live[1])))
 	test := special.Bool(chosen < float64(int(e.live[1])))
 	product := special.Weigh(test, chosen)
 	h := m.at.h.Row.Of(e.state)
@@ -1220,13 +1214,13 @@ func (e *changePointsEvaluator) birthDeathThenApply(f *jump.Frame) {
 	f.Out[4] = product6
 
 	// model.go:42: h.Insert at sum(s < at)
-	f.Out[5] = i2
+	f.Out[5] = sum
 	ratio2 := 1 / product2
 	product7 := product6 * ratio2
 	f.Out[6] = product7
 
 	// model.go:43: i′ = sum(s < at)
-	f.Out[7] = i2
+	f.Out[7] = sum
 
 	// What the new values read, and their derivatives in it.
 	f.Out[8] = product
@@ -1276,9 +1270,8 @@ func (e *changePointsEvaluator) birthDeathElseScoreI(f *jump.Frame) {
 	// model.go:45: i ~ DiscreteUniform(0, k - 1)
 	k := e.state[m.at.k.Row.Start]
 	iUpperEnd := k - 1
-	k2 := iUpperEnd + 1
 	i2 := f.Aux[3]
-	f.Out[0] = special.Where(special.Bool(0 <= iUpperEnd), special.Where(special.Bool(0 <= i2 && i2 <= iUpperEnd), -special.Log(k2), math.Inf(-1)), math.Inf(-1))
+	f.Out[0] = special.Where(special.Bool(0 <= iUpperEnd), special.Where(special.Bool(0 <= i2 && i2 <= iUpperEnd), -special.Log(iUpperEnd+1), math.Inf(-1)), math.Inf(-1))
 }
 
 // birthDeathElseApply works out the new values and their Jacobian, in the move birth_death.
@@ -1378,22 +1371,22 @@ func (e *changePointsEvaluator) birthDeathThenShortcut(f *jump.Frame) {
 	product := (1 - u) * invU
 	log := special.Log(product)
 	k := e.state[m.at.k.Row.Start]
-	k2 := k + 1
+	total := k + 1
 	s := m.at.s.Row.Of(e.state)
 	at := f.Aux[1]
-	i2 := 0.0
+	sum := 0.0
 	for c2 := range int(e.live[0]) {
-		i2 += special.Bool(s[c2] < at)
+		sum += special.Bool(s[c2] < at)
 	}
-	test := special.Bool(1 <= i2)
-	difference := i2 - 1
+	test := special.Bool(1 <= sum)
+	difference := sum - 1
 	picked := s[int(special.Weigh(special.Bool(0 <= difference), difference))]
 	test2 := special.Bool(special.Where(test, picked, math.Inf(-1)) < at)
-	test3 := special.Bool(i2+1 <= k)
-	picked2 := s[int(special.Weigh(special.Bool(i2 < m.greatest), i2))]
+	test3 := special.Bool(sum+1 <= k)
+	picked2 := s[int(special.Weigh(special.Bool(sum < m.greatest), sum))]
 	product2 := test3 * special.Bool(!(at < picked2))
 	h := m.at.h.Row.Of(e.state)
-	hSumSAt := h[int(i2)]
+	hSumSAt := h[int(sum)]
 	scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP := special.Weigh(test, picked)
 	difference2 := at - scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP
 	whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos := special.Where(test3, picked2, m.l)
@@ -1404,58 +1397,60 @@ func (e *changePointsEvaluator) birthDeathThenShortcut(f *jump.Frame) {
 	product5 := hSumSAt * dHSumSAt
 	ratio := 1 / product
 	product6 := product5 * ratio
-	test4 := special.Bool(!(0 <= product6))
-	test5 := special.Bool(!(0 <= product5))
+	rejectNan := special.RejectNaN(product6)
+	test4 := special.Bool(!(0 <= rejectNan))
+	rejectNan2 := special.RejectNaN(product5)
+	test5 := special.Bool(!(0 <= rejectNan2))
+	logHSumSAt := special.Log(hSumSAt)
+	total2 := logHSumSAt + product4
+	difference4 := total2 - log
 	product7 := m.invL * difference2
 	product8 := m.invL * (whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos - at)
 	product9 := m.invL * difference3
 	product10 := product5 * product3 * ratio
 	product11 := product * invU
 	dHSumSAt2 := ratio * dHSumSAt
-	difference4 := product6*product3*ratio - product6*ratio
-	abs := math.Abs((product10*invU+product10*product11)*dHSumSAt2 - dHSumSAt*(difference4*invU+difference4*product11))
+	difference5 := product6*product3*ratio - product6*ratio
+	abs := math.Abs((product10*invU+product10*product11)*dHSumSAt2 - dHSumSAt*(difference5*invU+difference5*product11))
 	product12 := product7 * product8 * abs * (1 / product9)
-	log2 := special.Log(product6)
-	logHSumSAt := special.Log(hSumSAt)
-	total := logHSumSAt + product4
-	total2 := special.Weigh(m.hConstant2, log2) + special.Weigh(m.hConstant2, total)
-	heightRateTimesHSumSAt := m.heightRate * hSumSAt
-	below := m.sortedT.Below(at)
-	below2 := m.sortedT.Below(picked)
-	product13 := special.Weigh(test, below2)
-	product14 := (below - product13) * log2
-	below3 := m.sortedT.Below(picked2)
-	chosen := special.Where(test3, below3, float64(m.sizeN))
-	product15 := (chosen - below) * total
+	test6 := special.Bool(1e-25 < product7 && 1e-25 < product8 && 1e-25 < product9 && 1e-25 < abs && 1e-300 < product12)
 	least := special.Min(whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos, m.until)
 	least2 := special.Min(scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP, m.until)
-	product16 := hSumSAt * (least - least2)
+	total3 := m.heightRate*hSumSAt + hSumSAt*(least-least2) + special.Weigh(m.hConstant2, difference4)
+	product13 := special.Weigh(m.hConstant2, total2)
+	below := m.sortedT.Below(at)
+	below2 := m.sortedT.Below(picked)
+	product14 := special.Weigh(test, below2)
+	product15 := (below - product14) * difference4
+	below3 := m.sortedT.Below(picked2)
+	chosen := special.Where(test3, below3, float64(m.sizeN))
+	product16 := (chosen - below) * total2
 	bySizeAtK := m.bySize[int(k)]
-	log3 := special.Log(product12)
-	product17 := m.heightRate * product6
-	product18 := m.heightRate * product5
+	log2 := special.Log(product12)
+	product17 := m.heightRate * rejectNan
+	product18 := m.heightRate * rejectNan2
 	product19 := special.Weigh(m.hConstant2, logHSumSAt)
 	least3 := special.Min(at, m.until)
-	product20 := product6 * (least3 - least2)
-	product21 := product5 * (least - least3)
-	difference5 := total2 + heightRateTimesHSumSAt + product14 + product15 + product16 + bySizeAtK + log3 - product17 - product18 - product19 - product20 - product21
-	product22 := (chosen - product13) * logHSumSAt
-	chosen2 := special.Where(special.Bool(1e-25 < product7 && 1e-25 < product8 && 1e-25 < product9 && 1e-25 < abs && 1e-300 < product12), difference5-product22, math.NaN())
-	f.Out[0] = special.Where(special.Bool(math.Abs(log) < math.Inf(1)), special.Where(special.Bool(!(k2 <= m.floorKMax))+special.Bool(test2 == 0)+product2+test4+test5, math.Inf(-1), chosen2), math.NaN())
+	product20 := rejectNan * (least3 - least2)
+	product21 := rejectNan2 * (least - least3)
+	product22 := (chosen - product14) * logHSumSAt
+	difference6 := total3 + product13 + product15 + product16 + bySizeAtK + log2 - product17 - product18 - product19 - product20 - product21 - product22
+	chosen2 := special.Where(special.Bool(1e-300 < rejectNan && rejectNan+difference4 < math.Inf(1) && (1e-300 < rejectNan2 && rejectNan2+total2 < math.Inf(1)) && test6 != 0), difference6, math.NaN())
+	f.Out[0] = special.Where(special.Bool(math.Abs(log) < math.Inf(1)), special.Where(special.Bool(!(total <= m.floorKMax))+special.Bool(test2 == 0)+product2+test4+test5, math.Inf(-1), chosen2), math.NaN())
 
 	// model.go:40: k′ = k + 1
-	f.Out[1] = k2
+	f.Out[1] = total
 
 	// model.go:41: s.Insert at sum(s < at)
-	f.Out[2] = i2
+	f.Out[2] = sum
 	f.Out[3] = at
 
 	// model.go:42: h.Replace at sum(s < at)
-	f.Out[4] = i2
+	f.Out[4] = sum
 	f.Out[5] = product5
 
 	// model.go:42: h.Insert at sum(s < at)
-	f.Out[6] = i2
+	f.Out[6] = sum
 	f.Out[7] = product6
 }
 
@@ -1475,62 +1470,67 @@ func (e *changePointsEvaluator) birthDeathElseShortcut(f *jump.Frame) {
 	sI := s[int(i2)]
 	test := special.Bool(sI <= m.l)
 	ratio := 1 / (hI + hI1)
-	u := hI * ratio
-	test2 := special.Bool(!(0 <= u && u <= 1))
+	product := hI * ratio
+	rejectNan := special.RejectNaN(product)
+	test2 := special.Bool(!(0 <= rejectNan && rejectNan <= 1))
 	k := e.state[m.at.k.Row.Start]
 	test3 := special.Bool(i2+2 <= k)
 	test4 := special.Bool(1 <= i2)
 	difference := i2 - 1
 	picked := s[int(special.Weigh(special.Bool(0 <= difference), difference))]
 	picked2 := s[int(special.Weigh(special.Bool(total < m.greatest), total))]
-	product := test3 * special.Bool(!(special.Where(test4, picked, math.Inf(-1)) < picked2))
+	product2 := test3 * special.Bool(!(special.Where(test4, picked, math.Inf(-1)) < picked2))
 	scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP := special.Weigh(test4, picked)
 	difference2 := sI - scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP
 	whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos := special.Where(test3, picked2, m.l)
 	difference3 := whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos - scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP
-	product2 := difference2 * (1 / difference3)
-	product3 := product2 * log
-	exp := special.Exp(product3)
-	product4 := hI1 * exp
-	test5 := special.Bool(!(0 <= product4))
-	product5 := m.invL * difference3
-	product6 := m.invL * difference2
-	product7 := m.invL * (whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos - sI)
-	product8 := product4 * product2 * (1 / hITimesInvHI1)
-	dHI := product8 * invHI1
-	product9 := u * ratio
-	dHI1 := exp - product8*(hITimesInvHI1*invHI1)
-	dHI2 := ratio - product9
-	abs := math.Abs(dHI*product9 + dHI1*dHI2)
-	product10 := product5 * abs * (1 / (product6 * product7))
+	product3 := difference2 * (1 / difference3)
+	product4 := product3 * log
+	exp := special.Exp(product4)
+	product5 := hI1 * exp
+	rejectNan2 := special.RejectNaN(product5)
+	test5 := special.Bool(!(0 <= rejectNan2))
 	logHI1 := special.Log(hI1)
-	total2 := logHI1 + product3
-	total3 := special.Weigh(m.hConstant2, total2) + m.heightRate*hI
-	heightRateTimesHI1 := m.heightRate * hI1
+	total2 := logHI1 + product4
+	product6 := m.invL * difference3
+	product7 := m.invL * difference2
+	test6 := special.Bool(1e-25 < product7)
+	product8 := m.invL * (whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos - sI)
+	test7 := special.Bool(1e-25 < product8)
+	product9 := product5 * product3 * (1 / hITimesInvHI1)
+	dHI := product9 * invHI1
+	product10 := product * ratio
+	dHI1 := exp - product9*(hITimesInvHI1*invHI1)
+	dHI2 := ratio - product10
+	abs := math.Abs(dHI*product10 + dHI1*dHI2)
+	test8 := special.Bool(1e-25 < abs)
+	product11 := product6 * abs * (1 / (product7 * product8))
+	test9 := special.Bool(1e-300 < product11)
+	least := special.Min(sI, m.until)
+	least2 := special.Min(scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP, m.until)
+	total3 := m.heightRate*hI + m.heightRate*hI1 + hI*(least-least2)
+	least3 := special.Min(whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos, m.until)
+	product12 := hI1 * (least3 - least)
+	product13 := special.Weigh(m.hConstant2, total2)
 	below := m.sortedT.Below(picked2)
 	chosen := special.Where(test3, below, float64(m.sizeN))
 	below2 := m.sortedT.Below(picked)
-	product11 := special.Weigh(test4, below2)
-	product12 := (chosen - product11) * total2
-	least := special.Min(sI, m.until)
-	least2 := special.Min(scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP, m.until)
-	product13 := hI * (least - least2)
-	least3 := special.Min(whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos, m.until)
-	product14 := hI1 * (least3 - least)
+	product14 := special.Weigh(test4, below2)
+	product15 := (chosen - product14) * total2
 	iUpperEnd := k - 1
 	bySizeAtIUpperEnd := m.bySize2[int(iUpperEnd)]
-	log2 := special.Log(product10)
-	product15 := m.heightRate * product4
+	log2 := special.Log(product11)
+	product16 := m.heightRate * rejectNan2
 	logHI := special.Log(hI)
-	product16 := special.Weigh(m.hConstant2, logHI)
-	product17 := special.Weigh(m.hConstant2, logHI1)
-	product18 := product4 * (least3 - least2)
+	product17 := special.Weigh(m.hConstant2, logHI)
+	product18 := special.Weigh(m.hConstant2, logHI1)
+	product19 := rejectNan2 * (least3 - least2)
 	below3 := m.sortedT.Below(sI)
-	product19 := (below3 - product11) * logHI
-	difference4 := total3 + heightRateTimesHI1 + product12 + product13 + product14 + bySizeAtIUpperEnd + log2 - product15 - product16 - product17 - product18 - product19
-	product20 := (chosen - below3) * logHI1
-	chosen2 := special.Where(special.Bool(1e-25 < product5 && 1e-25 < product6 && 1e-25 < product7 && 1e-25 < abs && 1e-300 < product10), difference4-product20, math.NaN())
-	f.Out[0] = special.Where(special.Bool(math.Abs(log) < math.Inf(1)), special.Where(m.test2+special.Bool(!(0 <= sI && test != 0))+test2+product+test5, math.Inf(-1), chosen2), math.NaN())
+	product20 := (below3 - product14) * logHI
+	product21 := (chosen - below3) * logHI1
+	difference4 := total3 + product12 + product13 + product15 + bySizeAtIUpperEnd + log2 - product16 - product17 - product18 - product19 - product20 - product21
+	chosen2 := special.Where(special.Bool(1e-300 < rejectNan2 && rejectNan2+total2 < math.Inf(1) && (1e-25 < product6 && test6 != 0 && test7 != 0 && test8 != 0 && test9 != 0)), difference4, math.NaN())
+	f.Out[0] = special.Where(special.Bool(math.Abs(log) < math.Inf(1)), special.Where(m.test2+special.Bool(!(0 <= sI && test != 0))+test2+product2+test5, math.Inf(-1), chosen2), math.NaN())
 
 	// model.go:48: k′ = k - 1
 	f.Out[1] = iUpperEnd
@@ -1543,7 +1543,7 @@ func (e *changePointsEvaluator) birthDeathElseShortcut(f *jump.Frame) {
 
 	// model.go:50: h.Replace at i
 	f.Out[4] = i2
-	f.Out[5] = product4
+	f.Out[5] = product5
 }
 
 // Active marks the entries of the unconstrained vector that exist.
@@ -1888,12 +1888,11 @@ func (m *ChangePointsModel) prepare(b *bind.Binder) (err error) {
 		m.sDifference[c2] = float64(c2) - 1
 		m.sTest[c2] = special.Bool(0 <= m.sDifference[c2])
 		total := float64(c2) + 1
-		k := total + 1
 		iUpperEnd := total - 1
 		product2 := total * 2
-		total2 := special.Weigh(total, m.logKRate) + m.logL + chosen3 + product + special.LogGamma(product2+2) + special.Weigh(total, -m.logL)
 		lgamma := special.LogGamma(total)
-		m.bySize2[c2] = special.LogGamma(k) + special.Weigh(iUpperEnd, m.logKRate) + special.Weigh(iUpperEnd, -m.logL) + special.LogGamma(product2) - (total2 + lgamma + 0.6931471805599453)
+		total2 := special.Weigh(total, m.logKRate) + m.logL + chosen3 + product + special.LogGamma(product2+2) + special.Weigh(total, -m.logL) + lgamma
+		m.bySize2[c2] = special.LogGamma(total+1) + special.Weigh(iUpperEnd, m.logKRate) + special.Weigh(iUpperEnd, -m.logL) + special.LogGamma(product2) - (total2 + 0.6931471805599453)
 	}
 	m.hConstant = product + chosen3
 	m.hConstant2 = m.heightShape - 1
@@ -1902,12 +1901,12 @@ func (m *ChangePointsModel) prepare(b *bind.Binder) (err error) {
 		m.spacingTest[s] = special.Bool(0 <= float64(s))
 		m.spacingDifference[s] = float64(s) - 1
 		m.spacingTest2[s] = special.Bool(0 <= m.spacingDifference[s])
-		k2 := float64(s) + 1
+		total3 := float64(s) + 1
 		product3 := float64(s) * 2
-		total3 := product3 + 4
-		k3 := float64(s) + 2
-		total4 := special.Weigh(float64(s), m.logKRate) + special.LogGamma(product3+2) + special.Log(k2) + special.LogGamma(k3) + special.Weigh(float64(s), -m.logL) + 0.6931471805599453
-		m.bySize[s] = special.LogGamma(k2) + chosen3 + product + special.Weigh(k2, m.logKRate) + special.Weigh(k2, -m.logL) + special.LogGamma(total3) - total4
+		total4 := product3 + 4
+		product4 := special.Weigh(float64(s), -m.logL)
+		total5 := special.Weigh(float64(s), m.logKRate) + special.LogGamma(product3+2) + special.Log(total3) + special.LogGamma(float64(s)+2) + product4 + 0.6931471805599453
+		m.bySize[s] = special.LogGamma(total3) + chosen3 + product + special.Weigh(total3, m.logKRate) + special.Weigh(total3, -m.logL) + special.LogGamma(total4) - total5
 	}
 	m.dSConstant = 1 / m.invL * m.invL
 	m.dSConstant2 = -m.dSConstant

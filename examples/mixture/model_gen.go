@@ -1699,9 +1699,8 @@ func (e *mixtureEvaluator) splitMergeThenScoreJ(f *jump.Frame) {
 	// model.go:27: j ~ DiscreteUniform(0, k - 1)
 	k := e.state[m.at.k.Row.Start]
 	jUpperEnd := k - 1
-	k2 := jUpperEnd + 1
 	j := f.Aux[1]
-	f.Out[0] = special.Where(special.Bool(0 <= jUpperEnd), special.Where(special.Bool(0 <= j && j <= jUpperEnd), -special.Log(k2), math.Inf(-1)), math.Inf(-1))
+	f.Out[0] = special.Where(special.Bool(0 <= jUpperEnd), special.Where(special.Bool(0 <= j && j <= jUpperEnd), -special.Log(jUpperEnd+1), math.Inf(-1)), math.Inf(-1))
 }
 
 // splitMergeThenDrawU1 draws u1, in the move split_merge.
@@ -2009,7 +2008,7 @@ func (e *mixtureEvaluator) splitMergeThenShortcut(f *jump.Frame) {
 	m := e.m
 	// model.go:23: the Jacobian, and the rows that change.
 	k := e.state[m.at.k.Row.Start]
-	k2 := k + 1
+	total := k + 1
 	j := f.Aux[1]
 	test := special.Bool(1 <= j)
 	difference := j - 1
@@ -2027,19 +2026,23 @@ func (e *mixtureEvaluator) splitMergeThenShortcut(f *jump.Frame) {
 	sqrt := math.Sqrt(u1 * invDWJ)
 	ratio := 1 / sqrt
 	difference2 := muJ - u2TimesSqrtVarianceJ*ratio
-	total := muJ + u2TimesSqrtVarianceJ*sqrt
-	test2 := special.Bool(!(difference2 < total))
-	total2 := j + 1
-	product := special.Bool(j+2 <= k) * special.Bool(!(total < mu[int(special.Weigh(special.Bool(total2 < m.yPredictedConstant), total2))]))
+	rejectNan := special.RejectNaN(difference2)
+	total2 := muJ + u2TimesSqrtVarianceJ*sqrt
+	rejectNan2 := special.RejectNaN(total2)
+	test2 := special.Bool(!(rejectNan < rejectNan2))
+	total3 := j + 1
+	product := special.Bool(j+2 <= k) * special.Bool(!(rejectNan2 < mu[int(special.Weigh(special.Bool(total3 < m.yPredictedConstant), total3))]))
 	difference3 := 1 - special.Square(u2)
 	product2 := difference3 * varianceJ
 	invU1 := 1 / u1
 	u3 := f.Aux[4]
 	product3 := product2 * u3 * invU1
-	test3 := special.Bool(!(0 < product3))
+	rejectNan3 := special.RejectNaN(product3)
+	test3 := special.Bool(!(0 < rejectNan3))
 	difference4 := 1 - u3
 	product4 := product2 * difference4 * invDWJ
-	test4 := special.Bool(!(0 < product4))
+	rejectNan4 := special.RejectNaN(product4)
+	test4 := special.Bool(!(0 < rejectNan4))
 	w := m.at.w.Row.Of(e.state)
 	wJ := w[int(j)]
 	invSqrtVarianceJ := 1 / sqrtVarianceJ
@@ -2050,29 +2053,29 @@ func (e *mixtureEvaluator) splitMergeThenShortcut(f *jump.Frame) {
 	difference5 := -2*(product5*varianceJ*u2*dU3) - 2*(product6*(invU1TimesU3*varianceJ*u2))
 	dVarianceJ := product5 * difference3
 	dVarianceJ2 := invU1TimesU3 * difference3
-	total3 := dVarianceJ*dU3 + product6*dVarianceJ2
+	total4 := dVarianceJ*dU3 + product6*dVarianceJ2
 	product7 := 0.5 * (sqrt * u2 * invSqrtVarianceJ * difference5)
 	dU2 := sqrt * sqrtVarianceJ
-	product8 := dU2 * total3
-	abs := math.Abs(wJ * (-0.5*(ratio*u2*invSqrtVarianceJ*difference5) + ratio*sqrtVarianceJ*total3 - product7 + product8))
+	product8 := dU2 * total4
+	abs := math.Abs(wJ * (-0.5*(ratio*u2*invSqrtVarianceJ*difference5) + ratio*sqrtVarianceJ*total4 - product7 + product8))
 	logVarianceJ := special.Log(varianceJ)
 	beta := e.state[m.at.beta.Row.Start]
-	total4 := m.alpha*(1+special.Log(m.invAlpha*beta)) + 0.5*special.Square(m.invMuSigma*(muJ-m.xi)) + m.varianceConstant2*logVarianceJ
+	total5 := m.alpha*(1+special.Log(m.invAlpha*beta)) + 0.5*special.Square(m.invMuSigma*(muJ-m.xi)) + m.varianceConstant2*logVarianceJ
 	betaTimesInvVarianceJ := beta * (1 / varianceJ)
 	log := special.Log(abs)
 	jUpperEnd := k - 1
 	bySizeAtJUpperEnd := m.bySize[int(jUpperEnd)]
-	product9 := 0.5 * special.Square(m.invMuSigma*(difference2-m.xi))
-	product10 := 0.5 * special.Square(m.invMuSigma*(total-m.xi))
-	product11 := m.varianceConstant2 * special.Log(product3)
-	product12 := beta * (1 / product3)
-	product13 := m.varianceConstant2 * special.Log(product4)
-	product14 := beta * (1 / product4)
-	chosen := special.Where(special.Bool(1e-25 < abs), total4+betaTimesInvVarianceJ+log+bySizeAtJUpperEnd-product9-product10-product11-product12-product13-product14, math.NaN())
-	f.Out[0] = special.Where(special.Bool(!(k2 <= m.kMax))+special.Bool(!(special.Where(test, picked, math.Inf(-1)) < difference2))+test2+product+test3+test4, math.Inf(-1), chosen)
+	product9 := 0.5 * special.Square(m.invMuSigma*(rejectNan-m.xi))
+	product10 := 0.5 * special.Square(m.invMuSigma*(rejectNan2-m.xi))
+	product11 := m.varianceConstant2 * special.Log(rejectNan3)
+	product12 := beta * (1 / rejectNan3)
+	product13 := m.varianceConstant2 * special.Log(rejectNan4)
+	product14 := beta * (1 / rejectNan4)
+	chosen := special.Where(special.Bool(1e-25 < abs), total5+betaTimesInvVarianceJ+log+bySizeAtJUpperEnd-product9-product10-product11-product12-product13-product14, math.NaN())
+	f.Out[0] = special.Where(special.Bool(!(total <= m.kMax))+special.Bool(!(special.Where(test, picked, math.Inf(-1)) < rejectNan))+test2+product+test3+test4, math.Inf(-1), chosen)
 
 	// model.go:33: k′ = k + 1
-	f.Out[1] = k2
+	f.Out[1] = total
 
 	// model.go:32: w.Replace at j
 	f.Out[2] = j
@@ -2084,7 +2087,7 @@ func (e *mixtureEvaluator) splitMergeThenShortcut(f *jump.Frame) {
 
 	// model.go:32: mu.Replace at j
 	f.Out[6] = j
-	f.Out[7] = total
+	f.Out[7] = total2
 
 	// model.go:32: mu.Insert at j
 	f.Out[8] = j
@@ -2111,6 +2114,7 @@ func (e *mixtureEvaluator) splitMergeElseShortcut(f *jump.Frame) {
 	total2 := wJ + wJ1
 	ratio := 1 / total2
 	dVarianceJ := wJ * ratio
+	rejectNanDVarianceJ := special.RejectNaN(dVarianceJ)
 	dMuJ1 := wJ1 * ratio
 	dVarianceJTimesDMuJ1 := dVarianceJ * dMuJ1
 	mu := m.at.mu.Row.Of(e.state)
@@ -2126,54 +2130,58 @@ func (e *mixtureEvaluator) splitMergeElseShortcut(f *jump.Frame) {
 	total4 := total3 + product
 	ratio2 := 1 / total4
 	product2 := product * ratio2
-	u2 := math.Sqrt(product2)
-	test := special.Bool(0 <= u2 && u2 <= 1)
+	sqrt := math.Sqrt(product2)
+	rejectNan := special.RejectNaN(sqrt)
+	test := special.Bool(0 <= rejectNan && rejectNan <= 1)
 	ratio3 := 1 / total3
-	u3 := dVarianceJTimesVarianceJ * ratio3
-	test2 := special.Bool(!(0 <= u3 && u3 <= 1))
+	product3 := dVarianceJTimesVarianceJ * ratio3
+	rejectNan2 := special.RejectNaN(product3)
+	test2 := special.Bool(!(0 <= rejectNan2 && rejectNan2 <= 1))
 	difference := j - 1
 	total5 := muJ + dMuJ1*dDMuJ1
-	test3 := special.Bool(!(special.Where(special.Bool(1 <= j), mu[int(special.Weigh(special.Bool(0 <= difference), difference))], math.Inf(-1)) < total5))
+	rejectNan3 := special.RejectNaN(total5)
+	test3 := special.Bool(!(special.Where(special.Bool(1 <= j), mu[int(special.Weigh(special.Bool(0 <= difference), difference))], math.Inf(-1)) < rejectNan3))
 	total6 := j + 2
 	k := e.state[m.at.k.Row.Start]
-	product3 := special.Bool(j+3 <= k) * special.Bool(!(total5 < mu[int(special.Weigh(special.Bool(total6 < m.yPredictedConstant), total6))]))
-	test4 := special.Bool(!(0 < total4))
-	product4 := dVarianceJ * ratio
-	difference2 := product4 - product4 - ratio
-	invU2 := 1 / u2
-	product5 := invU2 * (product2 * ratio2)
-	product6 := u3 * ratio3
-	product7 := product6 * dMuJ1
-	dVarianceJ2 := (ratio3 - product6) * dVarianceJ
-	product8 := dVarianceJTimesDMuJ1 * dDMuJ1 * (difference2 * (0.5*(product5*dVarianceJ*product7) + 0.5*(product5*dMuJ1*dVarianceJ2)))
-	product9 := (-0.5*product5 + 0.5*(invU2*ratio2)) * dVarianceJTimesDMuJ1 * dDMuJ1
-	product10 := dVarianceJ * (difference2 * (product9 * product7))
-	product11 := dMuJ1 * (difference2 * (product9 * dVarianceJ2))
+	product4 := special.Bool(j+3 <= k) * special.Bool(!(rejectNan3 < mu[int(special.Weigh(special.Bool(total6 < m.yPredictedConstant), total6))]))
+	rejectNan4 := special.RejectNaN(total4)
+	test4 := special.Bool(!(0 < rejectNan4))
+	product5 := dVarianceJ * ratio
+	difference2 := product5 - product5 - ratio
+	ratio4 := 1 / sqrt
+	product6 := ratio4 * (product2 * ratio2)
+	product7 := product3 * ratio3
+	product8 := product7 * dMuJ1
+	dVarianceJ2 := (ratio3 - product7) * dVarianceJ
+	product9 := dVarianceJTimesDMuJ1 * dDMuJ1 * (difference2 * (0.5*(product6*dVarianceJ*product8) + 0.5*(product6*dMuJ1*dVarianceJ2)))
+	product10 := (-0.5*product6 + 0.5*(ratio4*ratio2)) * dVarianceJTimesDMuJ1 * dDMuJ1
+	product11 := dVarianceJ * (difference2 * (product10 * product8))
+	product12 := dMuJ1 * (difference2 * (product10 * dVarianceJ2))
 	dMuJ := 1 - dMuJ1
-	product12 := -2 * product8
-	product13 := -2 * product10
-	product14 := 2 * product11
-	abs := math.Abs(dMuJ1*(2*product8+2*product10+2*product11) - dMuJ*(product12+product13-product14))
-	product15 := dVarianceJ * u2 * abs
+	product13 := -2 * product9
+	product14 := -2 * product11
+	product15 := 2 * product12
+	abs := math.Abs(dMuJ1*(2*product9+2*product11+2*product12) - dMuJ*(product13+product14-product15))
+	product16 := rejectNanDVarianceJ * rejectNan * abs
 	square := special.Square(m.invMuSigma * (muJ - m.xi))
-	product16 := m.varianceConstant2 * special.Log(varianceJ)
+	product17 := m.varianceConstant2 * special.Log(varianceJ)
 	beta := e.state[m.at.beta.Row.Start]
 	betaTimesInvVarianceJ := beta * (1 / varianceJ)
-	log1pNegDVarianceJ := special.Log1p(-dVarianceJ)
-	log1pNegU2 := special.Log1p(-u2)
-	product17 := 0.5 * special.Square(m.invMuSigma*(muJ1-m.xi))
-	product18 := m.varianceConstant2 * special.Log(varianceJ1)
+	log1p := special.Log1p(-rejectNanDVarianceJ)
+	log1p2 := special.Log1p(-rejectNan)
+	product18 := 0.5 * special.Square(m.invMuSigma*(muJ1-m.xi))
+	product19 := m.varianceConstant2 * special.Log(varianceJ1)
 	betaTimesInvVarianceJ1 := beta * (1 / varianceJ1)
 	jUpperEnd := k - 1
 	bySizeAtJUpperEnd := m.bySize2[int(jUpperEnd)]
-	log := special.Log(product15)
-	product19 := m.alpha * (1 + special.Log(m.invAlpha*beta))
-	difference3 := 0.5*square + product16 + betaTimesInvVarianceJ + log1pNegDVarianceJ + log1pNegU2 + product17 + product18 + betaTimesInvVarianceJ1 + bySizeAtJUpperEnd + log - product19
-	product20 := 0.5 * special.Square(m.invMuSigma*(total5-m.xi))
-	product21 := m.varianceConstant2 * special.Log(total4)
-	product22 := beta * ratio2
-	chosen := special.Where(special.Bool(1e-25 < dVarianceJ && 1e-25 < u2 && 1e-25 < abs && 1e-300 < product15), difference3-product20-product21-product22, math.NaN())
-	f.Out[0] = special.Where(special.Bool(!(0 <= dVarianceJ && dVarianceJ <= 1))+special.Bool(test == 0)+test2+test3+product3+test4, math.Inf(-1), chosen)
+	log := special.Log(product16)
+	product20 := m.alpha * (1 + special.Log(m.invAlpha*beta))
+	difference3 := 0.5*square + product17 + betaTimesInvVarianceJ + log1p + log1p2 + product18 + product19 + betaTimesInvVarianceJ1 + bySizeAtJUpperEnd + log - product20
+	product21 := 0.5 * special.Square(m.invMuSigma*(rejectNan3-m.xi))
+	product22 := m.varianceConstant2 * special.Log(rejectNan4)
+	product23 := beta * (1 / rejectNan4)
+	chosen := special.Where(special.Bool(1e-25 < rejectNanDVarianceJ && 1e-25 < rejectNan && 1e-25 < abs && 1e-300 < product16), difference3-product21-product22-product23, math.NaN())
+	f.Out[0] = special.Where(special.Bool(!(0 <= rejectNanDVarianceJ && rejectNanDVarianceJ <= 1))+special.Bool(test == 0)+test2+test3+product4+test4, math.Inf(-1), chosen)
 
 	// model.go:44: k′ = k - 1
 	f.Out[1] = jUpperEnd
@@ -2701,11 +2709,10 @@ func (m *MixtureModel) prepare(b *bind.Binder) (err error) {
 		m.muTest2[c2] = special.Bool(float64(c2) == 0)
 		m.muTest3[c2] = special.Bool(m.muTest2[c2] == 0)
 		total := float64(c2) + 1
-		k := total + 1
-		lgammaK := special.LogGamma(k)
-		m.bySize[c2] = m.varianceConstant + special.LogGamma(total+2) - (logMuSigma + special.Log(total) + lgammaK + 1.612085713764618)
+		lgamma := special.LogGamma(total + 1)
+		m.bySize[c2] = m.varianceConstant + special.LogGamma(total+2) - (logMuSigma + special.Log(total) + lgamma + 1.612085713764618)
 		jUpperEnd := total - 1
-		m.bySize2[c2] = logMuSigma + special.LogGamma(total) + 3.809310291100837 - (m.varianceConstant + lgammaK + special.Log(jUpperEnd))
+		m.bySize2[c2] = logMuSigma + special.LogGamma(total) + 3.809310291100837 - (m.varianceConstant + lgamma + special.Log(jUpperEnd))
 	}
 	m.invAlpha = 1 / m.alpha
 	m.varianceConstant2 = m.alpha + 1

@@ -552,8 +552,8 @@ func (e *polynomialEvaluator) Responses(out []float64) {
 func (e *polynomialEvaluator) resizePowers(f *jump.Frame) {
 	m := e.m
 	degree := e.state[m.at.degree.Row.Start]
-	degree2 := degree + 1
-	e.live[0] = special.Weigh(special.Bool(0 <= degree2 && degree2 <= m.greatest), degree2)
+	total := degree + 1
+	e.live[0] = special.Weigh(special.Bool(0 <= total && total <= m.greatest), total)
 }
 
 // resizePowersPadded works out the current size of powers padded.
@@ -689,11 +689,11 @@ func (e *polynomialEvaluator) birthDeathThenApply(f *jump.Frame) {
 	m := e.m
 	// model.go:24: degree′ = degree + 1
 	degree := e.state[m.at.degree.Row.Start]
-	degree2 := degree + 1
-	f.Out[0] = degree2
+	total := degree + 1
+	f.Out[0] = total
 
 	// model.go:25: b.Insert at degree + 1
-	f.Out[1] = degree2
+	f.Out[1] = total
 	new2 := f.Aux[1]
 	f.Out[2] = new2
 
@@ -735,19 +735,18 @@ func (e *polynomialEvaluator) birthDeathThenShortcut(f *jump.Frame) {
 	m := e.m
 	// model.go:20: the Jacobian, and the rows that change.
 	degree := e.state[m.at.degree.Row.Start]
-	degree2 := degree + 2
-	test := special.Bool(degree2 <= float64(m.sizeD))
-	degree3 := degree + 1
-	product := special.Weigh(test, degree3)
+	test := special.Bool(degree+2 <= float64(m.sizeD))
+	total := degree + 1
+	product := special.Weigh(test, total)
 	new2 := f.Aux[1]
 	product2 := 0.5 * special.Square(new2)
 	f.Out[0] = special.Where(special.Bool(test == 0), math.Inf(-1), m.logDegreePrior[int(special.Weigh(special.Bool(0 <= product && product < float64(m.sizeD)), product))]-1.612085713764618-m.logDegreePrior[int(degree)]-product2)
 
 	// model.go:24: degree′ = degree + 1
-	f.Out[1] = degree3
+	f.Out[1] = total
 
 	// model.go:25: b.Insert at degree + 1
-	f.Out[2] = degree3
+	f.Out[2] = total
 	f.Out[3] = new2
 }
 
@@ -757,8 +756,8 @@ func (e *polynomialEvaluator) birthDeathElseShortcut(f *jump.Frame) {
 	// model.go:20: the Jacobian, and the rows that change.
 	degree := e.state[m.at.degree.Row.Start]
 	test := special.Bool(1 <= degree)
-	degree2 := degree - 1
-	product := special.Weigh(test, degree2)
+	difference := degree - 1
+	product := special.Weigh(test, difference)
 	b2 := m.at.b.Row.Of(e.state)
 	bDegree := b2[int(degree)]
 	bDegreeSquared := special.Square(bDegree)
@@ -767,7 +766,7 @@ func (e *polynomialEvaluator) birthDeathElseShortcut(f *jump.Frame) {
 	f.Out[0] = special.Where(special.Bool(test == 0), math.Inf(-1), m.logDegreePrior[int(special.Weigh(special.Bool(0 <= product && product < float64(m.sizeD)), product))]+0.5*bDegreeSquared-logDegreePriorAtDegree-product2)
 
 	// model.go:27: degree′ = degree - 1
-	f.Out[1] = degree2
+	f.Out[1] = difference
 
 	// model.go:28: b.Delete at degree
 	f.Out[2] = degree

@@ -89,13 +89,16 @@ func (r *Pinner) pin(n *ir.Node, p Point) *ir.Node {
 
 // ofPositions reports whether n is integer arithmetic that varies only through positions, which costs less than to look it up.
 func ofPositions(n *ir.Node) bool {
+	if len(n.Dims) == 0 || n.Op.Rule() == nil || n.Type != ir.Int {
+		return false
+	}
 	under := ir.Walk([]*ir.Node{n}, func(n *ir.Node) []*ir.Node {
 		if len(n.Dims) == 0 {
 			return nil
 		}
 		return n.Args
 	})
-	return len(n.Dims) > 0 && n.Op != ir.Position && !slices.ContainsFunc(under, func(a *ir.Node) bool {
+	return !slices.ContainsFunc(under, func(a *ir.Node) bool {
 		return len(a.Dims) > 0 && a.Op != ir.Position && (a.Op.Rule() == nil || a.Type != ir.Int)
 	})
 }

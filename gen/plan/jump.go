@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcgen-dev/mcgen/gen/pin"
+	"github.com/mcgen-dev/mcgen/gen/shortcut"
 	"github.com/mcgen-dev/mcgen/ir"
 )
 
@@ -114,8 +115,9 @@ func (p *Plan) addJumps() error {
 		p.Jumps.Sites = append(p.Jumps.Sites, site)
 	}
 	j.addTerms()
+	finder := shortcut.NewFinder(m)
 	for _, move := range m.Moves {
-		if err := j.addMove(move); err != nil {
+		if err := j.addMove(move, finder); err != nil {
 			return err
 		}
 	}

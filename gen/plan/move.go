@@ -66,11 +66,11 @@ type mover struct {
 	move *ir.Move
 }
 
-func (j *jumper) addMove(move *ir.Move) error {
+func (j *jumper) addMove(move *ir.Move, finder *shortcut.Finder) error {
 	m := mover{j, move}
 	body, err := m.block(move.Body, move.Name)
 	planned := Move{Move: move, Block: body}
-	for _, s := range shortcut.Of(j.Model, move) {
+	for _, s := range finder.Of(move) {
 		planned.Shortcuts = append(planned.Shortcuts, m.shortcut(s))
 	}
 	j.Jumps.Moves = append(j.Jumps.Moves, planned)

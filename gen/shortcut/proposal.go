@@ -1,6 +1,7 @@
 package shortcut
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mcgen-dev/mcgen/ir"
@@ -11,13 +12,14 @@ const mostEdits = 6
 
 // A proposal is the state that a path leads to, as expressions of the old one.
 type proposal struct {
-	model   *ir.Model
+	*Finder
 	facts   *facts   // that hold wherever the shortcut applies
 	applies *ir.Node // the part of them that has to be tested
 	writes  []*ir.Write
 
 	numbers map[*ir.Input]*ir.Node    // new auxiliary values and single parameters
 	edits   map[*ir.Input][]*ir.Write // of vectors
+	afters  map[*ir.Node]*ir.Node     // nil where there is none
 }
 
 // need makes a condition part of the facts, and of the test of whether they hold.
@@ -41,7 +43,7 @@ func (p *proposal) write(move *ir.Move, source *ir.Write) bool {
 		return false
 	}
 	if w.Edit != ir.Assign {
-		if w.Position = p.facts.reduce(pinned(w.Position)); !whole(w.Position) {
+		if w.Position = p.facts.reduce(p.pinned(w.Position)); !whole(w.Position) {
 			return false
 		}
 		// An insertion may be at the end.
@@ -68,7 +70,7 @@ func (p *proposal) value(target *ir.Input, n *ir.Node) *ir.Node {
 		p.need(ir.Apply(ir.Lt, ir.Apply(ir.Abs, log), n.Num(inf)))
 		return ir.Apply(ir.Exp, n.Args[1].Mul(log))
 	})
-	if n = r.Rewrite(p.facts.reduce(pinned(n))); target.Kind == ir.IntVariable && n.Type != ir.Int {
+	if n = r.Rewrite(p.facts.reduce(p.pinned(n))); target.Kind == ir.IntVariable && n.Type != ir.Int {
 		return ir.Apply(ir.Floor, n)
 	}
 	return n
@@ -82,6 +84,15 @@ func growth(edits ...*ir.Write) (n float64) {
 	return n
 }
 
+// stored is a new value as the state will hold it. The passes must not see how it was
+// made: they would take log(x·eᵘ) for log x + u, though the product has underflowed to 0.
+func stored(value *ir.Node) *ir.Node {
+	if value.Type == ir.Int || value.Op == ir.Read || value.Op == ir.Gather && value.Args[0].Op == ir.Read {
+		return value
+	}
+	return ir.Apply(ir.RejectNaN, value)
+}
+
 // element is a vector at a position, after some edits.
 func element(vector *ir.Node, edits []*ir.Write, at *ir.Node) *ir.Node {
 	if len(edits) == 0 {
@@ -91,39 +102,49 @@ func element(vector *ir.Node, edits []*ir.Write, at *ir.Node) *ir.Node {
 	before, here := ir.Apply(ir.Lt, at, w.Position), ir.Apply(ir.Eq, at, w.Position)
 	switch w.Edit {
 	case ir.Insert:
-		return ir.Apply(ir.Where, before, element(vector, earlier, at), ir.Apply(ir.Where, here, w.Value, element(vector, earlier, at.Plus(-1))))
+		return ir.Apply(ir.Where, before, element(vector, earlier, at), ir.Apply(ir.Where, here, stored(w.Value), element(vector, earlier, at.Plus(-1))))
 	case ir.Delete:
 		return ir.Apply(ir.Where, before, element(vector, earlier, at), element(vector, earlier, at.Plus(1)))
 	}
-	return ir.Apply(ir.Where, here, w.Value, element(vector, earlier, at))
+	return ir.Apply(ir.Where, here, stored(w.Value), element(vector, earlier, at))
 }
 
-// after returns n at the proposed state. It reports false if n reads the
-// whole of an edited vector, or runs along a dim whose size changes.
+// after returns n at the proposed state, once all the writes have been added. It reports
+// false if n reads the whole of an edited vector, or runs along a dim whose size changes.
 func (p *proposal) after(n *ir.Node) (_ *ir.Node, ok bool) {
-	ok = true
-	var r *ir.Rewriter
-	resized := func(d *ir.Dim) bool { return d.Resizes() && r.Rewrite(d.Length()) != d.Length() }
-	r = ir.NewRewriter(func(n *ir.Node) *ir.Node {
-		switch {
-		case n.Static():
-			return n
-		case n.Op == ir.Read && p.numbers[n.Input] != nil:
-			return p.numbers[n.Input]
-		case n.Op == ir.Length:
-			if size := lengthOf(n.Axes[0]); r.Rewrite(size) != size {
-				return r.Rewrite(size)
-			}
-			return n
-		case n.Op == ir.Gather && single(n.Args[1]) && p.edits[n.Args[0].Input] != nil:
-			return element(n.Args[0], p.edits[n.Args[0].Input], r.Rewrite(n.Args[1]))
-		case p.edits[n.Input] != nil, n.Op != ir.Gather && slices.ContainsFunc(slices.Concat(n.Axes, slices.Concat(n.Shapes...)), resized):
-			ok = false
+	result, done := p.afters[n]
+	if !done {
+		result = p.substitute(n)
+		p.afters[n] = result
+	}
+	return cmp.Or(result, n), result != nil
+}
+
+func (p *proposal) substitute(n *ir.Node) *ir.Node {
+	resized := func(d *ir.Dim) bool { return d.Resizes() && p.changes(d.Length()) }
+	switch {
+	case n.Static(), n.Op == ir.Length && !p.changes(lengthOf(n.Axes[0])):
+		return n
+	case n.Op == ir.Read && p.numbers[n.Input] != nil:
+		return stored(p.numbers[n.Input])
+	case n.Op == ir.Length:
+		return p.afters[lengthOf(n.Axes[0])]
+	case n.Op == ir.Gather && single(n.Args[1]) && p.edits[n.Args[0].Input] != nil:
+		if at, ok := p.after(n.Args[1]); ok {
+			return element(n.Args[0], p.edits[n.Args[0].Input], at)
 		}
-		return r.Rebuild(n)
-	})
-	n = r.Rewrite(n)
-	return n, ok
+		return nil
+	case p.edits[n.Input] != nil, n.Op != ir.Gather && slices.ContainsFunc(slices.Concat(n.Axes, slices.Concat(n.Shapes...)), resized):
+		return nil
+	}
+	args := make([]*ir.Node, len(n.Args))
+	for i, a := range n.Args {
+		var ok bool
+		if args[i], ok = p.after(a); !ok {
+			return nil
+		}
+	}
+	return n.WithArgs(args...)
 }
 
 func (p *proposal) changes(n *ir.Node) bool {

@@ -7,6 +7,9 @@ import (
 	"github.com/mcgen-dev/mcgen/ir"
 )
 
+// tiny is a little above where numbers start to lose digits.
+const tiny = 1e-300
+
 // A ratio holds the parts of an acceptance ratio.
 type ratio struct {
 	log         *ir.Node // of the densities' ratio, and of the reverse move's draws
@@ -19,8 +22,9 @@ type ratio struct {
 func (r *ratio) total(known *facts) *ir.Node {
 	g := known.graph
 	jacobian := ir.Apply(ir.Log, ir.Apply(ir.Abs, unweighed(r.determinant)))
-	sum := tabulated(linearOf(r.log), known).plus(1, linearOf(jacobian))
-	sum, regular := withOneLog(sum, jacobian)
+	log, normal := logsApart(r.log)
+	sum, regular := withOneLog(tabulated(linearOf(log), known).plus(1, linearOf(jacobian)), jacobian)
+	regular = ir.Apply(ir.And, normal, regular)
 	return ir.Apply(ir.Where, r.faults, g.Const(-inf), ir.Apply(ir.Where, regular, sum.node(g), g.Const(math.NaN())))
 }
 
@@ -37,6 +41,38 @@ func unweighed(n *ir.Node) *ir.Node {
 		return r.Rebuild(n)
 	})
 	return r.Rewrite(n)
+}
+
+// logsApart writes the logarithm of a stored product as a sum, if that of each factor is to hand, as it
+// is for a power. That is right on the condition returned: that nothing has overflowed or underflowed.
+func logsApart(n *ir.Node) (_, normal *ir.Node) {
+	uses := ir.Uses(n)
+	var logOf func(x *ir.Node) *ir.Node
+	logOf = func(x *ir.Node) *ir.Node {
+		switch log := ir.Apply(ir.Log, x); {
+		case uses[log] > 0:
+			return log
+		case x.Op == ir.Exp:
+			return x.Args[0]
+		case x.Op == ir.Mul, x.Op == ir.Div:
+			if a, b := logOf(x.Args[0]), logOf(x.Args[1]); a != nil && b != nil {
+				return ir.Apply(map[ir.Op]ir.Op{ir.Mul: ir.Add, ir.Div: ir.Sub}[x.Op], a, b)
+			}
+		}
+		return nil
+	}
+	r, normal := ir.NewRewriter(nil), n.Num(1)
+	for _, log := range ir.Reach(n) {
+		if log.Op != ir.Log || log.Args[0].Op != ir.RejectNaN || !single(log) {
+			continue
+		}
+		x := log.Args[0]
+		if sum := logOf(x.Args[0]); sum != nil {
+			r.Set(log, sum)
+			normal = ir.Apply(ir.And, normal, ir.Apply(ir.And, ir.Apply(ir.Lt, n.Num(tiny), x), ir.Apply(ir.Lt, x.Add(sum), n.Num(inf))))
+		}
+	}
+	return r.Rewrite(n), normal
 }
 
 // tabulated looks up the parts of a sum that depend only on a dim's size, in a table made when the data is bound.
@@ -99,5 +135,5 @@ func withOneLog(sum linear, always *ir.Node) (_ linear, regular *ir.Node) {
 	if len(logs.parts) < 2 {
 		return sum, regular
 	}
-	return sum.plus(-1, logs).plus(1, linearOf(ir.Apply(ir.Log, quotient))), ir.Apply(ir.And, regular, ir.Apply(ir.Lt, g.Const(1e-300), quotient))
+	return sum.plus(-1, logs).plus(1, linearOf(ir.Apply(ir.Log, quotient))), ir.Apply(ir.And, regular, ir.Apply(ir.Lt, g.Const(tiny), quotient))
 }

@@ -1,8 +1,6 @@
 package shortcut
 
 import (
-	"slices"
-
 	"github.com/mcgen-dev/mcgen/gen/pin"
 	"github.com/mcgen-dev/mcgen/ir"
 )
@@ -144,7 +142,7 @@ func (f *facts) compare(c *ir.Node) *ir.Node {
 
 // guarded keeps every read at a single position in range, wherever the facts hold. It
 // reports false if one is along a dim that may have no position to fall back on.
-func (f *facts) guarded(roots []*ir.Node, safe func(*ir.Node) bool, filled []*ir.Dim) (_ []*ir.Node, ok bool) {
+func (f *facts) guarded(roots []*ir.Node, safe func(*ir.Node) bool, filled ir.Dims) (_ []*ir.Node, ok bool) {
 	ok = true
 	var r *ir.Rewriter
 	r = ir.NewRewriter(func(n *ir.Node) *ir.Node {
@@ -164,7 +162,7 @@ func (f *facts) guarded(roots []*ir.Node, safe func(*ir.Node) bool, filled []*ir
 		if !proves(gap(length, index).shifted(-1)) {
 			fits = ir.Apply(ir.And, fits, ir.Apply(ir.Lt, at, pin.Room(d)))
 		}
-		ok = ok && (fits.Is(1) || d.Resizes() || slices.Contains(filled, d) || f.proves(linearOf(length).shifted(-1)))
+		ok = ok && (fits.Is(1) || d.Resizes() || filled.Has(d) || f.proves(linearOf(length).shifted(-1)))
 		return n.WithArgs(r.Rewrite(n.Args[0]), ir.Apply(ir.Where, fits, at, n.Num(0)))
 	})
 	roots = r.All(roots)

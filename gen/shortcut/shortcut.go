@@ -21,8 +21,11 @@ type Shortcut struct {
 	Rest     []int
 }
 
-// mostPaths is how many paths of one move get a shortcut.
-const mostPaths = 8
+// Limits on the work of finding shortcuts.
+const (
+	mostPaths = 8    // of one move
+	mostNodes = 3000 // of an expression written out as a tree, which is what pinning can make of it
+)
 
 var inf = math.Inf(1)
 
@@ -33,14 +36,53 @@ type path struct {
 	blocks   []*ir.Block // in the order in which their writes are made
 }
 
+// A Finder finds the shortcuts of one model's moves.
+type Finder struct {
+	model  *ir.Model
+	pinner *pin.Pinner
+	sizes  map[*ir.Node]int // of the model's expressions as trees, up to just over mostNodes
+	sizing []*ir.Node       // what the sizes of dims are made of
+	filled ir.Dims          // not empty, or the sampler takes no shortcut
+}
+
+// NewFinder returns the Finder for a model.
+func NewFinder(m *ir.Model) *Finder {
+	f := &Finder{model: m, pinner: pin.New(), sizes: map[*ir.Node]int{}}
+	for _, n := range ir.Reach(m.Roots()...) {
+		f.sizes[n] = 1
+		for i := 0; i < len(n.Args) && !n.Static(); i++ {
+			f.sizes[n] = min(f.sizes[n]+f.sizes[n.Args[i]], mostNodes+1)
+		}
+	}
+	for _, d := range m.Graph.Dims {
+		if d.Live != nil {
+			f.sizing = append(f.sizing, ir.Reach(d.Live)...)
+		}
+	}
+	for _, param := range m.Params {
+		f.filled = f.filled.With(param.Value.Axes...)
+	}
+	return f
+}
+
 // Of returns the shortcuts of a move.
-func Of(m *ir.Model, move *ir.Move) (shortcuts []Shortcut) {
+func (f *Finder) Of(move *ir.Move) (shortcuts []Shortcut) {
+	for _, b := range move.Blocks() {
+		if slices.ContainsFunc(b.Steps, func(s *ir.Step) bool { return f.large(s.Test, s.LogQ) }) ||
+			slices.ContainsFunc(b.Writes, func(w *ir.Write) bool { return f.large(w.Position, w.Value) }) {
+			return nil
+		}
+	}
 	for _, way := range paths([]path{{}}, move.Body) {
-		if s, ok := along(m, move, way); ok {
+		if s, ok := f.along(move, way); ok {
 			shortcuts = append(shortcuts, s)
 		}
 	}
 	return shortcuts
+}
+
+func (f *Finder) large(nodes ...*ir.Node) bool {
+	return slices.ContainsFunc(nodes, func(n *ir.Node) bool { return f.sizes[n] > mostNodes })
 }
 
 // paths continues each of some paths through a block, in every way.
@@ -61,7 +103,7 @@ func paths(ways []path, b *ir.Block) []path {
 	return ways
 }
 
-func pinned(n *ir.Node) *ir.Node { return pin.New().At(n, nil) }
+func (f *Finder) pinned(n *ir.Node) *ir.Node { return f.pinner.At(n, nil) }
 
 // support splits a log density into the conditions without which it is −Inf, and its value given them.
 func support(logQ *ir.Node) (conditions []*ir.Node, value *ir.Node) {
@@ -72,33 +114,37 @@ func support(logQ *ir.Node) (conditions []*ir.Node, value *ir.Node) {
 }
 
 // certain returns what holds whenever the sampler has drawn its way along a path, and what it has drawn.
-func certain(m *ir.Model, way path) (f *facts, drawn []int) {
-	f = newFacts(m.Graph)
-	for _, param := range m.Params {
-		if x := m.Graph.Read(param.Value); param.Discrete() && param.Exists == nil && single(x) {
-			f = f.given(ir.Apply(ir.Le, pinned(param.Lower), x), ir.Apply(ir.Le, x, pinned(param.Upper)))
+func (f *Finder) certain(way path) (known *facts, drawn []int) {
+	known = newFacts(f.model.Graph)
+	for _, param := range f.model.Params {
+		if x := f.model.Graph.Read(param.Value); param.Exists == nil && single(x) && slices.Contains(f.sizing, x) {
+			known = known.given(ir.Apply(ir.Le, f.pinned(param.Lower), x), ir.Apply(ir.Le, x, f.pinned(param.Upper)))
 		}
 	}
 	branches := way.branches
 	for _, step := range way.steps {
 		if step.Test == nil {
-			conditions, _ := support(pinned(step.LogQ))
-			f, drawn = f.given(conditions...), append(drawn, step.Aux)
+			conditions, _ := support(f.pinned(step.LogQ))
+			known, drawn = known.given(conditions...), append(drawn, step.Aux)
 			continue
 		}
-		if both := f.split(f.condition(pinned(step.Test))); branches[0] {
-			f = both[1]
+		if both := known.split(known.condition(f.pinned(step.Test))); branches[0] {
+			known = both[1]
 		} else {
-			f = both[0]
+			known = both[0]
 		}
 		branches = branches[1:]
 	}
-	return f, drawn
+	return known, drawn
 }
 
-func along(m *ir.Model, move *ir.Move, way path) (s Shortcut, ok bool) {
-	known, drawn := certain(m, way)
-	p := &proposal{model: m, facts: known, applies: m.Graph.Const(1), numbers: map[*ir.Input]*ir.Node{}, edits: map[*ir.Input][]*ir.Write{}}
+func (f *Finder) along(move *ir.Move, way path) (s Shortcut, ok bool) {
+	m := f.model
+	known, drawn := f.certain(way)
+	p := &proposal{
+		Finder: f, facts: known, applies: m.Graph.Const(1),
+		numbers: map[*ir.Input]*ir.Node{}, edits: map[*ir.Input][]*ir.Write{}, afters: map[*ir.Node]*ir.Node{},
+	}
 	for _, b := range way.blocks {
 		for _, w := range b.Writes {
 			if !p.write(move, w) {
@@ -120,21 +166,21 @@ func along(m *ir.Model, move *ir.Move, way path) (s Shortcut, ok bool) {
 	s = Shortcut{Branches: way.branches, Rest: p.scoreTerms(r)}
 	s.LogRatio = ir.Apply(ir.Where, p.applies, r.total(known), m.Graph.Const(math.NaN()))
 	s.Writes = slices.DeleteFunc(p.writes, func(w *ir.Write) bool { return w.Edit == ir.SetAux })
-	return s, s.guard(m, known)
+	return s, f.guard(&s, known)
 }
 
 // scoreReverse follows the reverse move through a block. It reports false if the facts do not decide its way.
 func (p *proposal) scoreReverse(move *ir.Move, b *ir.Block, drawn []int, r *ratio) bool {
 	for _, step := range b.Steps {
 		if step.Test != nil {
-			test, ok := p.after(pinned(step.Test))
+			test, ok := p.after(p.pinned(step.Test))
 			branch := map[*ir.Node]*ir.Block{test.Num(1): step.Then, test.Num(0): step.Else}[p.facts.condition(test)]
 			if !ok || branch == nil || !p.scoreReverse(move, branch, drawn, r) {
 				return false
 			}
 			continue
 		}
-		logQ, ok := p.after(pinned(step.LogQ))
+		logQ, ok := p.after(p.pinned(step.LogQ))
 		if !ok || p.numbers[move.Aux[step.Aux]] == nil && !slices.Contains(drawn, step.Aux) {
 			return false
 		}
@@ -150,11 +196,11 @@ func (p *proposal) scoreReverse(move *ir.Move, b *ir.Block, drawn []int, r *rati
 // scoreTerms adds the changes of the terms, and returns those that it has to leave out.
 func (p *proposal) scoreTerms(r *ratio) (rest []int) {
 	for i, t := range p.model.AllTerms() {
-		faults := t.Faults
+		outside := t.Faults.Num(0)
 		if i < len(p.model.Params) && !p.model.Params[i].Discrete() {
-			faults = faults.Add(p.model.Params[i].Outside)
+			outside = p.model.Params[i].Outside
 		}
-		if rise, newFaults, ok := p.termChange(t, faults); ok {
+		if rise, newFaults, ok := p.termChange(t, outside); ok {
 			r.log, r.faults = r.log.Add(rise), r.faults.Add(newFaults)
 		} else {
 			rest = append(rest, i)
@@ -163,8 +209,8 @@ func (p *proposal) scoreTerms(r *ratio) (rest []int) {
 	return rest
 }
 
-// guard keeps the shortcut's reads in range.
-func (s *Shortcut) guard(m *ir.Model, known *facts) bool {
+// guard keeps a shortcut's reads in range.
+func (f *Finder) guard(s *Shortcut, known *facts) bool {
 	fields := []**ir.Node{&s.LogRatio}
 	for _, w := range s.Writes {
 		fields = append(fields, &w.Position, &w.Value)
@@ -174,17 +220,8 @@ func (s *Shortcut) guard(m *ir.Model, known *facts) bool {
 	for i, field := range fields {
 		roots[i] = *field
 	}
-	checked := map[*ir.Node]bool{} // when the data is bound
-	for _, n := range ir.Reach(m.Roots()...) {
-		checked[n] = n.Static()
-	}
-	var filled []*ir.Dim // the sampler takes no shortcut if a parameter is empty
-	for _, param := range m.Params {
-		for _, d := range param.Value.Axes {
-			filled = append(filled, d.Root())
-		}
-	}
-	roots, ok := known.guarded(roots, func(n *ir.Node) bool { return checked[n] }, filled)
+	checked := func(n *ir.Node) bool { return n.Static() && f.sizes[n] > 0 } // the model's own, when the data is bound
+	roots, ok := known.guarded(roots, checked, f.filled)
 	for i, field := range fields {
 		*field = roots[i]
 	}

@@ -12,8 +12,15 @@ import (
 type change struct{ after, before *ir.Node }
 
 // termChange returns by how much a term rises, and its new faults. It reports false if that takes more than a few rows.
-func (p *proposal) termChange(t *ir.Term, faults *ir.Node) (rise, newFaults *ir.Node, ok bool) {
-	density, ok := p.change(t.LogProb.Sum(t.Over...))
+func (p *proposal) termChange(t *ir.Term, outside *ir.Node) (rise, newFaults *ir.Node, ok bool) {
+	total, faults := t.LogProb.Sum(t.Over...), t.Faults.Add(outside)
+	if zero := total.Num(0); !p.changes(total) && !p.changes(faults) {
+		return zero, zero, true
+	}
+	if p.large(t.LogProb, t.Faults, outside) {
+		return nil, nil, false
+	}
+	density, ok := p.change(total)
 	if !ok {
 		return nil, nil, false
 	}
@@ -46,8 +53,8 @@ func (p *proposal) change(n *ir.Node) (c change, ok bool) {
 	if !p.changes(n) {
 		return change{n.Num(0), n.Num(0)}, true
 	}
-	if after, ok := p.after(pinned(n)); ok {
-		return change{p.facts.reduce(after), p.facts.reduce(pinned(n))}, true
+	if after, ok := p.after(p.pinned(n)); ok {
+		return change{p.facts.reduce(after), p.facts.reduce(p.pinned(n))}, true
 	}
 	if n.Op == ir.Sum {
 		for _, d := range n.Axes {
@@ -65,7 +72,7 @@ func (p *proposal) change(n *ir.Node) (c change, ok bool) {
 	var after, before []*ir.Node
 	for _, a := range n.Args {
 		if scales && !p.changes(a) {
-			c = change{p.facts.reduce(pinned(a)), p.facts.reduce(pinned(a))}
+			c = change{p.facts.reduce(p.pinned(a)), p.facts.reduce(p.pinned(a))}
 		} else if c, ok = p.change(a); !ok {
 			return c, false
 		}
@@ -91,7 +98,7 @@ type rowSum struct {
 func (p *proposal) rowChange(summand *ir.Node, d *ir.Dim) (c change, ok bool) {
 	s := rowSum{proposal: p, oldLength: p.facts.reduce(d.Length())}
 	s.j = p.model.Graph.Read(&ir.Input{Name: "row", Kind: ir.IntVariable, Range: ir.Finite})
-	s.row.before = pin.New().At(summand, pin.Point{d: s.j})
+	s.row.before = p.pinner.At(summand, pin.Point{d: s.j})
 	if s.row.after, ok = p.after(s.row.before); !ok {
 		return c, false
 	}

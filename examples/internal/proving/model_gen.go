@@ -1035,10 +1035,10 @@ type PiecesModel struct {
 
 	bySize  []float64 // over pieces
 	bySize2 []float64 // over pieces
-	bySize3 []float64 // lgamma(k) + 1.1102230246251565e-16 - (lgamma(k) + log(k)), over pieces
+	bySize3 []float64 // over pieces
 	bySize4 []float64 // over pieces
 	bySize5 []float64 // -(log(pieces.pos + 1) + 0.9189385332046727), over pieces
-	bySize6 []float64 // lgamma(k) + 1.1102230246251565e-16 - lgamma(k), over pieces
+	bySize6 []float64 // over pieces
 }
 
 // NewPieces checks and copies the data, and returns the model bound to it.
@@ -1221,8 +1221,7 @@ func (e *piecesEvaluator) LogDensity(row, grad []float64) (logp float64) {
 
 	// model.go:42: k ~ Poisson(2).Truncated(1, 4)
 	k := e.state[m.at.k.Row.Start]
-	k2 := k + 1
-	e.terms[0] = special.RejectNaN(0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k2))
+	e.terms[0] = special.RejectNaN(0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k+1))
 	if !(1 <= k && k <= 4) {
 		e.terms[0] = math.Inf(-1)
 	}
@@ -1257,8 +1256,7 @@ func (e *piecesEvaluator) LogProb(q []float64) (logp float64) {
 
 	// model.go:42: k ~ Poisson(2).Truncated(1, 4)
 	k := e.state[m.at.k.Row.Start]
-	k2 := k + 1
-	e.terms[0] = special.RejectNaN(0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k2))
+	e.terms[0] = special.RejectNaN(0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k+1))
 	if !(1 <= k && k <= 4) {
 		e.terms[0] = math.Inf(-1)
 	}
@@ -1287,8 +1285,7 @@ func (e *piecesEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 
 	// model.go:42: k ~ Poisson(2).Truncated(1, 4)
 	k := e.state[m.at.k.Row.Start]
-	k2 := k + 1
-	logp += 0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k2)
+	logp += 0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k+1)
 	if !(1 <= k && k <= 4) {
 		logp = math.Inf(-1)
 	}
@@ -1396,7 +1393,7 @@ func (e *piecesEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
 	for range 2 {
 		kFloor := math.Floor(0.5 * (stateNow + stateNow2))
 		kChosen := special.Where(special.Bool(kFloor < 0), math.Inf(-1), special.LogGammaQ(1+kFloor, 2))
-		kTest := special.Bool(kLog <= special.Where(special.Bool(kFloor < 1), math.Inf(-1), special.Weigh(special.Bool(!(4 <= kFloor)), 0.208240530771945+kChosen+special.Log1mExp(-(2+kChosen)))))
+		kTest := special.Bool(kLog <= special.Where(special.Bool(kFloor < 1), math.Inf(-1), special.Weigh(special.Bool(!(4 <= kFloor)), 0.20824053077194493+kChosen+special.Log1mExp(-(2+kChosen)))))
 		stateNext := special.Where(kTest, stateNow, kFloor)
 		stateNext2 := special.Where(kTest, kFloor, stateNow2)
 		stateNow = stateNext
@@ -1456,8 +1453,7 @@ func (e *piecesEvaluator) kPriorAt(f *jump.Frame) {
 	m := e.m
 	// model.go:42: k ~ Poisson(2).Truncated(1, 4)
 	k := e.state[m.at.k.Row.Start]
-	k2 := k + 1
-	f.Out[0] = 0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k2)
+	f.Out[0] = 0.6931471805599453*k - 1.791759469228055 - special.LogGamma(k+1)
 }
 
 // kDraw draws a unit of k from its prior.
@@ -1470,7 +1466,7 @@ func (e *piecesEvaluator) kDraw(f *jump.Frame) {
 	for range 2 {
 		floor := math.Floor(0.5 * (stateNow + stateNow2))
 		chosen := special.Where(special.Bool(floor < 0), math.Inf(-1), special.LogGammaQ(1+floor, 2))
-		test := special.Bool(log <= special.Where(special.Bool(floor < 1), math.Inf(-1), special.Weigh(special.Bool(!(4 <= floor)), 0.208240530771945+chosen+special.Log1mExp(-(2+chosen)))))
+		test := special.Bool(log <= special.Where(special.Bool(floor < 1), math.Inf(-1), special.Weigh(special.Bool(!(4 <= floor)), 0.20824053077194493+chosen+special.Log1mExp(-(2+chosen)))))
 		stateNext := special.Where(test, stateNow, floor)
 		stateNext2 := special.Where(test, floor, stateNow2)
 		stateNow = stateNext
@@ -1505,8 +1501,7 @@ func (e *piecesEvaluator) kTerm(f *jump.Frame) {
 	m := e.m
 	// model.go:42: k ~ Poisson(2).Truncated(1, 4)
 	k := e.state[m.at.k.Row.Start]
-	k2 := k + 1
-	f.Out[0] = special.Where(special.Bool(!(1 <= k && k <= 4)), math.Inf(-1), 0.6931471805599453*k-1.791759469228055-special.LogGamma(k2))
+	f.Out[0] = special.Where(special.Bool(!(1 <= k && k <= 4)), math.Inf(-1), 0.6931471805599453*k-1.791759469228055-special.LogGamma(k+1))
 }
 
 // xTerm is the term x.
@@ -1559,9 +1554,8 @@ func (e *piecesEvaluator) splitThenScoreJ(f *jump.Frame) {
 	// model.go:56: j ~ DiscreteUniform(0, k - 1)
 	k := e.state[m.at.k.Row.Start]
 	jUpperEnd := k - 1
-	k2 := jUpperEnd + 1
 	j := f.Aux[1]
-	f.Out[0] = special.Where(special.Bool(0 <= jUpperEnd), special.Where(special.Bool(0 <= j && j <= jUpperEnd), -special.Log(k2), math.Inf(-1)), math.Inf(-1))
+	f.Out[0] = special.Where(special.Bool(0 <= jUpperEnd), special.Where(special.Bool(0 <= j && j <= jUpperEnd), -special.Log(jUpperEnd+1), math.Inf(-1)), math.Inf(-1))
 }
 
 // splitThenDrawU draws u, in the move split.
@@ -1685,13 +1679,15 @@ func (e *piecesEvaluator) splitThenShortcut(f *jump.Frame) {
 	xJ := x[int(j)]
 	u := f.Aux[2]
 	xJTimesU := xJ * u
+	rejectNanXJTimesU := special.RejectNaN(xJTimesU)
 	dXJ := 1 - u
 	xJTimesDXJ := xJ * dXJ
+	rejectNanXJTimesDXJ := special.RejectNaN(xJTimesDXJ)
 	abs := math.Abs(xJTimesDXJ + xJTimesU)
 	k := e.state[m.at.k.Row.Start]
 	jUpperEnd := k - 1
-	difference := xJ + special.Log(abs) + m.bySize[int(jUpperEnd)] - xJTimesDXJ - xJTimesU
-	f.Out[0] = special.Where(special.Bool(!(k <= 3))+special.Bool(!(0 <= xJTimesU))+special.Bool(!(0 <= xJTimesDXJ)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), difference, math.NaN()))
+	difference := xJ + special.Log(abs) + m.bySize[int(jUpperEnd)] - rejectNanXJTimesDXJ - rejectNanXJTimesU
+	f.Out[0] = special.Where(special.Bool(!(k <= 3))+special.Bool(!(0 <= rejectNanXJTimesU))+special.Bool(!(0 <= rejectNanXJTimesDXJ)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), difference, math.NaN()))
 
 	// model.go:35: k′ = k + (up*2 - 1)
 	f.Out[1] = k + 1
@@ -1715,14 +1711,15 @@ func (e *piecesEvaluator) splitElseShortcut(f *jump.Frame) {
 	xJ1 := x[int(j+1)]
 	total := xJ + xJ1
 	ratio := 1 / total
-	u := xJ * ratio
-	product := u * ratio
-	abs := math.Abs(product - product - ratio)
-	log := special.Log(abs)
+	product := xJ * ratio
+	rejectNan := special.RejectNaN(product)
+	rejectNan2 := special.RejectNaN(total)
+	product2 := product * ratio
+	abs := math.Abs(product2 - product2 - ratio)
 	k := e.state[m.at.k.Row.Start]
 	jUpperEnd := k - 1
-	bySizeAtJUpperEnd := m.bySize2[int(jUpperEnd)]
-	f.Out[0] = special.Where(special.Bool(!(0 <= u && u <= 1))+special.Bool(!(0 <= total)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), log+bySizeAtJUpperEnd, math.NaN()))
+	total2 := total + special.Log(abs) + m.bySize2[int(jUpperEnd)]
+	f.Out[0] = special.Where(special.Bool(!(0 <= rejectNan && rejectNan <= 1))+special.Bool(!(0 <= rejectNan2)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), total2-rejectNan2, math.NaN()))
 
 	// model.go:35: k′ = k + (up*2 - 1)
 	f.Out[1] = jUpperEnd
@@ -2057,11 +2054,12 @@ func (e *piecesEvaluator) walkXShortcut(f *jump.Frame) {
 	xPosition := x[int(position)]
 	step := f.Aux[1]
 	total := xPosition + step
+	rejectNan := special.RejectNaN(total)
 	k := e.state[m.at.k.Row.Start]
 	jUpperEnd := k - 1
 	stepSize := f.Scale
-	square := special.Square(step * (1 / stepSize))
-	f.Out[0] = special.Where(special.Bool(!(0 <= total)), math.Inf(-1), special.Where(special.Bool(1e-25 < stepSize), m.bySize5[int(jUpperEnd)]-step-special.Log(stepSize)-0.5*square, math.NaN()))
+	product := 0.5 * special.Square(special.RejectNaN(-step)*(1/stepSize))
+	f.Out[0] = special.Where(special.Bool(!(0 <= rejectNan)), math.Inf(-1), special.Where(special.Bool(1e-25 < stepSize), xPosition+m.bySize5[int(jUpperEnd)]-special.Log(stepSize)-product-rejectNan, math.NaN()))
 
 	// model.go:66: x.Replace at position
 	f.Out[1] = position
@@ -2159,9 +2157,8 @@ func (e *piecesEvaluator) wrongOrderThenScoreJ(f *jump.Frame) {
 	// model.go:56: j ~ DiscreteUniform(0, k - 1)
 	k := e.state[m.at.k.Row.Start]
 	jUpperEnd := k - 1
-	k2 := jUpperEnd + 1
 	j := f.Aux[1]
-	f.Out[0] = special.Where(special.Bool(0 <= jUpperEnd), special.Where(special.Bool(0 <= j && j <= jUpperEnd), -special.Log(k2), math.Inf(-1)), math.Inf(-1))
+	f.Out[0] = special.Where(special.Bool(0 <= jUpperEnd), special.Where(special.Bool(0 <= j && j <= jUpperEnd), -special.Log(jUpperEnd+1), math.Inf(-1)), math.Inf(-1))
 }
 
 // wrongOrderThenDrawU draws u, in the move wrong_order.
@@ -2285,13 +2282,15 @@ func (e *piecesEvaluator) wrongOrderThenShortcut(f *jump.Frame) {
 	xJ := x[int(j)]
 	u := f.Aux[2]
 	xJTimesU := xJ * u
+	rejectNanXJTimesU := special.RejectNaN(xJTimesU)
 	dXJ := 1 - u
 	xJTimesDXJ := xJ * dXJ
+	rejectNanXJTimesDXJ := special.RejectNaN(xJTimesDXJ)
 	abs := math.Abs(xJTimesDXJ + xJTimesU)
 	k := e.state[m.at.k.Row.Start]
 	jUpperEnd := k - 1
-	difference := m.bySize[int(jUpperEnd)] + xJ + special.Log(abs) - xJTimesDXJ - xJTimesU
-	f.Out[0] = special.Where(special.Bool(!(k <= 3))+special.Bool(!(0 <= xJTimesU))+special.Bool(!(0 <= xJTimesDXJ)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), difference, math.NaN()))
+	difference := m.bySize[int(jUpperEnd)] + xJ + special.Log(abs) - rejectNanXJTimesDXJ - rejectNanXJTimesU
+	f.Out[0] = special.Where(special.Bool(!(k <= 3))+special.Bool(!(0 <= rejectNanXJTimesU))+special.Bool(!(0 <= rejectNanXJTimesDXJ)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), difference, math.NaN()))
 
 	// model.go:35: k′ = k + (up*2 - 1)
 	f.Out[1] = k + 1
@@ -2315,14 +2314,15 @@ func (e *piecesEvaluator) wrongOrderElseShortcut(f *jump.Frame) {
 	xJ := x[int(j)]
 	total := xJ1 + xJ
 	ratio := 1 / total
-	u := xJ1 * ratio
-	product := u * ratio
-	abs := math.Abs(ratio - product + product)
+	product := xJ1 * ratio
+	rejectNan := special.RejectNaN(product)
+	rejectNan2 := special.RejectNaN(total)
+	product2 := product * ratio
+	abs := math.Abs(ratio - product2 + product2)
 	k := e.state[m.at.k.Row.Start]
 	jUpperEnd := k - 1
-	bySizeAtJUpperEnd := m.bySize2[int(jUpperEnd)]
-	log := special.Log(abs)
-	f.Out[0] = special.Where(special.Bool(!(0 <= u && u <= 1))+special.Bool(!(0 <= total)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), bySizeAtJUpperEnd+log, math.NaN()))
+	total2 := m.bySize2[int(jUpperEnd)] + xJ + xJ1 + special.Log(abs)
+	f.Out[0] = special.Where(special.Bool(!(0 <= rejectNan && rejectNan <= 1))+special.Bool(!(0 <= rejectNan2)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), total2-rejectNan2, math.NaN()))
 
 	// model.go:35: k′ = k + (up*2 - 1)
 	f.Out[1] = jUpperEnd
@@ -2382,11 +2382,12 @@ func (e *piecesEvaluator) wrongSingularShortcut(f *jump.Frame) {
 	x := m.at.x.Row.Of(e.state)
 	u := f.Aux[0]
 	x0TimesU := x[0] * u
-	u2 := x0TimesU * 0.3
-	abs := math.Abs(u2 - u2)
+	product := x0TimesU * 0.3
+	rejectNan := special.RejectNaN(product)
+	rejectNanX0TimesU := special.RejectNaN(x0TimesU)
+	abs := math.Abs(product - product)
 	log := special.Log(abs)
-	product := 1.3 * x0TimesU
-	f.Out[0] = special.Where(special.Bool(!(0 <= u2))+special.Bool(!(0 <= x0TimesU)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), x[0]+log-product, math.NaN()))
+	f.Out[0] = special.Where(special.Bool(!(0 <= rejectNan))+special.Bool(!(0 <= rejectNanX0TimesU)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), x[0]+log-rejectNan-rejectNanX0TimesU, math.NaN()))
 
 	// model.go:72: x.Replace at 0
 	f.Out[1] = 0
@@ -2528,8 +2529,7 @@ func (e *piecesEvaluator) wrongDriftApply(f *jump.Frame) {
 	m := e.m
 	// model.go:77: k′ = where(k < 4, k + 1, 1)
 	k := e.state[m.at.k.Row.Start]
-	k2 := k + 1
-	f.Out[0] = special.Where(special.Bool(k < 4), k2, 1)
+	f.Out[0] = special.Where(special.Bool(k < 4), k+1, 1)
 }
 
 // idleApply works out the new values and their Jacobian, in the move idle.
@@ -3222,20 +3222,19 @@ func (m *PiecesModel) prepare(b *bind.Binder) (err error) {
 	m.bySize6 = vec.Make(4)
 	for p := range 4 {
 		total := float64(p) + 1
-		k := total + 1
-		lgammaK := special.LogGamma(k)
-		total2 := lgammaK + 1.1102230246251565e-16
+		total2 := total + 1
+		lgamma := special.LogGamma(total2)
+		total3 := lgamma + 1.1102230246251565e-16
 		log := special.Log(total)
-		k2 := total + 2
-		lgammaK2 := special.LogGamma(k2)
-		m.bySize[p] = total2 - (log + lgammaK2)
+		lgamma2 := special.LogGamma(total + 2)
+		m.bySize[p] = total3 - (log + lgamma2)
 		jUpperEnd := total - 1
-		lgamma := special.LogGamma(total)
-		m.bySize2[p] = lgammaK - (special.Log(jUpperEnd) + lgamma + 1.3862943611198908)
-		m.bySize3[p] = total2 - (lgammaK2 + special.Log(k))
-		m.bySize4[p] = lgammaK - (log + lgamma + 1.3862943611198908)
+		lgamma3 := special.LogGamma(total)
+		m.bySize2[p] = lgamma - (special.Log(jUpperEnd) + lgamma3 + 1.3862943611198908)
+		m.bySize3[p] = total3 - (lgamma2 + special.Log(total2))
+		m.bySize4[p] = lgamma - (log + lgamma3 + 1.3862943611198908)
 		m.bySize5[p] = -(log + 0.9189385332046727)
-		m.bySize6[p] = total2 - lgammaK2
+		m.bySize6[p] = total3 - lgamma2
 	}
 	return nil
 }
@@ -3922,10 +3921,9 @@ func (e *nestedEvaluator) anywhereTest(f *jump.Frame) {
 func (e *nestedEvaluator) anywhereThenDrawJ(f *jump.Frame) {
 	m := e.m
 	// model.go:91: j ~ DiscreteUniform(0, n)
-	n := e.state[m.at.n.Row.Start]
-	n2 := n + 1
 	uniform := random.Uniform(f.Rand)
-	f.Out[0] = math.Floor(n2 * uniform)
+	n := e.state[m.at.n.Row.Start]
+	f.Out[0] = math.Floor((n + 1) * uniform)
 }
 
 // anywhereThenScoreJ is the log density of j, in the move anywhere.
@@ -3933,9 +3931,8 @@ func (e *nestedEvaluator) anywhereThenScoreJ(f *jump.Frame) {
 	m := e.m
 	// model.go:91: j ~ DiscreteUniform(0, n)
 	n := e.state[m.at.n.Row.Start]
-	n2 := n + 1
 	j := f.Aux[1]
-	f.Out[0] = special.Where(special.Bool(0 <= n), special.Where(special.Bool(0 <= j && j <= n), -special.Log(n2), math.Inf(-1)), math.Inf(-1))
+	f.Out[0] = special.Where(special.Bool(0 <= n), special.Where(special.Bool(0 <= j && j <= n), -special.Log(n+1), math.Inf(-1)), math.Inf(-1))
 }
 
 // anywhereThenDrawFlag draws flag, in the move anywhere.

@@ -130,3 +130,11 @@ func Partial(m *mc.Model) {
 	centre := m.Param("centre", mc.Normal(mc.Mean(z), 1))
 	m.Observe("z", mc.Custom("Peak", mc.Flat(), func(x mc.Expr) mc.Expr { return mc.Square(x.Sub(centre)).Neg() }), z)
 }
+
+// Switched has a class for each row, and effects that need both a class and the data's leave.
+func Switched(m *mc.Model) {
+	rows, two := m.Dim("N"), m.DimOf("two", 2)
+	m.Observe("y", mc.Normal(m.Param("class", mc.Bernoulli(0.25), rows).Mul(4), 1), m.Data("y", rows))
+	effect := m.ParamIf(mc.And(m.Param("on", mc.Bernoulli(0.5), two), m.Data("allowed", two)), "effect", mc.Normal(6, 1), two)
+	m.Observe("z", mc.Normal(effect, 1), m.Data("z", two))
+}

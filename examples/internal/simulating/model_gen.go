@@ -9225,3 +9225,1085 @@ func (m *PartialModel) layOut(b *bind.Binder) (err error) {
 	m.base = b.Done(m.newEvaluator)
 	return nil
 }
+
+// SwitchedData is the input of the model Switched.
+type SwitchedData struct {
+	N       int       `json:"N,omitempty" mcgen:"size"` // a size; 0 infers it
+	Y       []float64 `json:"y"`                        // over N
+	Allowed []float64 `json:"allowed"`                  // over two
+	Z       []float64 `json:"z"`                        // over two
+}
+
+// UnmarshalJSON matches keys exactly, ignores those that the model does not use, and refuses null.
+func (d *SwitchedData) UnmarshalJSON(src []byte) error {
+	return datafile.UnmarshalJSON(src, d)
+}
+
+// SwitchedParams holds the parameters of Switched on their natural scale.
+type SwitchedParams struct {
+	Class  []int     `json:"class"`  // over N
+	On     []int     `json:"on"`     // over two
+	Effect []float64 `json:"effect"` // over two
+}
+
+// SwitchedDraw is one draw of Switched: its parameters and its deterministics.
+type SwitchedDraw struct {
+	SwitchedParams
+}
+
+// SwitchedPrediction is one draw of every observation of Switched.
+type SwitchedPrediction struct {
+	Y []float64 `json:"y"` // over N
+	Z []float64 `json:"z"` // over two
+}
+
+// SwitchedModel is the model Switched with its data. It is immutable and safe to share.
+type SwitchedModel struct {
+	base *bind.Model
+	at   struct {
+		class                  target.Variable
+		on                     target.Variable
+		effect                 target.Variable
+		yPredicted, yPointwise target.Variable
+		zPredicted, zPointwise target.Variable
+	}
+
+	sizeN int
+
+	y           []float64 // over N
+	allowed     []float64 // over two
+	z           []float64 // over two
+	allowed0    float64   // allowed[0]
+	allowed1    float64   // allowed[1]
+	z0          float64   // z[0]
+	z1          float64   // z[1]
+	nPosition   []float64 // N.pos, over N
+	twoPosition []float64 // two.pos, over two
+}
+
+// NewSwitched checks and copies the data, and returns the model bound to it.
+func NewSwitched(data SwitchedData) (*SwitchedModel, error) {
+	return new(SwitchedModel).read(bind.New("Switched"), data)
+}
+
+// Name is the name of the model's function.
+func (m *SwitchedModel) Name() string {
+	return m.base.Name()
+}
+
+// Dim is the length of the unconstrained vector.
+func (m *SwitchedModel) Dim() int {
+	return m.base.Dim()
+}
+
+// Variables lists the parameters and then the deterministics.
+func (m *SwitchedModel) Variables() []target.Variable {
+	return m.base.Variables()
+}
+
+// Info describes the model's variables and terms. It prints as a summary.
+func (m *SwitchedModel) Info() *target.Info {
+	return m.base.Info()
+}
+
+// Labels returns the labels of the named dim, or nil if it has none.
+func (m *SwitchedModel) Labels(dim string) []string {
+	return m.base.Labels(dim)
+}
+
+// Evaluator returns a new evaluator of the unconstrained density, for use by one goroutine.
+func (m *SwitchedModel) Evaluator() target.Evaluator {
+	return m.newEvaluator()
+}
+
+// Constrain returns the parameters at the unconstrained vector q, whose length must be Dim().
+func (m *SwitchedModel) Constrain(q []float64) SwitchedParams {
+	return m.params(m.base.Constrain(q))
+}
+
+// Unconstrain is the inverse of Constrain. It refuses a wrong shape, or a value outside its
+// support.
+func (m *SwitchedModel) Unconstrain(p SwitchedParams) ([]float64, error) {
+	return m.base.Unconstrain(p.Class, p.On, p.Effect)
+}
+
+// LogDensity returns the joint log density at p, with all constants and no Jacobian, and its
+// gradient in each parameter. It is -Inf outside the support, and an error only for a wrong shape
+// or a panic in an External.
+func (m *SwitchedModel) LogDensity(p SwitchedParams) (logp float64, grad SwitchedParams, err error) {
+	logp, row, err := m.base.LogDensity(p.Class, p.On, p.Effect)
+	return logp, m.params(row), err
+}
+
+// LogJoint is the value of LogDensity.
+func (m *SwitchedModel) LogJoint(p SwitchedParams) (logp float64, err error) {
+	logp, _, err = m.LogDensity(p)
+	return logp, err
+}
+
+// Gradient is the gradient of LogDensity.
+func (m *SwitchedModel) Gradient(p SwitchedParams) (grad SwitchedParams, err error) {
+	_, grad, err = m.LogDensity(p)
+	return grad, err
+}
+
+// Terms returns each term's share of LogDensity.
+func (m *SwitchedModel) Terms(p SwitchedParams) ([]target.Term, error) {
+	return m.base.TermsAt(p.Class, p.On, p.Effect)
+}
+
+// Derive returns the parameters with their deterministics.
+func (m *SwitchedModel) Derive(p SwitchedParams) (SwitchedDraw, error) {
+	row, err := m.base.Derive(p.Class, p.On, p.Effect)
+	return m.Draw(row), err
+}
+
+// Draw copies a row of a fit into a draw that the caller may keep.
+func (m *SwitchedModel) Draw(row []float64) SwitchedDraw {
+	return SwitchedDraw{
+		SwitchedParams: m.params(row),
+	}
+}
+
+func (m *SwitchedModel) params(row []float64) SwitchedParams {
+	return SwitchedParams{
+		Class:  bind.Take[[]int](&m.at.class, row),
+		On:     bind.Take[[]int](&m.at.on, row),
+		Effect: bind.Take[[]float64](&m.at.effect, row),
+	}
+}
+
+// Rewrites says, a line each, how binding has shortened the data without changing the density.
+func (m *SwitchedModel) Rewrites() []string {
+	return m.base.Rewrites()
+}
+
+// Memory estimates the bytes that the model holds, and those that each evaluator adds.
+func (m *SwitchedModel) Memory() (held, perEvaluator float64) {
+	return m.base.Memory()
+}
+
+// GradientCost is a rough count of the arithmetic in one gradient, which warm-up weighs.
+func (m *SwitchedModel) GradientCost() float64 {
+	return 10*float64(m.sizeN) + 49
+}
+
+// ForNewData returns the model bound to new rows, to predict them. Responses may be left out, and
+// summaries of the fitted rows, such as the mean of a predictor, keep their values.
+func (m *SwitchedModel) ForNewData(data SwitchedData) (*SwitchedModel, error) {
+	return new(SwitchedModel).read(m.base.ForNewData(), data)
+}
+
+// ForPrior returns the model bound to data that may leave out the responses, for PredictPrior
+// alone. It may be called on nil.
+func (m *SwitchedModel) ForPrior(data SwitchedData) (*SwitchedModel, error) {
+	return new(SwitchedModel).read(bind.ForPrior("Switched"), data)
+}
+
+// Predict draws the observations once for each draw of the fit.
+func (m *SwitchedModel) Predict(fit *mcmc.Fit[SwitchedDraw], seed uint64) (*predict.Draws[SwitchedPrediction], error) {
+	return predict.Posterior(m, fit.Trace, seed, m.Prediction)
+}
+
+// PredictPrior draws the parameters from their priors, and the observations given each draw.
+func (m *SwitchedModel) PredictPrior(draws int, seed uint64) (*predict.Draws[SwitchedDraw], *predict.Draws[SwitchedPrediction], error) {
+	return predict.Prior(m, draws, seed, m.Draw, m.Prediction)
+}
+
+// LogLik is the log likelihood of each observation at each draw of the fit.
+func (m *SwitchedModel) LogLik(fit *mcmc.Fit[SwitchedDraw]) (*predict.LogLik, error) {
+	return predict.Pointwise(m, fit.Trace)
+}
+
+// Prediction copies a row of predictions into a value that the caller may keep.
+func (m *SwitchedModel) Prediction(row []float64) SwitchedPrediction {
+	return SwitchedPrediction{
+		Y: bind.Take[[]float64](&m.at.yPredicted, row),
+		Z: bind.Take[[]float64](&m.at.zPredicted, row),
+	}
+}
+
+// switchedEvaluator computes the density of Switched. It owns all the memory that this needs.
+type switchedEvaluator struct {
+	m     *SwitchedModel
+	terms [5]float64
+	block [3][]float64
+	state []float64
+	live  [0]float64 // the current sizes
+}
+
+func (m *SwitchedModel) newEvaluator() bind.Evaluator {
+	e := &switchedEvaluator{
+		m: m,
+		block: [3][]float64{
+			vec.Make(vec.Block),
+			vec.Make(vec.Block),
+			vec.Make(vec.Block),
+		},
+		state: m.base.NewState(),
+	}
+	e.Resize()
+	return e
+}
+
+// Terms splits LogProb into the model's terms.
+func (e *switchedEvaluator) Terms(q []float64) []target.Term {
+	e.LogProb(q)
+	return e.m.base.Terms(e.terms[:])
+}
+
+// Shares returns the terms that LogProb or LogDensity last added up.
+func (e *switchedEvaluator) Shares() []float64 {
+	return e.terms[:]
+}
+
+// LogDensity is the model as it is written: the log density of the parameters on their natural
+// scale, and its gradient.
+func (e *switchedEvaluator) LogDensity(row, grad []float64) (logp float64) {
+	m := e.m
+	vec.Fill(grad, 0)
+
+	// model.go:137: class ~ Bernoulli(0.25)
+	class := m.at.class.Row.Of(e.state)
+	sumClass := 0.0
+	classSum := 0.0
+	for n := range m.sizeN {
+		sumClass += class[n]
+		classSum += special.Bool(!(0 <= class[n] && class[n] <= 1))
+	}
+	e.terms[0] = special.RejectNaN(-0.2876820724517809*float64(m.sizeN) - 1.0986122886681096*sumClass)
+	if classSum != 0 {
+		e.terms[0] = math.Inf(-1)
+	}
+
+	// model.go:138: on ~ Bernoulli(0.5)
+	on := m.at.on.Row.Of(e.state)
+	onSum := 0.0
+	for t := range 2 {
+		onSum += special.Bool(!(0 <= on[t] && on[t] <= 1))
+	}
+	e.terms[1] = special.RejectNaN(-1.3862943611198906)
+	if onSum != 0 {
+		e.terms[1] = math.Inf(-1)
+	}
+
+	// model.go:138: effect ~ Normal(6, 1)
+	effect := m.at.effect.Row.Of(row)
+	gradEffect := m.at.effect.Row.Of(grad)
+	effectSum := 0.0
+	sumZResidualSquared := 0.0
+	for t := range 2 {
+		effectTest := special.Bool(on[t] != 0 && m.allowed[t] != 0)
+		effectResidual := effect[t] - 6
+		effectSum += special.Weigh(effectTest, -0.5*special.Square(effectResidual)-0.9189385332046727)
+		// model.go:139: z ~ Normal(effect, 1)
+		effect2 := special.Weigh(effectTest, effect[t])
+		zResidual := m.z[t] - effect2
+		sumZResidualSquared += special.Square(zResidual)
+		// Gradient in effect.
+		gradEffect[t] = special.Weigh(zResidual, effectTest) - special.Weigh(effectTest, effectResidual)
+	}
+
+	// model.go:138, continued.
+	e.terms[2] = special.RejectNaN(effectSum)
+
+	// model.go:137: y ~ Normal(class*4, 1)
+	sumYResidualSquared := 0.0
+	for n := range m.sizeN {
+		yMu := class[n] * 4
+		yResidual := m.y[n] - yMu
+		sumYResidualSquared += special.Square(yResidual)
+	}
+	e.terms[3] = special.RejectNaN(-0.5*sumYResidualSquared - 0.9189385332046727*float64(m.sizeN))
+
+	// model.go:139, continued.
+	e.terms[4] = special.RejectNaN(-0.5*sumZResidualSquared - 1.8378770664093453)
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProb is the log density of the unconstrained vector q, with the Jacobian.
+func (e *switchedEvaluator) LogProb(q []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+
+	// model.go:137: class ~ Bernoulli(0.25)
+	class := m.at.class.Row.Of(e.state)
+	sumClass := 0.0
+	classSum := 0.0
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		sumClass += vec.Sum(class[lo:hi])
+		spread := e.block[0][:hi-lo]
+		vec.Fill(spread, 0)
+		classTest := e.block[0][:hi-lo]
+		vec.LessEq(classTest, spread, class[lo:hi])
+		spread2 := e.block[1][:hi-lo]
+		vec.Fill(spread2, 1)
+		classTest2 := e.block[1][:hi-lo]
+		vec.LessEq(classTest2, class[lo:hi], spread2)
+		classTest3 := e.block[1][:hi-lo]
+		vec.Mul(classTest3, classTest, classTest2)
+		spread3 := e.block[0][:hi-lo]
+		vec.Fill(spread3, 0)
+		classTest4 := e.block[0][:hi-lo]
+		vec.Equal(classTest4, classTest3, spread3)
+		classSum += vec.Sum(classTest4)
+	}
+	e.terms[0] = special.RejectNaN(-0.2876820724517809*float64(m.sizeN) - 1.0986122886681096*sumClass)
+	if classSum != 0 {
+		e.terms[0] = math.Inf(-1)
+	}
+
+	// model.go:138: on ~ Bernoulli(0.5)
+	on := m.at.on.Row.Of(e.state)
+	onTest := special.Bool(on[1] <= 1)
+	e.terms[1] = special.RejectNaN(-1.3862943611198906)
+	if !(0 <= on[0] && on[0] <= 1) || !(0 <= on[1] && onTest != 0) {
+		e.terms[1] = math.Inf(-1)
+	}
+
+	// model.go:138: effect ~ Normal(6, 1)
+	effectTest := special.Bool(on[0] != 0 && m.allowed0 != 0)
+	effect := m.at.effect.Free.Of(q)
+	effectResidual0 := effect[0] - 6
+	effectTest2 := special.Bool(on[1] != 0 && m.allowed1 != 0)
+	effectResidual1 := effect[1] - 6
+	e.terms[2] = special.RejectNaN(effectTest*(-0.5*special.Square(effectResidual0)-0.9189385332046727) + effectTest2*(-0.5*special.Square(effectResidual1)-0.9189385332046727))
+
+	// model.go:137: y ~ Normal(class*4, 1)
+	sumYResidualSquared := 0.0
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yResidual := e.block[0][:hi-lo]
+		vec.AddScaled(yResidual, m.y[lo:hi], -4, class[lo:hi])
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+	}
+	e.terms[3] = special.RejectNaN(-0.5*sumYResidualSquared - 0.9189385332046727*float64(m.sizeN))
+
+	// model.go:139: z ~ Normal(effect, 1)
+	effect0 := effectTest * effect[0]
+	zResidual0 := m.z0 - effect0
+	effect1 := effectTest2 * effect[1]
+	zResidual1 := m.z1 - effect1
+	e.terms[4] = special.RejectNaN(-0.5*(special.Square(zResidual0)+special.Square(zResidual1)) - 1.8378770664093453)
+
+	logp = vec.Sum(e.terms[:])
+	return special.RejectNaN(logp)
+}
+
+// LogProbGrad is LogProb, and overwrites grad with its gradient.
+func (e *switchedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+	vec.Fill(grad, 0)
+
+	// model.go:137: class ~ Bernoulli(0.25)
+	class := m.at.class.Row.Of(e.state)
+	sumClass := 0.0
+	classSum := 0.0
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		sumClass += vec.Sum(class[lo:hi])
+		spread := e.block[0][:hi-lo]
+		vec.Fill(spread, 0)
+		classTest := e.block[0][:hi-lo]
+		vec.LessEq(classTest, spread, class[lo:hi])
+		spread2 := e.block[1][:hi-lo]
+		vec.Fill(spread2, 1)
+		classTest2 := e.block[1][:hi-lo]
+		vec.LessEq(classTest2, class[lo:hi], spread2)
+		classTest3 := e.block[1][:hi-lo]
+		vec.Mul(classTest3, classTest, classTest2)
+		spread3 := e.block[0][:hi-lo]
+		vec.Fill(spread3, 0)
+		classTest4 := e.block[0][:hi-lo]
+		vec.Equal(classTest4, classTest3, spread3)
+		classSum += vec.Sum(classTest4)
+	}
+	logp += -0.2876820724517809*float64(m.sizeN) - 1.0986122886681096*sumClass
+	if classSum != 0 {
+		logp = math.Inf(-1)
+	}
+
+	// model.go:138: on ~ Bernoulli(0.5)
+	on := m.at.on.Row.Of(e.state)
+	onTest := special.Bool(on[1] <= 1)
+	logp -= 1.3862943611198906
+	if !(0 <= on[0] && on[0] <= 1) || !(0 <= on[1] && onTest != 0) {
+		logp = math.Inf(-1)
+	}
+
+	// model.go:138: effect ~ Normal(6, 1)
+	effectTest := special.Bool(on[0] != 0 && m.allowed0 != 0)
+	effect := m.at.effect.Free.Of(q)
+	effectResidual0 := effect[0] - 6
+	effectTest2 := special.Bool(on[1] != 0 && m.allowed1 != 0)
+	effectResidual1 := effect[1] - 6
+	logp += effectTest*(-0.5*special.Square(effectResidual0)-0.9189385332046727) + effectTest2*(-0.5*special.Square(effectResidual1)-0.9189385332046727)
+
+	// model.go:137: y ~ Normal(class*4, 1)
+	sumYResidualSquared := 0.0
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yResidual := e.block[0][:hi-lo]
+		vec.AddScaled(yResidual, m.y[lo:hi], -4, class[lo:hi])
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+	}
+	logp += -0.5*sumYResidualSquared - 0.9189385332046727*float64(m.sizeN)
+
+	// model.go:139: z ~ Normal(effect, 1)
+	effect0 := effectTest * effect[0]
+	zResidual0 := m.z0 - effect0
+	effect1 := effectTest2 * effect[1]
+	zResidual1 := m.z1 - effect1
+	logp += -0.5*(special.Square(zResidual0)+special.Square(zResidual1)) - 1.8378770664093453
+
+	// Gradient in effect.
+	gradEffect := m.at.effect.Free.Of(grad)
+	gradEffect[0] = zResidual0*effectTest - effectTest*effectResidual0
+	gradEffect[1] = zResidual1*effectTest2 - effectTest2*effectResidual1
+	return special.RejectNaN(logp)
+}
+
+// Grad is LogProbGrad without the work that only the value needs.
+func (e *switchedEvaluator) Grad(q, grad []float64) {
+	m := e.m
+	m.base.CheckLength(q)
+	m.base.CheckLength(grad)
+	vec.Fill(grad, 0)
+
+	// Gradient in effect.
+	on := m.at.on.Row.Of(e.state)
+	dEffectTest := special.Bool(on[0] != 0 && m.allowed0 != 0)
+	effect := m.at.effect.Free.Of(q)
+	effect0 := dEffectTest * effect[0]
+	zResidual0 := m.z0 - effect0
+	effectResidual0 := effect[0] - 6
+	gradEffect := m.at.effect.Free.Of(grad)
+	gradEffect[0] = zResidual0*dEffectTest - dEffectTest*effectResidual0
+	dEffectTest2 := special.Bool(on[1] != 0 && m.allowed1 != 0)
+	effect1 := dEffectTest2 * effect[1]
+	zResidual1 := m.z1 - effect1
+	effectResidual1 := effect[1] - 6
+	gradEffect[1] = zResidual1*dEffectTest2 - dEffectTest2*effectResidual1
+}
+
+// ToRow writes the parameters and deterministics at q.
+func (e *switchedEvaluator) ToRow(q, row []float64) {
+	m := e.m
+	vec.Fill(row, math.NaN())
+
+	// model.go:137: class
+	rowClass := m.at.class.Row.Of(row)
+	class := m.at.class.Row.Of(e.state)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		vec.Copy(rowClass[lo:hi], class[lo:hi])
+	}
+
+	// model.go:138: on
+	on := m.at.on.Row.Of(e.state)
+	rowOn := m.at.on.Row.Of(row)
+	for t := range 2 {
+		rowOn[t] = on[t]
+	}
+
+	// model.go:138: effect
+	effect := m.at.effect.Free.Of(q)
+	rowEffect := m.at.effect.Row.Of(row)
+	for t := range 2 {
+		rowEffect[t] = special.Where(special.Bool(special.Bool(on[t] != 0 && m.allowed[t] != 0) != 0), effect[t], math.NaN())
+	}
+}
+
+// FromRow is the inverse of ToRow.
+func (e *switchedEvaluator) FromRow(row, q []float64) {
+	m := e.m
+	vec.Fill(q, 0)
+
+	// model.go:138: effect
+	on := m.at.on.Row.Of(e.state)
+	effect := m.at.effect.Row.Of(row)
+	qEffect := m.at.effect.Free.Of(q)
+	for t := range 2 {
+		qEffect[t] = special.Weigh(special.Bool(on[t] != 0 && m.allowed[t] != 0), effect[t])
+	}
+}
+
+// Derive fills in the deterministics of a row from its parameters.
+func (e *switchedEvaluator) Derive(row []float64) {}
+
+// DrawParams copies the parameters, but draws from its prior each element that is NaN.
+func (e *switchedEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
+	m := e.m
+	vec.Fill(out, math.NaN())
+
+	// model.go:137: class ~ Bernoulli(0.25)
+	classGiven := m.at.class.Row.Of(row)
+	outClass := m.at.class.Row.Of(out)
+	for n := range m.sizeN {
+		classCount := random.Binomial(r, 1, 0.25)
+		outClass[n] = special.Where(special.Bool(classGiven[n] <= math.Inf(1)), classGiven[n], classCount)
+	}
+
+	// model.go:138: on ~ Bernoulli(0.5)
+	onGiven := m.at.on.Row.Of(row)
+	outOn := m.at.on.Row.Of(out)
+	effectGiven := m.at.effect.Row.Of(row)
+	outEffect := m.at.effect.Row.Of(out)
+	for t := range 2 {
+		onCount := random.Binomial(r, 1, 0.5)
+		outOn[t] = special.Where(special.Bool(onGiven[t] <= math.Inf(1)), onGiven[t], onCount)
+		// model.go:138: effect ~ Normal(6, 1)
+		effectTest := special.Bool(special.Bool(outOn[t] != 0 && m.allowed[t] != 0) != 0)
+		effectNormal := random.Normal(r)
+		effect := special.Where(special.Bool(effectGiven[t] <= math.Inf(1)), effectGiven[t], special.Weigh(effectTest, 6+effectNormal))
+		outEffect[t] = special.Where(effectTest, effect, math.NaN())
+	}
+}
+
+// DrawObserved draws every observation.
+func (e *switchedEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
+	m := e.m
+	vec.Fill(out, math.NaN())
+
+	// model.go:137: y ~ Normal(class*4, 1)
+	class := m.at.class.Row.Of(e.state)
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		yMu := class[n] * 4
+		yPredictedNormal := random.Normal(r)
+		outYPredicted[n] = yMu + yPredictedNormal
+	}
+
+	// model.go:139: z ~ Normal(effect, 1)
+	on := m.at.on.Row.Of(e.state)
+	effect := m.at.effect.Row.Of(row)
+	outZPredicted := m.at.zPredicted.Row.Of(out)
+	for t := range 2 {
+		effect2 := special.Weigh(special.Bool(on[t] != 0 && m.allowed[t] != 0), effect[t])
+		zPredictedNormal := random.Normal(r)
+		outZPredicted[t] = effect2 + zPredictedNormal
+	}
+}
+
+// Pointwise gives the log likelihood of each observation.
+func (e *switchedEvaluator) Pointwise(row, out []float64) {
+	m := e.m
+	vec.Fill(out, math.NaN())
+
+	// model.go:137: y ~ Normal(class*4, 1)
+	class := m.at.class.Row.Of(e.state)
+	outYPointwise := m.at.yPointwise.Row.Of(out)
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yResidual := e.block[0][:hi-lo]
+		vec.AddScaled(yResidual, m.y[lo:hi], -4, class[lo:hi])
+		yResidualSquared := e.block[0][:hi-lo]
+		vec.Mul(yResidualSquared, yResidual, yResidual)
+		vec.Linear1(outYPointwise[lo:hi], -0.9189385332046727, -0.5, yResidualSquared)
+	}
+
+	// model.go:139: z ~ Normal(effect, 1)
+	on := m.at.on.Row.Of(e.state)
+	effect := m.at.effect.Row.Of(row)
+	outZPointwise := m.at.zPointwise.Row.Of(out)
+	for t := range 2 {
+		effect2 := special.Weigh(special.Bool(on[t] != 0 && m.allowed[t] != 0), effect[t])
+		zResidual := m.z[t] - effect2
+		outZPointwise[t] = special.RejectNaN(-0.5*special.Square(zResidual) - 0.9189385332046727)
+	}
+}
+
+// Responses gives what was observed.
+func (e *switchedEvaluator) Responses(out []float64) {
+	m := e.m
+	vec.Fill(out, math.NaN())
+
+	// model.go:137: y
+	outYPredicted := m.at.yPredicted.Row.Of(out)
+	for n := range m.sizeN {
+		outYPredicted[n] = m.y[n]
+	}
+
+	// model.go:139: z
+	outZPredicted := m.at.zPredicted.Row.Of(out)
+	for t := range 2 {
+		outZPredicted[t] = m.z[t]
+	}
+}
+
+// classBounds gives the least and greatest value of an element of class.
+func (e *switchedEvaluator) classBounds(f *jump.Frame) {
+	// model.go:137: class ~ Bernoulli(0.25)
+	f.Out[0] = 0
+	f.Out[1] = 1
+}
+
+// classPriorAt is the log prior density of a unit of class.
+func (e *switchedEvaluator) classPriorAt(f *jump.Frame) {
+	m := e.m
+	// model.go:137: class ~ Bernoulli(0.25)
+	nAt := f.At[0]
+	class := m.at.class.Row.Of(e.state)
+	classAtNAt := class[int(nAt)]
+	f.Out[0] = -1.3862943611198906*classAtNAt - 0.2876820724517809*(1-classAtNAt)
+}
+
+// classDraw draws a unit of class from its prior.
+func (e *switchedEvaluator) classDraw(f *jump.Frame) {
+	// model.go:137: class ~ Bernoulli(0.25)
+	count := random.Binomial(f.Rand, 1, 0.25)
+	f.Arrays[0][0] = count
+}
+
+// onBounds gives the least and greatest value of an element of on.
+func (e *switchedEvaluator) onBounds(f *jump.Frame) {
+	// model.go:138: on ~ Bernoulli(0.5)
+	f.Out[0] = 0
+	f.Out[1] = 1
+}
+
+// onPriorAt is the log prior density of a unit of on.
+func (e *switchedEvaluator) onPriorAt(f *jump.Frame) {
+	m := e.m
+	// model.go:138: on ~ Bernoulli(0.5)
+	twoAt := f.At[0]
+	on := m.at.on.Row.Of(e.state)
+	onAtTwoAt := on[int(twoAt)]
+	f.Out[0] = -0.6931471805599453*onAtTwoAt - 0.6931471805599453*(1-onAtTwoAt)
+}
+
+// onDraw draws a unit of on from its prior.
+func (e *switchedEvaluator) onDraw(f *jump.Frame) {
+	// model.go:138: on ~ Bernoulli(0.5)
+	count := random.Binomial(f.Rand, 1, 0.5)
+	f.Arrays[0][0] = count
+}
+
+// effectExists is not 0 if a unit of effect exists.
+func (e *switchedEvaluator) effectExists(f *jump.Frame) {
+	m := e.m
+	twoAt := f.At[0]
+	on := m.at.on.Row.Of(e.state)
+	f.Out[0] = special.Bool(special.Bool(on[int(twoAt)] != 0 && m.allowed[int(twoAt)] != 0) != 0)
+}
+
+// effectPriorAt is the log prior density of a unit of effect.
+func (e *switchedEvaluator) effectPriorAt(f *jump.Frame) {
+	m := e.m
+	// model.go:138: effect ~ Normal(6, 1)
+	twoAt := f.At[0]
+	effect := m.at.effect.Row.Of(e.state)
+	effectResidual := effect[int(twoAt)] - 6
+	on := m.at.on.Row.Of(e.state)
+	f.Out[0] = special.Weigh(special.Bool(on[int(twoAt)] != 0 && m.allowed[int(twoAt)] != 0), -0.5*special.Square(effectResidual)-0.9189385332046727)
+}
+
+// effectDraw draws a unit of effect from its prior.
+func (e *switchedEvaluator) effectDraw(f *jump.Frame) {
+	// model.go:138: effect ~ Normal(6, 1)
+	normal := random.Normal(f.Rand)
+	f.Arrays[0][0] = 6 + normal
+}
+
+// classTerm is the term class.
+func (e *switchedEvaluator) classTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:137: class ~ Bernoulli(0.25)
+	class := m.at.class.Row.Of(e.state)
+	sum := 0.0
+	sumClass := 0.0
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		spread := e.block[0][:hi-lo]
+		vec.Fill(spread, 0)
+		test := e.block[0][:hi-lo]
+		vec.LessEq(test, spread, class[lo:hi])
+		spread2 := e.block[1][:hi-lo]
+		vec.Fill(spread2, 1)
+		test2 := e.block[1][:hi-lo]
+		vec.LessEq(test2, class[lo:hi], spread2)
+		test3 := e.block[1][:hi-lo]
+		vec.Mul(test3, test, test2)
+		spread3 := e.block[0][:hi-lo]
+		vec.Fill(spread3, 0)
+		test4 := e.block[0][:hi-lo]
+		vec.Equal(test4, test3, spread3)
+		sum += vec.Sum(test4)
+		sumClass += vec.Sum(class[lo:hi])
+	}
+	f.Out[0] = special.Where(sum, math.Inf(-1), -0.2876820724517809*float64(m.sizeN)-1.0986122886681096*sumClass)
+}
+
+// classRow is one row of the term class.
+func (e *switchedEvaluator) classRow(f *jump.Frame) {
+	m := e.m
+	// model.go:137: class ~ Bernoulli(0.25)
+	nAt := f.At[0]
+	class := m.at.class.Row.Of(e.state)
+	classAtNAt := class[int(nAt)]
+	f.Out[0] = special.Where(special.Bool(!(0 <= classAtNAt && classAtNAt <= 1)), math.Inf(-1), -1.3862943611198906*classAtNAt-0.2876820724517809*(1-classAtNAt))
+}
+
+// classRows is every row of the term class.
+func (e *switchedEvaluator) classRows(f *jump.Frame) {
+	m := e.m
+	// model.go:137: class ~ Bernoulli(0.25)
+	class := m.at.class.Row.Of(e.state)
+	arrays0 := f.Arrays[0][:m.sizeN]
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		spread := e.block[0][:hi-lo]
+		vec.Fill(spread, 0)
+		test := e.block[0][:hi-lo]
+		vec.LessEq(test, spread, class[lo:hi])
+		spread2 := e.block[1][:hi-lo]
+		vec.Fill(spread2, 1)
+		test2 := e.block[1][:hi-lo]
+		vec.LessEq(test2, class[lo:hi], spread2)
+		test3 := e.block[1][:hi-lo]
+		vec.Mul(test3, test, test2)
+		spread3 := e.block[0][:hi-lo]
+		vec.Fill(spread3, 0)
+		test4 := e.block[0][:hi-lo]
+		vec.Equal(test4, test3, spread3)
+		spread4 := e.block[1][:hi-lo]
+		vec.Fill(spread4, math.Inf(-1))
+		total := e.block[2][:hi-lo]
+		vec.Linear2(total, -0.2876820724517809, -1.3862943611198906, class[lo:hi], 0.2876820724517809, class[lo:hi])
+		vec.Where(arrays0[lo:hi], test4, spread4, total)
+	}
+}
+
+// onTerm is the term on.
+func (e *switchedEvaluator) onTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:138: on ~ Bernoulli(0.5)
+	on := m.at.on.Row.Of(e.state)
+	sum := 0.0
+	for t := range 2 {
+		sum += special.Bool(!(0 <= on[t] && on[t] <= 1))
+	}
+	f.Out[0] = special.Where(sum, math.Inf(-1), -1.3862943611198906)
+}
+
+// onRow is one row of the term on.
+func (e *switchedEvaluator) onRow(f *jump.Frame) {
+	m := e.m
+	// model.go:138: on ~ Bernoulli(0.5)
+	twoAt := f.At[0]
+	on := m.at.on.Row.Of(e.state)
+	onAtTwoAt := on[int(twoAt)]
+	f.Out[0] = special.Where(special.Bool(!(0 <= onAtTwoAt && onAtTwoAt <= 1)), math.Inf(-1), -0.6931471805599453*onAtTwoAt-0.6931471805599453*(1-onAtTwoAt))
+}
+
+// onRows is every row of the term on.
+func (e *switchedEvaluator) onRows(f *jump.Frame) {
+	m := e.m
+	// model.go:138: on ~ Bernoulli(0.5)
+	on := m.at.on.Row.Of(e.state)
+	arrays0 := f.Arrays[0][:2]
+	for t := range 2 {
+		arrays0[t] = special.Where(special.Bool(!(0 <= on[t] && on[t] <= 1)), math.Inf(-1), -0.6931471805599453*on[t]-0.6931471805599453*(1-on[t]))
+	}
+}
+
+// effectTerm is the term effect.
+func (e *switchedEvaluator) effectTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:138: effect ~ Normal(6, 1)
+	effect := m.at.effect.Row.Of(e.state)
+	on := m.at.on.Row.Of(e.state)
+	sum := 0.0
+	for t := range 2 {
+		effectResidual := effect[t] - 6
+		sum += special.Weigh(special.Bool(on[t] != 0 && m.allowed[t] != 0), -0.5*special.Square(effectResidual)-0.9189385332046727)
+	}
+	f.Out[0] = sum
+}
+
+// effectRow is one row of the term effect.
+func (e *switchedEvaluator) effectRow(f *jump.Frame) {
+	m := e.m
+	// model.go:138: effect ~ Normal(6, 1)
+	twoAt := f.At[0]
+	effect := m.at.effect.Row.Of(e.state)
+	effectResidual := effect[int(twoAt)] - 6
+	on := m.at.on.Row.Of(e.state)
+	f.Out[0] = special.Weigh(special.Bool(on[int(twoAt)] != 0 && m.allowed[int(twoAt)] != 0), -0.5*special.Square(effectResidual)-0.9189385332046727)
+}
+
+// effectRows is every row of the term effect.
+func (e *switchedEvaluator) effectRows(f *jump.Frame) {
+	m := e.m
+	// model.go:138: effect ~ Normal(6, 1)
+	effect := m.at.effect.Row.Of(e.state)
+	on := m.at.on.Row.Of(e.state)
+	arrays0 := f.Arrays[0][:2]
+	for t := range 2 {
+		effectResidual := effect[t] - 6
+		arrays0[t] = special.Weigh(special.Bool(on[t] != 0 && m.allowed[t] != 0), -0.5*special.Square(effectResidual)-0.9189385332046727)
+	}
+}
+
+// yTerm is the term y.
+func (e *switchedEvaluator) yTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:137: y ~ Normal(class*4, 1)
+	class := m.at.class.Row.Of(e.state)
+	sumYResidualSquared := 0.0
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yResidual := e.block[0][:hi-lo]
+		vec.AddScaled(yResidual, m.y[lo:hi], -4, class[lo:hi])
+		sumYResidualSquared += vec.Dot(yResidual, yResidual)
+	}
+	f.Out[0] = -0.5*sumYResidualSquared - 0.9189385332046727*float64(m.sizeN)
+}
+
+// yRow is one row of the term y.
+func (e *switchedEvaluator) yRow(f *jump.Frame) {
+	m := e.m
+	// model.go:137: y ~ Normal(class*4, 1)
+	nAt := f.At[0]
+	class := m.at.class.Row.Of(e.state)
+	yMu := class[int(nAt)] * 4
+	yResidual := m.y[int(nAt)] - yMu
+	f.Out[0] = -0.5*special.Square(yResidual) - 0.9189385332046727
+}
+
+// yRows is every row of the term y.
+func (e *switchedEvaluator) yRows(f *jump.Frame) {
+	m := e.m
+	// model.go:137: y ~ Normal(class*4, 1)
+	class := m.at.class.Row.Of(e.state)
+	arrays0 := f.Arrays[0][:m.sizeN]
+	for lo := 0; lo < m.sizeN; lo += vec.Block {
+		hi := vec.End(lo, m.sizeN)
+		yResidual := e.block[0][:hi-lo]
+		vec.AddScaled(yResidual, m.y[lo:hi], -4, class[lo:hi])
+		yResidualSquared := e.block[0][:hi-lo]
+		vec.Mul(yResidualSquared, yResidual, yResidual)
+		vec.Linear1(arrays0[lo:hi], -0.9189385332046727, -0.5, yResidualSquared)
+	}
+}
+
+// zTerm is the term z.
+func (e *switchedEvaluator) zTerm(f *jump.Frame) {
+	m := e.m
+	// model.go:139: z ~ Normal(effect, 1)
+	on := m.at.on.Row.Of(e.state)
+	effect := m.at.effect.Row.Of(e.state)
+	sumZResidualSquared := 0.0
+	for t := range 2 {
+		effect2 := special.Weigh(special.Bool(on[t] != 0 && m.allowed[t] != 0), effect[t])
+		zResidual := m.z[t] - effect2
+		sumZResidualSquared += special.Square(zResidual)
+	}
+	f.Out[0] = -0.5*sumZResidualSquared - 1.8378770664093453
+}
+
+// zRow is one row of the term z.
+func (e *switchedEvaluator) zRow(f *jump.Frame) {
+	m := e.m
+	// model.go:139: z ~ Normal(effect, 1)
+	twoAt := f.At[0]
+	on := m.at.on.Row.Of(e.state)
+	effect := m.at.effect.Row.Of(e.state)
+	effect2 := special.Weigh(special.Bool(on[int(twoAt)] != 0 && m.allowed[int(twoAt)] != 0), effect[int(twoAt)])
+	zResidual := m.z[int(twoAt)] - effect2
+	f.Out[0] = -0.5*special.Square(zResidual) - 0.9189385332046727
+}
+
+// zRows is every row of the term z.
+func (e *switchedEvaluator) zRows(f *jump.Frame) {
+	m := e.m
+	// model.go:139: z ~ Normal(effect, 1)
+	on := m.at.on.Row.Of(e.state)
+	effect := m.at.effect.Row.Of(e.state)
+	arrays0 := f.Arrays[0][:2]
+	for t := range 2 {
+		effect2 := special.Weigh(special.Bool(on[t] != 0 && m.allowed[t] != 0), effect[t])
+		zResidual := m.z[t] - effect2
+		arrays0[t] = -0.5*special.Square(zResidual) - 0.9189385332046727
+	}
+}
+
+// Active marks the entries of the unconstrained vector that exist.
+func (e *switchedEvaluator) Active(mask []float64) {
+	m := e.m
+	vec.Fill(mask, 0)
+
+	// model.go:138: effect
+	on := m.at.on.Row.Of(e.state)
+	maskEffect := m.at.effect.Free.Of(mask)
+	for t := range 2 {
+		maskEffect[t] = special.Bool(special.Bool(on[t] != 0 && m.allowed[t] != 0) != 0)
+	}
+}
+
+// State returns the parameters that moves read and change.
+func (e *switchedEvaluator) State() []float64 {
+	return e.state
+}
+
+// Resize brings the sizes of the dims up to date with the state.
+func (e *switchedEvaluator) Resize() {}
+
+// Describe lists the programs that the sampler runs for discrete parameters and moves.
+func (e *switchedEvaluator) Describe() *jump.Model {
+	m := e.m
+	return &jump.Model{
+		Sites: []jump.Site{
+			{
+				Discrete: true,
+				Shape:    []int{m.sizeN},
+				Unit:     1,
+				Bounds:   e.classBounds,
+				Draw:     e.classDraw,
+				Prior:    e.classPriorAt,
+			},
+			{
+				Discrete: true,
+				Shape:    []int{2},
+				Unit:     1,
+				Bounds:   e.onBounds,
+				Draw:     e.onDraw,
+				Prior:    e.onPriorAt,
+			},
+			{
+				Shape: []int{2},
+				Unit:  1,
+				Exists: &jump.Formula{
+					Row:   e.effectExists,
+					Shape: []int{2},
+					Reads: []jump.Access{
+						{Site: 1, Elements: m.twoPosition},
+					},
+				},
+				Draw:  e.effectDraw,
+				Prior: e.effectPriorAt,
+			},
+		},
+		Terms: []jump.Formula{
+			{
+				Whole: e.classTerm,
+				Row:   e.classRow,
+				Rows:  e.classRows,
+				Shape: []int{m.sizeN},
+				Reads: []jump.Access{
+					{Site: 0, Elements: m.nPosition},
+				},
+			},
+			{
+				Whole: e.onTerm,
+				Row:   e.onRow,
+				Rows:  e.onRows,
+				Shape: []int{2},
+				Reads: []jump.Access{
+					{Site: 1, Elements: m.twoPosition},
+				},
+			},
+			{
+				Whole: e.effectTerm,
+				Row:   e.effectRow,
+				Rows:  e.effectRows,
+				Shape: []int{2},
+				Reads: []jump.Access{
+					{Site: 1, Elements: m.twoPosition},
+					{Site: 2, Elements: m.twoPosition},
+				},
+			},
+			{
+				Whole: e.yTerm,
+				Row:   e.yRow,
+				Rows:  e.yRows,
+				Shape: []int{m.sizeN},
+				Reads: []jump.Access{
+					{Site: 0, Elements: m.nPosition},
+				},
+			},
+			{
+				Whole: e.zTerm,
+				Row:   e.zRow,
+				Rows:  e.zRows,
+				Shape: []int{2},
+				Reads: []jump.Access{
+					{Site: 1, Elements: m.twoPosition},
+					{Site: 2, Elements: m.twoPosition},
+				},
+			},
+		},
+		Outs:   2,
+		Arrays: []int{1 + m.sizeN + 2},
+	}
+}
+
+// read binds the data to m.
+func (m *SwitchedModel) read(b *bind.Binder, data SwitchedData) (*SwitchedModel, error) {
+	b.Dim("N", data.N)
+	b.Fixed("two", 2)
+	b.Reals("y", data.Y, "N")
+	b.Reals("allowed", data.Allowed, "two")
+	b.Reals("z", data.Z, "two")
+	b.Response("y")
+	b.Response("z")
+	if err := b.Read(); err != nil {
+		return nil, err
+	}
+
+	m.sizeN = b.Size("N")
+	b.Need("N", 4, 0, m.sizeN)
+	b.Need("two", 6, 0, 2)
+	if err := b.Afford(); err != nil {
+		return nil, err
+	}
+	m.y = b.Values("y")
+	m.allowed = b.Values("allowed")
+	m.z = b.Values("z")
+	if err := m.prepare(b); err != nil {
+		return nil, err
+	}
+	if err := m.layOut(b); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// prepare checks the data, and does once the work that depends on nothing else.
+func (m *SwitchedModel) prepare(b *bind.Binder) (err error) {
+	m.nPosition = vec.Make(m.sizeN)
+	m.twoPosition = vec.Make(2)
+	m.allowed0 = m.allowed[0]
+	m.allowed1 = m.allowed[1]
+	m.z0 = m.z[0]
+	m.z1 = m.z[1]
+	for n := range m.sizeN {
+		m.nPosition[n] = float64(n)
+	}
+	for t := range 2 {
+		m.twoPosition[t] = float64(t)
+	}
+	return nil
+}
+
+// layOut gives each variable its place, and lets go of what only binding needed.
+func (m *SwitchedModel) layOut(b *bind.Binder) (err error) {
+	b.Units("N")
+	m.at.class = b.Param("class", bind.CanDraw|bind.Integer, 0, "N")
+	b.Prior("model.go:137", "Bernoulli(0.25)", "integers from 0 to 1")
+	m.at.on = b.Param("on", bind.CanDraw|bind.Integer, 0, "two")
+	b.Prior("model.go:138", "Bernoulli(0.5)", "integers from 0 to 1")
+	m.at.effect = b.Param("effect", bind.CanDraw|bind.Vanishes, 2, "two")
+	b.Prior("model.go:138", "Normal(6, 1)", "real")
+	m.at.yPredicted, m.at.yPointwise = b.Observation(target.Observation{Name: "y", Source: "model.go:137", Response: "y", Distribution: "Normal(class*4, 1)"},
+		bind.CanDraw, []string{"N"}, []string{"N"}, "y")
+	m.at.zPredicted, m.at.zPointwise = b.Observation(target.Observation{Name: "z", Source: "model.go:139", Response: "z", Distribution: "Normal(effect, 1)"},
+		bind.CanDraw, []string{"two"}, []string{"two"}, "z")
+	m.base = b.Done(m.newEvaluator)
+	return nil
+}

@@ -41,6 +41,15 @@ func TestNewRowsHaveEffectsOfTheirOwn(t *testing.T) {
 	hasMean(t, "a row that the new data does not mention", predicted, 4, func(p P) float64 { return p.Y[1] })
 }
 
+func TestDiscreteStateFollowsNewData(t *testing.T) {
+	model := must(NewSwitched(SwitchedData{Y: []float64{4}, Allowed: []float64{0, 0}, Z: []float64{0, 0}}))
+	fit := must(mcmc.Sample(t.Context(), model, mcmc.Options{Draws: 300}))
+	newRow := must(must(model.ForNewData(SwitchedData{N: 1, Allowed: []float64{0, 0}})).Predict(fit, 1))
+	hasMean(t, "a new row's class", newRow, 1, func(p SwitchedPrediction) float64 { return p.Y[0] })
+	allowed := must(must(model.ForNewData(SwitchedData{Allowed: []float64{0, 1}})).Predict(fit, 1))
+	hasMean(t, "an effect that no draw of the fit has", allowed, 3, func(p SwitchedPrediction) float64 { return p.Z[1] })
+}
+
 func TestLinkedRowsAreContinued(t *testing.T) {
 	weight := []float64{1, 2}
 	model := must(NewWalk(WalkData{Push: []float64{1, 2}, Y: []float64{1, 3}, Weight: weight, Table: [][]float64{{0, 0}}}))

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -16,7 +18,9 @@ import (
 	"github.com/mcgen-dev/mcgen/examples/polynomial"
 	"github.com/mcgen-dev/mcgen/examples/schools"
 	"github.com/mcgen-dev/mcgen/examples/tutorial"
+	"github.com/mcgen-dev/mcgen/runtime/adapt"
 	"github.com/mcgen-dev/mcgen/runtime/dataset"
+	"github.com/mcgen-dev/mcgen/runtime/dynamics"
 	"github.com/mcgen-dev/mcgen/runtime/internal/testmodel"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/schedule"
@@ -222,4 +226,24 @@ func FuzzTuning(f *testing.F) {
 			t.Fatalf("%v\n%s", fault, fault.Stack)
 		}
 	})
+}
+
+func TestTuningOfAnEarlierRelease(t *testing.T) {
+	text, tuning := must(os.ReadFile("../../testdata/formats/1/tuning.json")), new(mcmc.Tuning)
+	if err := json.Unmarshal(text, tuning); err != nil {
+		t.Fatal(err)
+	}
+	school := testmodel.Schools()
+	school.Y, school.SE = school.Y[:1], school.SE[:1]
+	got := sample(t, school, mcmc.Options{Chains: 1, Warmup: mcmc.NoWarmup, Draws: 1, Tuning: tuning}).Chains()[0].Tuning.Tuning
+	want := adapt.Tuning{
+		StepSize: 0.5, TargetAccept: 0.8, Orbit: dynamics.Orbit{Whitened: true, Turn: 2},
+		Metric:   dynamics.Metric{Scale: []float64{3, 1, 2}, Directions: []float64{0.6, 0, 0.8}, Variances: []float64{4}},
+		Centring: &target.Centring{A: []float64{1, 1, 0.25}, B: []float64{0, 0, 0.75}, LogScale: []float64{0, 0, 1.5}},
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	wantError(t, json.Unmarshal([]byte(`{"Chains": 3, "Version": 2}`), tuning), "format 2, which needs a newer mcgen")
+	wantError(t, json.Unmarshal([]byte(`{"N": 3}`), tuning), "not a tuning")
 }

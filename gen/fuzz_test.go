@@ -14,34 +14,68 @@ import (
 	"github.com/mcgen-dev/mcgen/ir/mc"
 )
 
-// FuzzModelJSON wants an error from the reader or the generator, or else Go, and never a panic.
-// Changes to bytes seldom get past the syntax, so it also replaces whole values.
-func FuzzModelJSON(f *testing.F) {
-	solver, err := json.Marshal(trial.Model(f, "Solver", func(m *mc.Model) {
+func fuzzSeeds(t testing.TB) [][]byte {
+	solver, err := json.Marshal(trial.Model(t, "Solver", func(m *mc.Model) {
 		times, rate := m.Dim("T"), m.Param("rate", mc.Gamma(2, 1))
 		level := mc.ODE(1, 0, m.Data("at", times), func(_, z mc.Expr) mc.Expr { return z.Mul(rate).Neg() })
 		m.Observe("y", mc.Poisson(level), m.IntData("y", times))
 		m.External("hook", m.ParamIf(m.Param("z", mc.Bernoulli(0.5)), "extra", mc.Normal(0, 1)))
 	}))
 	if err != nil {
-		f.Fatal(err)
+		t.Fatal(err)
 	}
-	for _, source := range append(travellers(f), solver) {
-		f.Add(source, []byte{})
-		f.Add(source, []byte{1, 90, 3})
-		f.Add(source, []byte{2, 7, 130, 0, 200, 255})
+	return append(travellers(t), solver)
+}
+
+// loadAndGenerate wants an error from the reader or the generator, or else Go, and never a panic.
+func loadAndGenerate(_ *testing.T, source []byte) {
+	var model ir.Model
+	if json.Unmarshal(source, &model) == nil {
+		_, _ = gen.Source(gen.Package{Name: "p", File: "model.json"}, &model)
+	}
+}
+
+func FuzzModelJSON(f *testing.F) {
+	for _, source := range fuzzSeeds(f) {
+		f.Add(source)
+	}
+	f.Fuzz(loadAndGenerate)
+}
+
+// FuzzEditedModel replaces up to three whole values, since changes to bytes seldom get past the syntax.
+func FuzzEditedModel(f *testing.F) {
+	sources := fuzzSeeds(f)
+	for i := range sources {
+		f.Add(uint8(i), []byte{9, 90, 3})
 	}
 	values := regexp.MustCompile(`:\[?("[a-z_ ]+"|"-?[\d.]+"|\d+|null|true|false)|,(\d+)|(\[[\d,]*\])`)
-	f.Fuzz(func(_ *testing.T, source, edits []byte) {
-		const mostEdits = 4
-		for edit := range slices.Chunk(edits[:min(len(edits)/3, mostEdits)*3], 3) {
+	f.Fuzz(func(t *testing.T, which uint8, edits []byte) {
+		source := sources[int(which)%len(sources)]
+		for edit := range slices.Chunk(edits[:min(len(edits)/3, 3)*3], 3) {
 			source = replaceValue(source, values, int(edit[0])<<8|int(edit[1]), int(edit[2]))
 		}
-		var model ir.Model
-		if json.Unmarshal(source, &model) == nil {
-			_, _ = gen.Source(gen.Package{Name: "p", File: "model.json"}, &model)
-		}
+		loadAndGenerate(t, source)
 	})
+}
+
+// TestFuzzersFindings keeps each as a change to a model, which outlasts changes to the JSON's layout.
+func TestFuzzersFindings(t *testing.T) {
+	for _, finding := range []struct {
+		seed   int
+		damage func(m *ir.Model)
+		want   string
+	}{
+		{0, func(m *ir.Model) { m.Params[1].Constrain = m.Graph.Read(m.Params[1].Value) }, `"a" reads a variable that is not known there`},
+	} {
+		var model ir.Model
+		if err := json.Unmarshal(fuzzSeeds(t)[finding.seed], &model); err != nil {
+			t.Fatal(err)
+		}
+		finding.damage(&model)
+		if _, err := gen.Source(gen.Package{Name: "p"}, &model); err == nil || !strings.Contains(err.Error(), finding.want) {
+			t.Errorf("got %v, want %s", err, finding.want)
+		}
+	}
 }
 
 // replaceValue gives the first value after a place a small number, an oddity, or another value nearby.
@@ -59,7 +93,7 @@ func replaceValue(source []byte, values *regexp.Regexp, place, choice int) []byt
 		"int" "index" "factor" "gappy" "variable" "Insert" "Delete" "Assign" "const" "read" "sum" "gather" "scatter" "stack" "select" "carry"
 		"scan" "ode" "external" "cholesky" "position" "length"`)
 	const numbers = 128
-	with := []byte(strconv.Itoa(choice))
+	with := []byte(strconv.Itoa(max(choice-numbers/4, choice%4))) // dims and slots have the lowest
 	if k := choice - numbers; k >= len(oddities) {
 		start, end := next(place + 7*(k-len(oddities)+1))
 		with = source[start:end]

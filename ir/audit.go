@@ -26,7 +26,7 @@ func (m *Model) audit() error {
 		ownName:    regexp.MustCompile(`^\pL[\pL\p{Nd}_.' ]*$`), // the builder marks its own with a space, and twins with a prime
 	}
 	a.need(a.identifier.MatchString(m.Name), "%.60q cannot be the name of a model", m.Name)
-	for _, part := range []func(){a.dims, a.data, a.params, a.terms, a.moves, a.nodes} {
+	for _, part := range []func(){a.dims, a.data, a.params, a.terms, a.moves, a.nodes, a.reads} {
 		if a.err == nil {
 			part()
 		}

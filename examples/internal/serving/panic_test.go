@@ -60,6 +60,10 @@ type withoutEvaluator struct{ *serving.GroupedModel }
 
 func (withoutEvaluator) Evaluator() target.Evaluator { explode(); return nil }
 
+type failingKeeper struct{ mcmc.Keeper }
+
+func (failingKeeper) State() []byte { explode(); return nil }
+
 func errorOf[T any](_ T, err error) error { return err }
 
 func TestAPanicInEveryKindOfFunction(t *testing.T) {
@@ -96,6 +100,9 @@ func TestAPanicInEveryKindOfFunction(t *testing.T) {
 		"Sink": func(t *testing.T) error {
 			sink := func([]float64, mcmc.Stats) error { explode(); return nil }
 			return sample(t, mcmc.Options{Stream: func(mcmc.Start) (mcmc.Sink, error) { return sink, nil }})
+		},
+		"Keeper": func(t *testing.T) error {
+			return sample(t, mcmc.Options{Keeper: func(int) mcmc.Keeper { return failingKeeper{} }})
 		},
 		"binding": func(*testing.T) error {
 			return errorOf(serving.NewDeclared(serving.DeclaredData{A: 1, B: 1, C: 1, Hook: hook(explode)}))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"hash/fnv"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -88,12 +89,23 @@ func modelDigest(model target.Model, modelJSON []byte) string {
 			parts = append(parts, strconv.AppendQuote(nil, v.Name))
 		}
 	}
-	for len(modelJSON) > 0 {
-		before, position, _ := bytes.Cut(modelJSON, []byte(`"Pos":{`))
-		_, line, _ := bytes.Cut(position, []byte(`"Line":`))
-		parts, modelJSON = append(parts, before), bytes.TrimLeft(line, "0123456789")
+	for piece := range omit(modelJSON, `"Pos":{`, "}") {
+		// A text only describes nodes, and that of a move's step begins with its position.
+		parts = slices.AppendSeq(parts, omit(piece, `"Text":"`, `"`))
 	}
 	return digest(parts...)
+}
+
+// omit yields the pieces of a text that lie outside each stretch from one mark to another.
+func omit(text []byte, from, to string) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for len(text) > 0 {
+			before, rest, _ := bytes.Cut(text, []byte(from))
+			if _, text, _ = bytes.Cut(rest, []byte(to)); !yield(before) {
+				return
+			}
+		}
+	}
 }
 
 func digest(parts ...[]byte) string {

@@ -146,6 +146,9 @@ func (f *file) readColumns(names []string) (err error) {
 	if method := f.settings["method"]; method != "sample" {
 		return fmt.Errorf("the file comes from the method %q, and only draws from \"sample\" can be read", method)
 	}
+	if names[0] != statNames[0] { // or else the sampler's columns would pass for variables, and go unchecked
+		return fmt.Errorf("the first column is %.40q, but Stan CSV begins with lp__ and a comma; a spreadsheet may have changed the file", names[0])
+	}
 	stats := 0
 	for stats < len(names) && strings.HasSuffix(names[stats], "__") {
 		stats++

@@ -152,6 +152,7 @@ func TestReadRefuses(t *testing.T) {
 		{strings.Replace(second, ",0.5,", ",", 1), "15 values, but there are 16"},
 		{strings.Replace(second, "mcgen_format = 1", "mcgen_format = 2", 1), "newer mcgen"},
 		{strings.Replace(cmdStanFile, "method = sample", "method = optimize", 1), `method "optimize"`},
+		{strings.Replace(cmdStanFile, "lp__,", "lp__ ,", 1), `the first column is "lp__ "`},
 		{"x,y\n1,2\n", "not Stan CSV"},
 		{"", "empty"},
 	} {

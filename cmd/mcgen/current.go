@@ -10,7 +10,7 @@ import (
 
 // current reports whether an earlier output, in Go or JSON, is as good as the fresh one.
 // Git may have changed its line endings. And it may come from another type of processor,
-// where a folded constant such as log B(2, 5) rounds differently. Comments and strings,
+// where a folded constant such as log Γ(50) rounds differently. Comments and strings,
 // which repeat the model's own numbers, must match exactly.
 func current(previous, fresh []byte) bool {
 	previous = bytes.ReplaceAll(previous, []byte("\r\n"), []byte("\n"))

@@ -60,9 +60,9 @@ func (b *bench) service(ctx context.Context) error {
 	return nil
 }
 
-// startService runs the service on a free port of the loopback interface.
+// startService runs the service on a free port of the loopback interface. Its deadline is long, so that a slow answer is timed and not refused.
 func startService(ctx context.Context, binary string, log io.Writer) (url string, stop func(), err error) {
-	cmd := exec.CommandContext(ctx, binary, "-listen", "127.0.0.1:0")
+	cmd := exec.CommandContext(ctx, binary, "-listen", "127.0.0.1:0", "-deadline", "5m")
 	cmd.Stderr = log
 	said, err := cmd.StdoutPipe()
 	if err != nil {

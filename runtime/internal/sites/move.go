@@ -3,6 +3,7 @@ package sites
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/mcgen-dev/mcgen/runtime/internal/accept"
 	"github.com/mcgen-dev/mcgen/runtime/jump"
@@ -15,7 +16,7 @@ type Move struct {
 
 	state     *State
 	described jump.Move
-	body      *block
+	first     *stage
 	forks     fork
 	frame     *jump.Frame // of its steps
 	scale     StepSize
@@ -26,12 +27,18 @@ type Move struct {
 	linear            linearisation
 }
 
+// A stage is a step of a move, or else the start of a block that writes.
+type stage struct {
+	jump.Step
+	block *block
+	next  [2]*stage // the second is for a test that fails
+}
+
 // A block is a jump.Block with a frame of its own, which keeps what Apply gave.
 type block struct {
 	*jump.Block
-	frame    *jump.Frame
-	branches [][2]*block // by step: then, else
-	writes   []write
+	frame  *jump.Frame
+	writes []write
 }
 
 // A write is a jump.Write, and what became of it.
@@ -70,7 +77,7 @@ func (s *State) Moves() ([]*Move, error) {
 		m.backward = pass{change: s.nested, from: m.forward.to, to: newPath(), setBy: make([]*write, count)}
 		m.linear.columnOf = make([]int32, len(s.x)+count)
 		var err error
-		if m.body, err = m.bind(&described.Body); err != nil {
+		if m.first, err = m.link(&described.Body, nil); err != nil {
 			return nil, err
 		}
 		for i := range described.Shortcuts {
@@ -83,14 +90,28 @@ func (s *State) Moves() ([]*Move, error) {
 	return s.moves, nil
 }
 
-func (m *Move) bind(described *jump.Block) (_ *block, err error) {
-	if described == nil {
-		return nil, nil
+// link returns the first stage of a block, which leads on to next.
+func (m *Move) link(described *jump.Block, next *stage) (_ *stage, err error) {
+	for _, step := range slices.Backward(described.Steps) {
+		at := &stage{Step: step, next: [2]*stage{next, next}}
+		for side, branch := range [...]*jump.Block{step.Then, step.Else} {
+			if branch != nil {
+				if at.next[side], err = m.link(branch, next); err != nil {
+					return nil, err
+				}
+			}
+		}
+		next = at
 	}
-	b := &block{Block: described, branches: make([][2]*block, len(described.Steps))}
-	if b.Apply != nil {
-		b.frame = m.state.newFrame()
+	if described.Apply == nil {
+		return next, nil
 	}
+	b, err := m.bind(described)
+	return &stage{block: b, next: [2]*stage{next}}, err
+}
+
+func (m *Move) bind(described *jump.Block) (*block, error) {
+	b := &block{Block: described, frame: m.state.newFrame()}
 	for _, described := range b.Writes {
 		w := write{Write: described}
 		if w.Op != jump.Delete {
@@ -103,13 +124,6 @@ func (m *Move) bind(described *jump.Block) (_ *block, err error) {
 			}
 		}
 		b.writes = append(b.writes, w)
-	}
-	for i, step := range b.Steps {
-		for side, branch := range [...]*jump.Block{step.Then, step.Else} {
-			if b.branches[i][side], err = m.bind(branch); err != nil {
-				return nil, err
-			}
-		}
 	}
 	return b, nil
 }
@@ -189,44 +203,36 @@ func (m *Move) propose() (possible bool, err error) {
 // trace finds the path at the current state. It scores the auxiliary values that a
 // pass has left, or if there is none draws them. It reports false if they are impossible.
 func (m *Move) trace(way *path, after *pass) (bool, error) {
+	f, out, logQ, fork := m.frame, &m.frame.Out[0], 0.0, &m.forks
 	clear(way.declared)
-	way.blocks, way.logQ, way.fork, m.frame.Aux = way.blocks[:0], 0, &m.forks, way.aux
-	return m.walk(m.body, way, after)
-}
-
-func (m *Move) walk(b *block, way *path, after *pass) (bool, error) {
-	f := m.frame
-	if b.Apply != nil {
-		way.blocks = append(way.blocks, b)
-	}
-	for i := range b.Steps {
-		step := &b.Steps[i]
-		if step.Draw == nil {
-			step.Test(f)
-			side := sideOf(f.Out[0] != 0)
-			if way.fork != nil {
-				way.fork = way.fork.next[side]
+	way.blocks, f.Aux = way.blocks[:0], way.aux
+	for at := m.first; at != nil; {
+		side := 0
+		switch {
+		case at.block != nil:
+			way.blocks = append(way.blocks, at.block)
+		case at.Test != nil:
+			at.Test(f)
+			if side = sideOf(*out != 0); fork != nil {
+				fork = fork.next[side]
 			}
-			if branch := b.branches[i][side]; branch != nil {
-				if ok, err := m.walk(branch, way, after); !ok {
-					return false, err
-				}
+		default:
+			if after == nil {
+				at.Draw(f)
+				way.aux[at.Aux] = *out
+			} else if after.setBy[at.Aux] == nil && !after.from.declared[at.Aux] {
+				name := m.described.Aux[at.Aux].Name
+				return false, m.fault(name, fmt.Sprintf("does not set the auxiliary value %q, which its reverse draws; give it with SetAux", name))
 			}
-			continue
+			at.LogQ(f)
+			if logQ += *out; !accept.Finite(logQ) {
+				return false, nil
+			}
+			way.declared[at.Aux] = true
 		}
-		if after == nil {
-			step.Draw(f)
-			way.aux[step.Aux] = f.Out[0]
-		} else if after.setBy[step.Aux] == nil && !after.from.declared[step.Aux] {
-			name := m.described.Aux[step.Aux].Name
-			return false, m.fault(name, fmt.Sprintf("does not set the auxiliary value %q, which its reverse draws; give it with SetAux", name))
-		}
-		step.LogQ(f)
-		if way.logQ += f.Out[0]; !accept.Finite(way.logQ) {
-			return false, nil
-		}
-		way.declared[step.Aux] = true
+		at = at.next[side]
 	}
+	way.logQ, way.fork = logQ, fork
 	return true, nil
 }
 

@@ -1699,14 +1699,14 @@ func (e *switchingEvaluator) walkMuShortcut(f *jump.Frame) {
 	// model.go:25: the Jacobian, and the rows that change.
 	step := f.Aux[0]
 	stepSize := f.Scale
-	stepTimesInvStepSize := step * (1 / stepSize)
+	product := special.RejectNaN(-step) * (1 / stepSize)
 	mu := e.state[m.at.mu.Row.Start]
-	mu2 := mu + step
-	product := 0.125 * special.Square(mu2)
-	f.Out[0] = special.Where(special.Bool(1e-25 < stepSize), 0.125*special.Square(mu)-0.9189385332046727-special.Log(stepSize)-0.5*special.Square(stepTimesInvStepSize)-product, math.NaN())
+	total := mu + step
+	product2 := 0.125 * special.Square(special.RejectNaN(total))
+	f.Out[0] = special.Where(special.Bool(1e-25 < stepSize), 0.125*special.Square(mu)-0.9189385332046727-special.Log(stepSize)-0.5*special.Square(product)-product2, math.NaN())
 
 	// model.go:25: mu′ = mu + step
-	f.Out[1] = mu2
+	f.Out[1] = total
 }
 
 // mirrorApply works out the new values and their Jacobian, in the move mirror.
@@ -1724,10 +1724,10 @@ func (e *switchingEvaluator) mirrorApply(f *jump.Frame) {
 func (e *switchingEvaluator) mirrorShortcut(f *jump.Frame) {
 	m := e.m
 	// model.go:26: the Jacobian, and the rows that change.
-	f.Out[0] = 0
+	mu := e.state[m.at.mu.Row.Start]
+	f.Out[0] = 0.125*special.Square(mu) - 0.125*special.Square(special.RejectNaN(-mu))
 
 	// model.go:26: mu′ = -mu
-	mu := e.state[m.at.mu.Row.Start]
 	f.Out[1] = -mu
 }
 

@@ -37,6 +37,7 @@ type folder struct {
 	chain   int // 0 for all
 	lock    *lock.File
 	created bool
+	open    bool // the gate has been released
 }
 
 // lockFolder returns with the gate held.
@@ -66,6 +67,12 @@ func lockFolder(dir string, chain int) (_ *folder, err error) {
 	return f, nil
 }
 
+// openGate lets other processes in.
+func (f *folder) openGate() error {
+	f.open = true
+	return f.lock.Release(gate)
+}
+
 // alone reports whether no other process holds a chain. The gate must be held.
 func (f *folder) alone() bool {
 	if f.chain == 0 {
@@ -85,7 +92,7 @@ func (f *folder) alone() bool {
 
 // abandon removes a run that has saved nothing, and then the folder too if this process made it.
 func (f *folder) abandon(run string) {
-	if f.lock.Wait(gate) != nil || !f.alone() {
+	if f.open && f.lock.Wait(gate) != nil || !f.alone() { // on Windows a process would wait for itself
 		return
 	}
 	// What fails to go is untidy but harmless.

@@ -99,6 +99,9 @@ func TestKillsLoseNothing(t *testing.T) {
 			launch(t, c.model, args+"5ms --out timed").wait().expect(t, 0, "")
 			longest, killed, resumed := time.Since(began)/2, 0, 0
 			for run := 0; killed < kills || resumed == 0; run++ {
+				if run == 300 {
+					t.Fatalf("only %d kills and %d starts from a checkpoint", killed, resumed)
+				}
 				dir := strconv.Itoa(run)
 				if c.before != "" {
 					launch(t, c.model, c.before+" --out "+dir).wait().expect(t, 0, "")
@@ -170,6 +173,19 @@ func TestFullDiskLosesNothing(t *testing.T) {
 		}
 		launch(t, "schools", args+every).wait().expect(t, 0, map[string]string{"0": "^Resuming"}[every])
 		expectSameFolders(t, every, "whole")
+	}
+}
+
+func TestFailedSimulationLeavesTheEarlierFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const args = "--prior --draws 10 --out out --force --seed "
+	launch(t, "schools", args+"1").wait().expect(t, 0, "")
+	earlier := read(t, "out/prior.csv")
+	launch(t, "schools", args+"2", sizeVariable+"=1000").wait().expect(t, 1, "file too large")
+	kept := read(t, "out/prior.csv")
+	launch(t, "schools", args+"2").wait().expect(t, 0, "")
+	if expectFiles(t, "out/*", "prior.csv"); kept != earlier || read(t, "out/prior.csv") == earlier {
+		t.Error("the file must be replaced by a whole one, and by no other")
 	}
 }
 

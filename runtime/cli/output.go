@@ -132,7 +132,7 @@ func (o *output) begin(model posterior, modelJSON []byte, options *mcmc.Options)
 		o.run.Options = run.Options
 		err = o.run.Update(o.dir)
 	}
-	if err := errors.Join(err, o.folder.lock.Release(gate)); err != nil {
+	if err := errors.Join(err, o.folder.openGate()); err != nil {
 		return o.cannotWrite(err)
 	}
 	for _, chain := range o.chains {

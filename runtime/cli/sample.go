@@ -102,10 +102,10 @@ func (c command) sampleInto(interrupted context.Context, out *output, model post
 // no draws, or is one chain of many, whose scheduler must know to run it again.
 func (c command) reportInterruption(trace *mcmc.Trace, remedy string) error {
 	drawn, planned := made(trace), len(trace.Chains())*trace.Options().Draws
-	switch {
-	case drawn == planned:
+	switch drawn {
+	case planned:
 		return nil
-	case drawn == 0:
+	case 0:
 		return errors.New("interrupted in warm-up, before any draw" + remedy)
 	}
 	interruption := fmt.Errorf("interrupted after %d of %d draws%s", drawn, planned, remedy)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/mcgen-dev/mcgen/runtime/internal/durable"
 	"github.com/mcgen-dev/mcgen/runtime/predict"
 	"github.com/mcgen-dev/mcgen/runtime/stancsv"
 	"github.com/mcgen-dev/mcgen/runtime/target"
@@ -71,6 +72,17 @@ func writeSimulated(path string, force bool, model string, seed uint64, tables .
 	mode := os.O_EXCL
 	if force {
 		mode = os.O_TRUNC
+	}
+	if earlier, absent := os.Lstat(path); force && absent == nil && earlier.Mode().IsRegular() { // it stays until the new one is whole
+		final := path
+		path = fmt.Sprintf("%s.%d%s", path, os.Getpid(), durable.TempExt)
+		defer func() {
+			if err == nil {
+				err = os.Rename(path, final)
+			} else {
+				_ = os.Remove(path) // a leftover is untidy but harmless
+			}
+		}()
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
 	if errors.Is(err, fs.ErrExist) {

@@ -25,7 +25,7 @@ type Keeper interface {
 	Save(state []byte, chain *Chain) error
 }
 
-// ErrPaused, from a Keeper's Save, ends that chain alone and is no error of the fit.
+// ErrPaused is what a Keeper's Save returns to end its own chain. It is no error of the fit.
 var ErrPaused = errors.New("the chain is paused")
 
 // stateVersion rises when the layout of a state changes. Earlier layouts must still be played.
@@ -38,8 +38,8 @@ type keeping struct {
 	made   int // the draws before the state that was restored
 }
 
-// restore finds the chain's keeper, and reports whether that had a state. If so, logDensity
-// must then return the density at that state twice: as it was saved, and evaluated afresh.
+// restore finds the chain's keeper, and reports whether that had a state. logDensity
+// gives the density at the restored state: as it was saved, and evaluated afresh.
 func (r *runner) restore(sync func(*tape.Tape), logDensity func() (saved, now float64)) (restored bool, err error) {
 	if r.options.Keeper == nil {
 		return false, nil
@@ -65,6 +65,11 @@ func (r *runner) restore(sync func(*tape.Tape), logDensity func() (saved, now fl
 	if saved, now := logDensity(); r.ctx.Err() == nil && saved != now && !(math.Abs(now-saved) <= tolerance*max(100, math.Abs(saved))) {
 		return false, fmt.Errorf("the model has changed: where chain %d stopped, the log density was %.10g, and is now %.10g", r.id+1, saved, now)
 	}
+	warmedUp := r.record.Warmup
+	if r.warmup != nil {
+		warmedUp = r.warmup.Iterations()
+	}
+	r.meter().skip(warmedUp, r.made)
 	return true, r.ctx.Err()
 }
 
@@ -93,7 +98,6 @@ func (r *runner) replay(recorder *recorder) error {
 	if r.made == 0 {
 		return nil
 	}
-	recorder.meter.skip(r.made)
 	err := r.keeper.Replay(func(row []float64, stats Stats) error {
 		if len(row) != recorder.rowLen {
 			return fmt.Errorf("the saved draws of chain %d have %d numbers each, and the model's have %d", r.id+1, len(row), recorder.rowLen)

@@ -24,7 +24,7 @@ const progressInterval = 100 * time.Millisecond
 // A meter is written by its chain, and read by the watcher. A nil one counts nothing.
 type meter struct {
 	warmup, draws, divergences atomic.Int64
-	replayed                   atomic.Int64 // the draws of an earlier run, which say nothing of the pace
+	earlierWarmup, replayed    atomic.Int64 // the work of an earlier run, which says nothing of the pace
 	firstDraw                  atomic.Pointer[time.Time]
 	_                          [128]byte // a cache line to each chain
 }
@@ -42,8 +42,10 @@ func (m *meter) countWarmup() {
 	}
 }
 
-func (m *meter) skip(draws int) {
+func (m *meter) skip(warmup, draws int) {
 	if m != nil {
+		m.warmup.Store(int64(warmup))
+		m.earlierWarmup.Store(int64(warmup))
 		m.replayed.Store(int64(draws))
 	}
 }
@@ -67,7 +69,7 @@ func (m *meter) read(o Options, began time.Time) Progress {
 	if first != nil {
 		began = *first
 	} else {
-		done, left = float64(p.Warmup), left*float64(o.Thin)+float64(max(0, cmp.Or(o.Warmup, adapt.MaxAutomaticLength)-p.Warmup))
+		done, left = float64(p.Warmup-int(m.earlierWarmup.Load())), left*float64(o.Thin)+float64(max(0, cmp.Or(o.Warmup, adapt.MaxAutomaticLength)-p.Warmup))
 	}
 	if done > 0 {
 		const longest = 1 << 62

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"hash/crc32"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,6 +70,23 @@ func TestUnfinishedFileIsReadUpToAMark(t *testing.T) {
 	}
 	if got, err := stancsv.Checkpoint(save(t, t.TempDir(), "whole", text)); !bytes.Equal(got, []byte("state")) || err != nil {
 		t.Errorf("the checkpoint is %q, %v", got, err)
+	}
+}
+
+func TestDrawsBeyondTheMemoryLimitAreRefused(t *testing.T) {
+	// Each file's draws take 40,000 × (1 + 7) × 8 bytes, or 2.4 MiB.
+	chain := func(declared, value string) string {
+		return save(t, t.TempDir(), "a.csv", "# model = m\n# method = sample\n# num_samples = "+declared+"\nlp__,x\n"+strings.Repeat("0,"+value+"\n", 40000))
+	}
+	first, second, understated := chain("40000", "1"), chain("40000", "2"), chain("1", "3")
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(4 << 20))
+	if _, err := stancsv.Read(first); err != nil {
+		t.Error(err)
+	}
+	for _, other := range []string{second, understated} {
+		if _, err := stancsv.Read(first, other); err == nil || !strings.Contains(err.Error(), "the limit is 4 MiB") {
+			t.Errorf("got %v", err)
+		}
 	}
 }
 

@@ -12,8 +12,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/mcgen-dev/mcgen/runtime/internal/decimal"
+	"github.com/mcgen-dev/mcgen/runtime/internal/memory"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
@@ -29,12 +31,17 @@ type file struct {
 	maxDepth  int
 	warmup    int // lines of warm-up still to pass over
 	chain     mcmc.Chain
+	reserved  *atomic.Int64 // bytes, by all the files that are read together
 }
 
 var errTruncated = errors.New("the file is truncated")
 
-func readFile(path string) (*file, error) {
-	f := &file{path: path, settings: make(map[string]string)}
+func newFile(path string, reserved *atomic.Int64) *file {
+	return &file{path: path, settings: make(map[string]string), reserved: reserved}
+}
+
+func readFile(path string, reserved *atomic.Int64) (*file, error) {
+	f := newFile(path, reserved)
 	if info, err := os.Stat(path); err == nil {
 		f.size = info.Size()
 	}
@@ -177,7 +184,18 @@ func (f *file) readColumns(names []string) (err error) {
 		f.warmup = f.thinned("num_warmup")
 	}
 	draws := max(0, min(f.thinned("num_samples"), int(f.size/int64(2*len(names))))) // a number takes two bytes at least
-	f.chain.Rows, f.chain.Stats = make([]float64, 0, draws*len(columns)), make([]mcmc.Stats, 0, draws)
+	return f.reserve(draws)
+}
+
+func (f *file) rowLen() int { return len(f.draw) - len(statNames) - 1 }
+
+// reserve makes room for more draws, if the memory limit allows it.
+func (f *file) reserve(draws int) error {
+	needed := f.reserved.Add(int64(draws) * int64(f.rowLen()+len(statNames)) * memory.PerNumber)
+	if err := memory.Check(float64(needed)); err != nil {
+		return fmt.Errorf("holding the draws as far as this file %w; read fewer chains at a time, or sample with --keep or --thin", err)
+	}
+	f.chain.Rows, f.chain.Stats = slices.Grow(f.chain.Rows, draws*f.rowLen()), slices.Grow(f.chain.Stats, draws)
 	return nil
 }
 
@@ -192,7 +210,12 @@ func (f *file) readDraw(line []byte) error {
 		}
 		f.draw[place], line = x, line[min(length+1, len(line)):]
 	}
-	rowLen := len(f.draw) - len(statNames) - 1
+	if held := len(f.chain.Stats); held == cap(f.chain.Stats) { // the header understated them
+		if err := f.reserve(1 + held); err != nil {
+			return err
+		}
+	}
+	rowLen := f.rowLen()
 	stats := statsOf(f.draw[rowLen:])
 	stats.Saturated = stats.TreeDepth >= f.maxDepth
 	f.chain.Rows, f.chain.Stats = append(f.chain.Rows, f.draw[:rowLen]...), append(f.chain.Stats, stats)

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/target"
@@ -30,8 +31,9 @@ func Read(paths ...string) (*mcmc.Saved, error) {
 	}
 	files, failures := make([]*file, len(names)), make([]error, len(names))
 	var group sync.WaitGroup
+	var reserved atomic.Int64
 	for i, name := range names {
-		group.Go(func() { files[i], failures[i] = readFile(name) })
+		group.Go(func() { files[i], failures[i] = readFile(name, &reserved) })
 	}
 	group.Wait()
 	if err := cmp.Or(failures...); err != nil {

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"hash/crc32"
+	"sync/atomic"
 
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 )
@@ -37,7 +38,7 @@ func Checkpoint(path string) (checkpoint []byte, err error) {
 // Locate checks that a file, finished or not, begins with the draws of a mark, which must be at least one.
 // It returns the offset of their end, and the number of draws that the header plans.
 func Locate(path string, mark Mark) (end int64, planned int, err error) {
-	f, found := &file{settings: make(map[string]string)}, Mark{}
+	f, found := newFile(path, new(atomic.Int64)), Mark{}
 	newline := []byte("\n")
 	end, err = eachLine(path, func(line []byte, ended bool) error {
 		if f.places == nil || len(line) == 0 || line[0] == '#' || !ended {
@@ -57,7 +58,7 @@ func Locate(path string, mark Mark) (end int64, planned int, err error) {
 
 // Replay gives the sink the first draws of a file, finished or not, one at a time.
 func Replay(path string, draws int, sink mcmc.Sink) error {
-	f := &file{settings: make(map[string]string)}
+	f := newFile(path, new(atomic.Int64))
 	var refusal error
 	_, err := eachLine(path, func(line []byte, ended bool) error {
 		if err := f.readLine(line, ended); err != nil || len(f.chain.Stats) == 0 {

@@ -24,9 +24,9 @@ func ridgeScenario() scenario {
 		intercept := m.Param("alpha", mc.Normal(0, 1))
 		u := m.Param("u", mc.Normal(0, mc.Div(1, mc.Sqrt(m.Param("precision", mc.Gamma(2, 1))))), groups)
 		m.Observe("y", mc.Normal(intercept.Sub(u), se), m.Data("y", groups))
-	}, check{driver.Request{Data: []byte(`{"y": [1, 2, 4.5]}`), Sample: true}, func(t *testing.T, reply driver.Reply) {
+	}, check{driver.Request{Data: []byte(`{"y": [1, 2, 4.5]}`), Sample: true, Draws: 40_000}, func(t *testing.T, reply driver.Reply) {
 		for i, want := range vector(alpha/mass, precision/mass) {
-			if got := reply.Summary[i]; !(math.Abs(got.Mean-want) < 4*got.MCSE && got.MCSE < 0.03*want) {
+			if got := reply.Summary[i]; !(math.Abs(got.Mean-want) < 4*got.MCSE && got.MCSE < 0.005*want) {
 				t.Errorf("%s has mean %.4f ± %.4f, want %.4f", got.Name, got.Mean, got.MCSE, want)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat"
 
@@ -74,6 +75,19 @@ func TestTreesStayShallowOnAnIndependentNormal(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Under a metric that is too wide, a turn's energy errs by about 1, so the accept step must do real work.
+func TestTurnsKeepANormalThatTheMetricMisses(t *testing.T) {
+	const sd = 0.7
+	system, point := testmodel.Start(testmodel.Independent(sd, sd, sd, sd))
+	kernel, pace := nuts.New(system, 10), dynamics.Pace{StepSize: 1.25, Orbit: dynamics.Orbit{Whitened: true, Turn: 1.2}}
+	variances := make([]float64, 100_000)
+	for i := range variances {
+		kernel.Transition(point, pace)
+		variances[i] = floats.Dot(point.Position, point.Position) / 4
+	}
+	testmodel.CheckMean(t, "x²", [][]float64{variances}, sd*sd, 0.003)
 }
 
 // A rotation by θ takes a normal's x to x·cos θ + p·sin θ, at any dimension and with no error in energy.

@@ -39,6 +39,8 @@ type Request struct {
 	Simulate bool
 	// Sample asks for the Summary of a run with the default options.
 	Sample bool
+	// Draws, if not 0, replaces the default number.
+	Draws int
 	// Twins asks for so many draws with and without the moves' shortcuts.
 	Twins int
 }
@@ -163,7 +165,7 @@ func dirty(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
 func (r Request) answer(model target.Model, again target.Described) Reply {
 	reply, e := Reply{Variables: model.Variables()}, model.Evaluator().(bind.Evaluator)
 	if r.Sample {
-		fit, err := mcmc.Sample(context.Background(), rowModel{model}, mcmc.Options{Seed: 1})
+		fit, err := mcmc.Sample(context.Background(), rowModel{model}, mcmc.Options{Seed: 1, Draws: r.Draws})
 		if err != nil {
 			return Reply{Err: err.Error()}
 		}

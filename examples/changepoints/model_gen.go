@@ -1865,6 +1865,7 @@ func (m *ChangePointsModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeSegmentsPadded, err = b.Settle("segments padded", m.greatest4); err != nil {
 		return err
 	}
+	// Sorted, the rows below a threshold are counted by a search.
 	m.sortedT = shrink.Sort(m.t, nil)
 	m.sTest = vec.Make(m.sizeChanges)
 	m.sDifference = vec.Make(m.sizeChanges)

@@ -533,10 +533,10 @@ func (e *clustersEvaluator) LogProb(q []float64) (logp float64) {
 		vec.Fill(yPivot, -math.MaxFloat64)
 		for k := range m.sizeK {
 			yDifference := e.block[2][:hi-lo]
-			vec.Linear1(yDifference, -mu[k], 1, m.yKept[lo:hi])
+			vec.Linear1(yDifference, -mu[k], 1, m.yKept[lo:hi]) // = -mu[k] + m.yKept
 			ySquare := e.block[2][:hi-lo]
 			vec.Mul(ySquare, yDifference, yDifference)
-			vec.Linear1(yTotal[k*vec.Block:][:hi-lo], weightDifference2[k]-0.9189385332046727-sigmaFree[k], -0.5*special.Square(1/sigma[k]), ySquare)
+			vec.Linear1(yTotal[k*vec.Block:][:hi-lo], weightDifference2[k]-0.9189385332046727-sigmaFree[k], -0.5*special.Square(1/sigma[k]), ySquare) // = weightDifference2[k] - 0.9189385332046727 - sigmaFree[k] - 0.5*special.Square(1/sigma[k])*ySquare
 			vec.Max(yPivot, yPivot, yTotal[k*vec.Block:][:hi-lo])
 		}
 		ySum2 += vec.Dot(m.yRepeats[lo:hi], yPivot)
@@ -680,9 +680,9 @@ func (e *clustersEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		yPivot := e.block[1][:hi-lo]
 		vec.Fill(yPivot, -math.MaxFloat64)
 		for k := range m.sizeK {
-			vec.Linear1(yDifference[k*vec.Block:][:hi-lo], -mu[k], 1, m.yKept[lo:hi])
+			vec.Linear1(yDifference[k*vec.Block:][:hi-lo], -mu[k], 1, m.yKept[lo:hi]) // = -mu[k] + m.yKept
 			vec.Mul(ySquare[k*vec.Block:][:hi-lo], yDifference[k*vec.Block:][:hi-lo], yDifference[k*vec.Block:][:hi-lo])
-			vec.Linear1(yTotal[k*vec.Block:][:hi-lo], weightDifference2[k]-0.9189385332046727-sigmaFree[k], -0.5*invSigmaSquared[k], ySquare[k*vec.Block:][:hi-lo])
+			vec.Linear1(yTotal[k*vec.Block:][:hi-lo], weightDifference2[k]-0.9189385332046727-sigmaFree[k], -0.5*invSigmaSquared[k], ySquare[k*vec.Block:][:hi-lo]) // = weightDifference2[k] - 0.9189385332046727 - sigmaFree[k] - 0.5*invSigmaSquared[k]*ySquare[k*vec.Block:]
 			vec.Max(yPivot, yPivot, yTotal[k*vec.Block:][:hi-lo])
 		}
 		ySum2 += vec.Dot(m.yRepeats[lo:hi], yPivot)
@@ -703,11 +703,11 @@ func (e *clustersEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		// Gradient in weight.
 		dWeightProduct := e.block[2][:hi-lo]
 		vec.Div(dWeightProduct, m.yRepeats[lo:hi], ySum4)
-		vec.MatTVec(dWeightSum, yExp, vec.Block, dWeightProduct)
+		vec.MatTVec(dWeightSum, yExp, vec.Block, dWeightProduct) // adds the transpose of yExp times dWeightProduct
 		// Gradient in mu.
-		vec.MatTVec(dMuSum, dMuProduct, vec.Block, dWeightProduct)
+		vec.MatTVec(dMuSum, dMuProduct, vec.Block, dWeightProduct) // adds the transpose of dMuProduct times dWeightProduct
 		// Gradient in sigma.
-		vec.MatTVec(dSigmaSum, dSigmaProduct, vec.Block, dWeightProduct)
+		vec.MatTVec(dSigmaSum, dSigmaProduct, vec.Block, dWeightProduct) // adds the transpose of dSigmaProduct times dWeightProduct
 	}
 
 	// model.go:17, continued.
@@ -720,7 +720,7 @@ func (e *clustersEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	dWeightTotal := e.scratch[25]
 	for lo := 0; lo < m.sizeK; lo += vec.Block {
 		hi := vec.End(lo, m.sizeK)
-		vec.Linear1(dWeightTotal[lo:hi], 2, 1, dWeightSum[lo:hi])
+		vec.Linear1(dWeightTotal[lo:hi], 2, 1, dWeightSum[lo:hi]) // = 2 + dWeightSum
 	}
 	dWeightBackState := e.scratch[26]
 	vec.RecurBack(dWeightBackState, 0, 1, dWeightTotal)
@@ -740,7 +740,7 @@ func (e *clustersEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeK)
 		dMuProduct2 := e.block[1][:hi-lo]
 		vec.Mul(dMuProduct2, invSigmaSquared[lo:hi], dMuSum[lo:hi])
-		vec.AddScaled(dMu[lo:hi], dMuProduct2, -0.04, mu[lo:hi])
+		vec.AddScaled(dMu[lo:hi], dMuProduct2, -0.04, mu[lo:hi]) // = dMuProduct2 - 0.04*mu
 	}
 	dMuBackState := e.scratch[28]
 	vec.RecurBack(dMuBackState, 0, 1, dMu)
@@ -755,7 +755,7 @@ func (e *clustersEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		vec.Weigh(dMuProduct4, dMuProduct3, expMuFree[lo:hi])
 		dMuProduct5 := e.block[1][:hi-lo]
 		vec.Weigh(dMuProduct5, m.muTest2[lo:hi], dMuTotal)
-		vec.Linear3(gradMu[lo:hi], 0, 1, m.muTest3[lo:hi], 1, dMuProduct4, 1, dMuProduct5)
+		vec.Linear3(gradMu[lo:hi], 0, 1, m.muTest3[lo:hi], 1, dMuProduct4, 1, dMuProduct5) // = m.muTest3 + dMuProduct4 + dMuProduct5
 	}
 
 	// Gradient in sigma.
@@ -768,7 +768,7 @@ func (e *clustersEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		vec.Mul(dSigma, dSigmaProduct2, invSigmaSquared[lo:hi])
 		dSigmaTimesSigma := e.block[1][:hi-lo]
 		vec.Mul(dSigmaTimesSigma, dSigma, sigma[lo:hi])
-		vec.Linear3(gradSigma[lo:hi], 0, -4, sigmaFree[lo:hi], -1, dWeightSum[lo:hi], 1, dSigmaTimesSigma)
+		vec.Linear3(gradSigma[lo:hi], 0, -4, sigmaFree[lo:hi], -1, dWeightSum[lo:hi], 1, dSigmaTimesSigma) // = -4*sigmaFree - dWeightSum + dSigmaTimesSigma
 	}
 	return special.RejectNaN(logp)
 }
@@ -843,9 +843,9 @@ func (e *clustersEvaluator) Grad(q, grad []float64) {
 		dWeightPivot := e.block[0][:hi-lo]
 		vec.Fill(dWeightPivot, -math.MaxFloat64)
 		for k := range m.sizeK {
-			vec.Linear1(dWeightDifference2[k*vec.Block:][:hi-lo], -mu[k], 1, m.yKept[lo:hi])
+			vec.Linear1(dWeightDifference2[k*vec.Block:][:hi-lo], -mu[k], 1, m.yKept[lo:hi]) // = -mu[k] + m.yKept
 			vec.Mul(dWeightSquare[k*vec.Block:][:hi-lo], dWeightDifference2[k*vec.Block:][:hi-lo], dWeightDifference2[k*vec.Block:][:hi-lo])
-			vec.Linear1(dWeightTotal[k*vec.Block:][:hi-lo], dWeightState[k]-0.9189385332046727-dWeightByGroup2[k]-sigmaFree[k], -0.5*invSigmaSquared[k], dWeightSquare[k*vec.Block:][:hi-lo])
+			vec.Linear1(dWeightTotal[k*vec.Block:][:hi-lo], dWeightState[k]-0.9189385332046727-dWeightByGroup2[k]-sigmaFree[k], -0.5*invSigmaSquared[k], dWeightSquare[k*vec.Block:][:hi-lo]) // = dWeightState[k] - 0.9189385332046727 - dWeightByGroup2[k] - sigmaFree[k] - 0.5*invSigmaSquared[k]*dWeightSquare[k*vec.Block:]
 			vec.Max(dWeightPivot, dWeightPivot, dWeightTotal[k*vec.Block:][:hi-lo])
 		}
 		dWeightSum2 := e.block[1][:hi-lo]
@@ -863,18 +863,18 @@ func (e *clustersEvaluator) Grad(q, grad []float64) {
 		// Gradient in weight.
 		dWeightProduct := e.block[1][:hi-lo]
 		vec.Div(dWeightProduct, m.yRepeats[lo:hi], dWeightSum2)
-		vec.MatTVec(dWeightSum, dWeightExp, vec.Block, dWeightProduct)
+		vec.MatTVec(dWeightSum, dWeightExp, vec.Block, dWeightProduct) // adds the transpose of dWeightExp times dWeightProduct
 		// Gradient in mu.
-		vec.MatTVec(dMuSum, dMuProduct, vec.Block, dWeightProduct)
+		vec.MatTVec(dMuSum, dMuProduct, vec.Block, dWeightProduct) // adds the transpose of dMuProduct times dWeightProduct
 		// Gradient in sigma.
-		vec.MatTVec(dSigmaSum, dSigmaProduct, vec.Block, dWeightProduct)
+		vec.MatTVec(dSigmaSum, dSigmaProduct, vec.Block, dWeightProduct) // adds the transpose of dSigmaProduct times dWeightProduct
 	}
 
 	// Gradient in weight.
 	dWeightTotal2 := e.scratch[19]
 	for lo := 0; lo < m.sizeK; lo += vec.Block {
 		hi := vec.End(lo, m.sizeK)
-		vec.Linear1(dWeightTotal2[lo:hi], 2, 1, dWeightSum[lo:hi])
+		vec.Linear1(dWeightTotal2[lo:hi], 2, 1, dWeightSum[lo:hi]) // = 2 + dWeightSum
 	}
 	dWeightBackState := e.scratch[25]
 	vec.RecurBack(dWeightBackState, 0, 1, dWeightTotal2)
@@ -894,7 +894,7 @@ func (e *clustersEvaluator) Grad(q, grad []float64) {
 		hi := vec.End(lo, m.sizeK)
 		dMuProduct2 := e.block[0][:hi-lo]
 		vec.Mul(dMuProduct2, invSigmaSquared[lo:hi], dMuSum[lo:hi])
-		vec.AddScaled(dMu[lo:hi], dMuProduct2, -0.04, mu[lo:hi])
+		vec.AddScaled(dMu[lo:hi], dMuProduct2, -0.04, mu[lo:hi]) // = dMuProduct2 - 0.04*mu
 	}
 	dMuBackState := e.scratch[27]
 	vec.RecurBack(dMuBackState, 0, 1, dMu)
@@ -909,7 +909,7 @@ func (e *clustersEvaluator) Grad(q, grad []float64) {
 		vec.Weigh(dMuProduct4, dMuProduct3, expMuFree[lo:hi])
 		dMuProduct5 := e.block[0][:hi-lo]
 		vec.Weigh(dMuProduct5, m.muTest2[lo:hi], dMuTotal)
-		vec.Linear3(gradMu[lo:hi], 0, 1, m.muTest3[lo:hi], 1, dMuProduct4, 1, dMuProduct5)
+		vec.Linear3(gradMu[lo:hi], 0, 1, m.muTest3[lo:hi], 1, dMuProduct4, 1, dMuProduct5) // = m.muTest3 + dMuProduct4 + dMuProduct5
 	}
 
 	// Gradient in sigma.
@@ -922,7 +922,7 @@ func (e *clustersEvaluator) Grad(q, grad []float64) {
 		vec.Mul(dSigma, dSigmaProduct2, invSigmaSquared[lo:hi])
 		dSigmaTimesSigma := e.block[0][:hi-lo]
 		vec.Mul(dSigmaTimesSigma, dSigma, sigma[lo:hi])
-		vec.Linear3(gradSigma[lo:hi], 0, -4, sigmaFree[lo:hi], -1, dWeightSum[lo:hi], 1, dSigmaTimesSigma)
+		vec.Linear3(gradSigma[lo:hi], 0, -4, sigmaFree[lo:hi], -1, dWeightSum[lo:hi], 1, dSigmaTimesSigma) // = -4*sigmaFree - dWeightSum + dSigmaTimesSigma
 	}
 }
 
@@ -1150,10 +1150,10 @@ func (e *clustersEvaluator) Pointwise(row, out []float64) {
 		vec.Fill(yPointwisePivot, -math.MaxFloat64)
 		for k := range m.sizeK {
 			yPointwiseDifference := e.block[1][:hi-lo]
-			vec.Linear1(yPointwiseDifference, -mu[k], 1, m.y[lo:hi])
+			vec.Linear1(yPointwiseDifference, -mu[k], 1, m.y[lo:hi]) // = -mu[k] + m.y
 			yPointwiseSquare := e.block[1][:hi-lo]
 			vec.Mul(yPointwiseSquare, yPointwiseDifference, yPointwiseDifference)
-			vec.Linear1(yPointwiseTotal[k*vec.Block:][:hi-lo], logWeight[k]-0.9189385332046727-logSigma[k], -0.5*special.Square(1/sigma[k]), yPointwiseSquare)
+			vec.Linear1(yPointwiseTotal[k*vec.Block:][:hi-lo], logWeight[k]-0.9189385332046727-logSigma[k], -0.5*special.Square(1/sigma[k]), yPointwiseSquare) // = logWeight[k] - 0.9189385332046727 - logSigma[k] - 0.5*special.Square(1/sigma[k])*yPointwiseSquare
 			vec.Max(yPointwisePivot, yPointwisePivot, yPointwiseTotal[k*vec.Block:][:hi-lo])
 		}
 		yPointwiseSum := e.block[1][:hi-lo]
@@ -1243,6 +1243,8 @@ func (m *ClustersModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
+	// Rows that agree in these columns are scored once, and weighted. What is named Kept has one entry
+	// for each such set.
 	m.yRows = shrink.Merge(m.sizeN, m.y)
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {

@@ -541,7 +541,7 @@ func (e *sirEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		illTimesInvIllLambda := e.block[1][:hi-lo]
 		vec.WeighDiv(illTimesInvIllLambda, m.ill[lo:hi], illLambda[lo:hi])
 		dIllLambda := e.block[1][:hi-lo]
-		vec.Linear1(dIllLambda, -1, 1, illTimesInvIllLambda)
+		vec.Linear1(dIllLambda, -1, 1, illTimesInvIllLambda) // = -1 + illTimesInvIllLambda
 		// Gradient in recovery.
 		dot, dot2, dot3 := vec.Dot3(dIllLambda, illSolution5[lo:hi], illSolution3[lo:hi], illSolution7[lo:hi])
 		dInfectionSum2 += dot
@@ -611,7 +611,7 @@ func (e *sirEvaluator) Grad(q, grad []float64) {
 		illTimesInvIllLambda := e.block[0][:hi-lo]
 		vec.WeighDiv(illTimesInvIllLambda, m.ill[lo:hi], illLambda[lo:hi])
 		dIllLambda := e.block[0][:hi-lo]
-		vec.Linear1(dIllLambda, -1, 1, illTimesInvIllLambda)
+		vec.Linear1(dIllLambda, -1, 1, illTimesInvIllLambda) // = -1 + illTimesInvIllLambda
 		// Gradient in recovery.
 		dot, dot2, dot3 := vec.Dot3(dIllLambda, dInfectionSolution5[lo:hi], dInfectionSolution3[lo:hi], dInfectionSolution7[lo:hi])
 		dInfectionSum2 += dot

@@ -387,7 +387,7 @@ func (e *gpEvaluator) LogProb(q []float64) (logp float64) {
 			vec.Scale(yProduct2, yProduct, m.ySquare[n*m.sizeN:][lo:hi])
 			yExp := e.block[0][:hi-lo]
 			vec.Exp(yExp, yProduct2)
-			vec.Linear2(ySigma[n*m.sizeN:][lo:hi], 0, amplitudeSquared, yExp, noiseSquared, m.yTest[n*m.sizeN:][lo:hi])
+			vec.Linear2(ySigma[n*m.sizeN:][lo:hi], 0, amplitudeSquared, yExp, noiseSquared, m.yTest[n*m.sizeN:][lo:hi]) // = amplitudeSquared*yExp + noiseSquared*m.yTest[n*m.sizeN:]
 		}
 	}
 	yCholesky := e.scratch[1]
@@ -452,7 +452,7 @@ func (e *gpEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 			yProduct2 := e.block[0][:hi-lo]
 			vec.Scale(yProduct2, yProduct, m.ySquare[n*m.sizeN:][lo:hi])
 			vec.Exp(yExp[n*m.sizeN:][lo:hi], yProduct2)
-			vec.Linear2(ySigma[n*m.sizeN:][lo:hi], 0, amplitudeSquared, yExp[n*m.sizeN:][lo:hi], noiseSquared, m.yTest[n*m.sizeN:][lo:hi])
+			vec.Linear2(ySigma[n*m.sizeN:][lo:hi], 0, amplitudeSquared, yExp[n*m.sizeN:][lo:hi], noiseSquared, m.yTest[n*m.sizeN:][lo:hi]) // = amplitudeSquared*yExp[n*m.sizeN:] + noiseSquared*m.yTest[n*m.sizeN:]
 		}
 	}
 	yCholesky := e.scratch[2]
@@ -496,7 +496,7 @@ func (e *gpEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		for n := range m.sizeN {
 			dAmplitudeProduct := e.block[0][:hi-lo]
 			vec.Mul(dAmplitudeProduct, ySolved[lo:hi], m.dAmplitudeTest[n*m.sizeN:][lo:hi])
-			vec.Linear2(dAmplitudeDifference[n*m.sizeN:][lo:hi], 0, -dAmplitudeSolved[n], dAmplitudeProduct, -1, dAmplitudeByGroup[n*m.sizeN:][lo:hi])
+			vec.Linear2(dAmplitudeDifference[n*m.sizeN:][lo:hi], 0, -dAmplitudeSolved[n], dAmplitudeProduct, -1, dAmplitudeByGroup[n*m.sizeN:][lo:hi]) // = -dAmplitudeSolved[n]*dAmplitudeProduct - dAmplitudeByGroup[n*m.sizeN:]
 		}
 	}
 	dYSigma := e.scratch[8]
@@ -560,7 +560,7 @@ func (e *gpEvaluator) Grad(q, grad []float64) {
 			dAmplitudeProduct2 := e.block[0][:hi-lo]
 			vec.Scale(dAmplitudeProduct2, dAmplitudeProduct, m.ySquare[n*m.sizeN:][lo:hi])
 			vec.Exp(dAmplitudeExp[n*m.sizeN:][lo:hi], dAmplitudeProduct2)
-			vec.Linear2(ySigma[n*m.sizeN:][lo:hi], 0, amplitudeSquared, dAmplitudeExp[n*m.sizeN:][lo:hi], noiseSquared, m.yTest[n*m.sizeN:][lo:hi])
+			vec.Linear2(ySigma[n*m.sizeN:][lo:hi], 0, amplitudeSquared, dAmplitudeExp[n*m.sizeN:][lo:hi], noiseSquared, m.yTest[n*m.sizeN:][lo:hi]) // = amplitudeSquared*dAmplitudeExp[n*m.sizeN:] + noiseSquared*m.yTest[n*m.sizeN:]
 		}
 	}
 	dAmplitudeCholesky := e.scratch[2]
@@ -585,7 +585,7 @@ func (e *gpEvaluator) Grad(q, grad []float64) {
 		for n := range m.sizeN {
 			dAmplitudeProduct3 := e.block[0][:hi-lo]
 			vec.Mul(dAmplitudeProduct3, dAmplitudeSolved[lo:hi], m.dAmplitudeTest[n*m.sizeN:][lo:hi])
-			vec.Linear2(dAmplitudeDifference[n*m.sizeN:][lo:hi], 0, -dAmplitudeSolved2[n], dAmplitudeProduct3, -1, dAmplitudeByGroup[n*m.sizeN:][lo:hi])
+			vec.Linear2(dAmplitudeDifference[n*m.sizeN:][lo:hi], 0, -dAmplitudeSolved2[n], dAmplitudeProduct3, -1, dAmplitudeByGroup[n*m.sizeN:][lo:hi]) // = -dAmplitudeSolved2[n]*dAmplitudeProduct3 - dAmplitudeByGroup[n*m.sizeN:]
 		}
 	}
 	dYSigma := e.scratch[8]
@@ -728,7 +728,7 @@ func (e *gpEvaluator) Pointwise(row, out []float64) {
 			vec.Scale(yPointwiseProduct2, yPointwiseProduct, m.ySquare[n*m.sizeN:][lo:hi])
 			yPointwiseExp := e.block[0][:hi-lo]
 			vec.Exp(yPointwiseExp, yPointwiseProduct2)
-			vec.Linear2(ySigma[n*m.sizeN:][lo:hi], 0, amplitudeSquared, yPointwiseExp, noiseSquared, m.yTest[n*m.sizeN:][lo:hi])
+			vec.Linear2(ySigma[n*m.sizeN:][lo:hi], 0, amplitudeSquared, yPointwiseExp, noiseSquared, m.yTest[n*m.sizeN:][lo:hi]) // = amplitudeSquared*yPointwiseExp + noiseSquared*m.yTest[n*m.sizeN:]
 		}
 	}
 	yPointwiseCholesky := e.scratch[1]

@@ -472,7 +472,7 @@ func (e *imputationEvaluator) LogProb(q []float64) (logp float64) {
 		xMissingProduct := e.block[0][:hi-lo]
 		vec.Mul(xMissingProduct, xMissingPicked, m.xMissingColumn[lo:hi])
 		xMissingResidual := e.block[0][:hi-lo]
-		vec.AddScaled(xMissingResidual, xMissingProduct, -mu, m.xMissingOnes[lo:hi])
+		vec.AddScaled(xMissingResidual, xMissingProduct, -mu, m.xMissingOnes[lo:hi]) // = xMissingProduct - mu*m.xMissingOnes
 		sumXMissingResidualSquared += vec.Dot(xMissingResidual, xMissingResidual)
 	}
 	e.terms[2] = special.RejectNaN(-0.5*(invTauSquared*sumXMissingResidualSquared) - m.xMissingConstant - m.xMissingConstant2*tauFree)
@@ -495,7 +495,7 @@ func (e *imputationEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept2)
 		xResidual := e.block[0][:hi-lo]
-		vec.AddScaled(xResidual, m.xKept[lo:hi], -mu, m.xOnes[lo:hi])
+		vec.AddScaled(xResidual, m.xKept[lo:hi], -mu, m.xOnes[lo:hi]) // = m.xKept - mu*m.xOnes
 		sumXResidualSquared += vec.Dot(xResidual, xResidual)
 	}
 	e.terms[6] = special.RejectNaN(-0.5*(invTauSquared*sumXResidualSquared) - m.xConstant - m.xConstant2*tauFree)
@@ -513,7 +513,7 @@ func (e *imputationEvaluator) LogProb(q []float64) (logp float64) {
 		yProduct := e.block[0][:hi-lo]
 		vec.Mul(yProduct, m.yOnes[lo:hi], yChosen)
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -beta, yProduct)
+		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -beta, yProduct) // = m.yKept - alpha*m.yOnes - beta*yProduct
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	e.terms[7] = special.RejectNaN(-0.5*(special.Square(1/sigma)*sumYResidualSquared) - 0.9189385332046727*float64(m.sizeN) - float64(m.sizeN)*sigmaFree)
@@ -558,7 +558,7 @@ func (e *imputationEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		xMissingProduct := e.block[0][:hi-lo]
 		vec.Mul(xMissingProduct, xMissingPicked, m.xMissingColumn[lo:hi])
 		xMissingResidual := e.block[0][:hi-lo]
-		vec.AddScaled(xMissingResidual, xMissingProduct, -mu, m.xMissingOnes[lo:hi])
+		vec.AddScaled(xMissingResidual, xMissingProduct, -mu, m.xMissingOnes[lo:hi]) // = xMissingProduct - mu*m.xMissingOnes
 		// Gradient in mu.
 		dot, dot2 := vec.Dot2(xMissingResidual, xMissingResidual, m.xMissingOnes[lo:hi])
 		sumXMissingResidualSquared += dot
@@ -591,7 +591,7 @@ func (e *imputationEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept2)
 		xResidual := e.block[0][:hi-lo]
-		vec.AddScaled(xResidual, m.xKept[lo:hi], -mu, m.xOnes[lo:hi])
+		vec.AddScaled(xResidual, m.xKept[lo:hi], -mu, m.xOnes[lo:hi]) // = m.xKept - mu*m.xOnes
 		// Gradient in mu.
 		dot3, dot4 := vec.Dot2(xResidual, xResidual, m.xOnes[lo:hi])
 		sumXResidualSquared += dot3
@@ -620,7 +620,7 @@ func (e *imputationEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		yProduct := e.block[0][:hi-lo]
 		vec.Mul(yProduct, m.yOnes[lo:hi], yChosen)
 		yResidual := e.block[1][:hi-lo]
-		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -beta, yProduct)
+		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -beta, yProduct) // = m.yKept - alpha*m.yOnes - beta*yProduct
 		// Gradient in x_missing.
 		dXMissingProduct2 := e.block[2][:hi-lo]
 		vec.Mul(dXMissingProduct2, m.dXMissingProduct[lo:hi], yResidual)
@@ -646,7 +646,7 @@ func (e *imputationEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	dXMissingTotal := e.scratch[3]
 	for lo := 0; lo < m.sizeXMissingPresentPadded; lo += vec.Block {
 		hi := vec.End(lo, m.sizeXMissingPresentPadded)
-		vec.Linear2(dXMissingTotal[lo:hi], 0, -invTauSquared, dXMissingByGroup[lo:hi], invSigmaSquared*beta, dXMissingByGroup2[lo:hi])
+		vec.Linear2(dXMissingTotal[lo:hi], 0, -invTauSquared, dXMissingByGroup[lo:hi], invSigmaSquared*beta, dXMissingByGroup2[lo:hi]) // = -invTauSquared*dXMissingByGroup + invSigmaSquared*beta*dXMissingByGroup2
 	}
 	gradXMissing := m.at.xMissing.Free.Of(grad)
 	for lo := 0; lo < m.sizeXMissingPresent; lo += vec.Block {
@@ -696,7 +696,7 @@ func (e *imputationEvaluator) Grad(q, grad []float64) {
 		dMuProduct := e.block[0][:hi-lo]
 		vec.Mul(dMuProduct, dMuPicked, m.xMissingColumn[lo:hi])
 		xMissingResidual := e.block[0][:hi-lo]
-		vec.AddScaled(xMissingResidual, dMuProduct, -mu, m.xMissingOnes[lo:hi])
+		vec.AddScaled(xMissingResidual, dMuProduct, -mu, m.xMissingOnes[lo:hi]) // = dMuProduct - mu*m.xMissingOnes
 		// Gradient in tau.
 		dot, dot2 := vec.Dot2(xMissingResidual, m.xMissingOnes[lo:hi], xMissingResidual)
 		dMuSum += dot
@@ -713,7 +713,7 @@ func (e *imputationEvaluator) Grad(q, grad []float64) {
 	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept2)
 		xResidual := e.block[0][:hi-lo]
-		vec.AddScaled(xResidual, m.xKept[lo:hi], -mu, m.xOnes[lo:hi])
+		vec.AddScaled(xResidual, m.xKept[lo:hi], -mu, m.xOnes[lo:hi]) // = m.xKept - mu*m.xOnes
 		// Gradient in tau.
 		dot3, dot4 := vec.Dot2(xResidual, m.xOnes[lo:hi], xResidual)
 		sumXOnesTimesXResidual += dot3
@@ -750,7 +750,7 @@ func (e *imputationEvaluator) Grad(q, grad []float64) {
 		dXMissingProduct2 := e.block[0][:hi-lo]
 		vec.Mul(dXMissingProduct2, m.yOnes[lo:hi], dXMissingChosen)
 		yResidual := e.block[1][:hi-lo]
-		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -beta, dXMissingProduct2)
+		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -beta, dXMissingProduct2) // = m.yKept - alpha*m.yOnes - beta*dXMissingProduct2
 		dXMissingProduct3 := e.block[2][:hi-lo]
 		vec.Mul(dXMissingProduct3, m.dXMissingProduct[lo:hi], yResidual)
 		m.xMissingColumnIndex2.ScatterAdd(dXMissingByGroup2, dXMissingProduct3, lo)
@@ -765,7 +765,7 @@ func (e *imputationEvaluator) Grad(q, grad []float64) {
 	dXMissingTotal := e.scratch[3]
 	for lo := 0; lo < m.sizeXMissingPresentPadded; lo += vec.Block {
 		hi := vec.End(lo, m.sizeXMissingPresentPadded)
-		vec.Linear2(dXMissingTotal[lo:hi], 0, -invTauSquared, dXMissingByGroup[lo:hi], invSigmaSquared*beta, dXMissingByGroup2[lo:hi])
+		vec.Linear2(dXMissingTotal[lo:hi], 0, -invTauSquared, dXMissingByGroup[lo:hi], invSigmaSquared*beta, dXMissingByGroup2[lo:hi]) // = -invTauSquared*dXMissingByGroup + invSigmaSquared*beta*dXMissingByGroup2
 	}
 	gradXMissing := m.at.xMissing.Free.Of(grad)
 	for lo := 0; lo < m.sizeXMissingPresent; lo += vec.Block {
@@ -891,15 +891,15 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 		hi := vec.End(lo, m.sizeXMissingPresent)
 		vec.Mul(xMissingProduct[lo:hi], m.xMissingPicked[lo:hi], xMissingCA[lo:hi])
 		xMissingDifference := e.block[0][:hi-lo]
-		vec.AddScaled(xMissingDifference, xMissingFree[lo:hi], -mu, xMissingProduct[lo:hi])
+		vec.AddScaled(xMissingDifference, xMissingFree[lo:hi], -mu, xMissingProduct[lo:hi]) // = xMissingFree - mu*xMissingProduct
 		xMissingDifference2 := e.block[1][:hi-lo]
-		vec.Linear2(xMissingDifference2, tauFree, 1, m.xMissingLog[lo:hi], -1, xMissingCLogScale[lo:hi])
+		vec.Linear2(xMissingDifference2, tauFree, 1, m.xMissingLog[lo:hi], -1, xMissingCLogScale[lo:hi]) // = tauFree + m.xMissingLog - xMissingCLogScale
 		xMissingLogStretch := e.block[1][:hi-lo]
 		vec.Mul(xMissingLogStretch, xMissingCB[lo:hi], xMissingDifference2)
 		vec.Exp(xMissingStretch[lo:hi], xMissingLogStretch)
 		vec.Mul(xMissingDeviation[lo:hi], xMissingDifference, xMissingStretch[lo:hi])
 		xMissing := e.block[0][:hi-lo]
-		vec.AddScaled(xMissing, xMissingDeviation[lo:hi], mu, m.xMissingPicked[lo:hi])
+		vec.AddScaled(xMissing, xMissingDeviation[lo:hi], mu, m.xMissingPicked[lo:hi]) // = xMissingDeviation + mu*m.xMissingPicked
 		m.xMissingPresentPositionIndex.ScatterAdd(xMissingByGroup, xMissing, lo)
 		sumXMissingLogStretch += vec.Sum(xMissingLogStretch)
 	}
@@ -914,7 +914,7 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 		xMissing2 := e.block[1][:hi-lo]
 		vec.Weigh(xMissing2, m.xMissingColumn2[lo:hi], xMissingPicked)
 		xMissingResidual := e.block[1][:hi-lo]
-		vec.Linear1(xMissingResidual, -mu, 1, xMissing2)
+		vec.Linear1(xMissingResidual, -mu, 1, xMissing2) // = -mu + xMissing2
 		xMissingResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(xMissingResidualSquared, xMissingResidual, xMissingResidual)
 		xMissingSum += vec.WeighDot(m.xMissingWeights[lo:hi], xMissingResidualSquared)
@@ -949,7 +949,7 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 	for lo := 0; lo < m.sizeNKept2; lo += vec.Block {
 		hi := vec.End(lo, m.sizeNKept2)
 		xResidual := e.block[1][:hi-lo]
-		vec.AddScaled(xResidual, m.xKept[lo:hi], -mu, m.xOnes[lo:hi])
+		vec.AddScaled(xResidual, m.xKept[lo:hi], -mu, m.xOnes[lo:hi]) // = m.xKept - mu*m.xOnes
 		// Gradient in mu.
 		dot, dot2 := vec.Dot2(xResidual, xResidual, m.xOnes[lo:hi])
 		sumXResidualSquared += dot
@@ -980,7 +980,7 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 		yProduct := e.block[1][:hi-lo]
 		vec.Mul(yProduct, m.yOnes[lo:hi], yChosen)
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -beta, yProduct)
+		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -beta, yProduct) // = m.yKept - alpha*m.yOnes - beta*yProduct
 		// Gradient in mu.
 		yOnesTimesYResidual := e.block[2][:hi-lo]
 		vec.Mul(yOnesTimesYResidual, m.yOnes[lo:hi], yResidual)
@@ -1008,7 +1008,7 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 	dMuTotal := e.scratch[3]
 	for lo := 0; lo < m.sizeXMissingPresentPadded; lo += vec.Block {
 		hi := vec.End(lo, m.sizeXMissingPresentPadded)
-		vec.AddScaled(dMuTotal[lo:hi], dMuByGroup2[lo:hi], -invTauSquared, dMuByGroup[lo:hi])
+		vec.AddScaled(dMuTotal[lo:hi], dMuByGroup2[lo:hi], -invTauSquared, dMuByGroup[lo:hi]) // = dMuByGroup2 - invTauSquared*dMuByGroup
 	}
 	gradXMissing := m.at.xMissing.Free.Of(grad)
 	dMuSum2 := 0.0
@@ -1029,7 +1029,7 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 		dTauProduct := e.block[0][:hi-lo]
 		vec.Weigh(dTauProduct, dMuTotal[lo:hi], xMissingDeviation[lo:hi])
 		dXMissingLogStretch := e.block[0][:hi-lo]
-		vec.Linear1(dXMissingLogStretch, 1, 1, dTauProduct)
+		vec.Linear1(dXMissingLogStretch, 1, 1, dTauProduct) // = 1 + dTauProduct
 		dTauSum += vec.Dot(dXMissingLogStretch, xMissingCB[lo:hi])
 	}
 	grad[m.at.tau.Free.Start] = m.dTauConstant2 + dTau*tau + dTauSum
@@ -1071,8 +1071,8 @@ func (e *imputationEvaluator) Recentre(from, to *target.Centring, q, out, loc, l
 	for lo := 0; lo < m.sizeXMissingPresent; lo += vec.Block {
 		hi := vec.End(lo, m.sizeXMissingPresent)
 		xMissingDifference := e.block[0][:hi-lo]
-		vec.MulAdd(xMissingDifference, xMissingFree[lo:hi], -mu, m.xMissingPicked[lo:hi], xMissingFromA[lo:hi])
-		vec.Linear1(logScaleXMissing[lo:hi], tauFree, 1, m.xMissingLog[lo:hi])
+		vec.MulAdd(xMissingDifference, xMissingFree[lo:hi], -mu, m.xMissingPicked[lo:hi], xMissingFromA[lo:hi]) // = xMissingFree - mu*m.xMissingPicked*xMissingFromA
+		vec.Linear1(logScaleXMissing[lo:hi], tauFree, 1, m.xMissingLog[lo:hi])                                  // = tauFree + m.xMissingLog
 		xMissingDifference2 := e.block[1][:hi-lo]
 		vec.Sub(xMissingDifference2, logScaleXMissing[lo:hi], xMissingFromLogScale[lo:hi])
 		xMissingLogStretch := e.block[1][:hi-lo]
@@ -1089,7 +1089,7 @@ func (e *imputationEvaluator) Recentre(from, to *target.Centring, q, out, loc, l
 		vec.Exp(expNegXMissingLogStretch, negXMissingLogStretch)
 		xMissingProduct := e.block[0][:hi-lo]
 		vec.Mul(xMissingProduct, xMissingDeviation, expNegXMissingLogStretch)
-		vec.MulAdd(outXMissing[lo:hi], xMissingProduct, mu, m.xMissingPicked[lo:hi], xMissingToA[lo:hi])
+		vec.MulAdd(outXMissing[lo:hi], xMissingProduct, mu, m.xMissingPicked[lo:hi], xMissingToA[lo:hi]) // = xMissingProduct + mu*m.xMissingPicked*xMissingToA
 		vec.Scale(locXMissing[lo:hi], mu, m.xMissingPicked[lo:hi])
 	}
 
@@ -1131,7 +1131,7 @@ func (e *imputationEvaluator) RecentreGrad(from, to *target.Centring, q, grad, o
 		vec.Mul(muProduct, m.xMissingPicked[lo:hi], xMissingFromA[lo:hi])
 		muSum += vec.Dot(xMissingGrad[lo:hi], muProduct)
 		muTotal := e.block[0][:hi-lo]
-		vec.Linear1(muTotal, tauFree, 1, m.xMissingLog[lo:hi])
+		vec.Linear1(muTotal, tauFree, 1, m.xMissingLog[lo:hi]) // = tauFree + m.xMissingLog
 		muDifference := e.block[1][:hi-lo]
 		vec.Sub(muDifference, muTotal, xMissingFromLogScale[lo:hi])
 		negXMissingLogStretch := e.block[1][:hi-lo]
@@ -1152,20 +1152,20 @@ func (e *imputationEvaluator) RecentreGrad(from, to *target.Centring, q, grad, o
 		muSum2 += vec.Dot(muProduct2, outXMissing[lo:hi])
 		// Gradient in tau.
 		tauDifference := e.block[3][:hi-lo]
-		vec.AddScaled(tauDifference, xMissingFree[lo:hi], -mu, muProduct2)
+		vec.AddScaled(tauDifference, xMissingFree[lo:hi], -mu, muProduct2) // = xMissingFree - mu*muProduct2
 		xMissingDeviation := e.block[3][:hi-lo]
 		vec.Mul(xMissingDeviation, tauDifference, xMissingStretch)
 		tauProduct := e.block[2][:hi-lo]
 		vec.Mul(tauProduct, dXMissingDeviation, xMissingDeviation)
 		dXMissingLogStretch := e.block[2][:hi-lo]
-		vec.Linear1(dXMissingLogStretch, 1, 1, tauProduct)
+		vec.Linear1(dXMissingLogStretch, 1, 1, tauProduct) // = 1 + tauProduct
 		tauSum += vec.Dot(dXMissingLogStretch, xMissingToB[lo:hi])
 		tauProduct2 := e.block[3][:hi-lo]
 		vec.Mul(tauProduct2, xMissingDeviation, expNegXMissingLogStretch)
 		tauProduct3 := e.block[3][:hi-lo]
 		vec.Mul(tauProduct3, xMissingGrad[lo:hi], tauProduct2)
 		tauTotal := e.block[3][:hi-lo]
-		vec.Linear1(tauTotal, 1, 1, tauProduct3)
+		vec.Linear1(tauTotal, 1, 1, tauProduct3) // = 1 + tauProduct3
 		tauSum2 += vec.Dot(xMissingFromB[lo:hi], tauTotal)
 	}
 
@@ -1269,7 +1269,7 @@ func (e *imputationEvaluator) Pointwise(row, out []float64) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		xResidual := e.block[0][:hi-lo]
-		vec.Linear1(xResidual, -mu, 1, m.x[lo:hi])
+		vec.Linear1(xResidual, -mu, 1, m.x[lo:hi]) // = -mu + m.x
 		xPointwiseRejectNan := e.block[1][:hi-lo]
 		for i := range hi - lo {
 			xPointwiseRejectNan[i] = special.RejectNaN(special.Weigh(m.xTest[lo+i], xPointwiseProduct*special.Square(xResidual[i])-xPointwiseTotal))
@@ -1294,7 +1294,7 @@ func (e *imputationEvaluator) Pointwise(row, out []float64) {
 		yPointwiseChosen := e.block[0][:hi-lo]
 		vec.Where(yPointwiseChosen, m.xGiven[lo:hi], m.x[lo:hi], xMissing)
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear2(yResidual, -alpha, 1, m.y[lo:hi], -beta, yPointwiseChosen)
+		vec.Linear2(yResidual, -alpha, 1, m.y[lo:hi], -beta, yPointwiseChosen) // = -alpha + m.y - beta*yPointwiseChosen
 		for i := range hi - lo {
 			outYPointwise[lo+i] = special.RejectNaN(yPointwiseProduct*special.Square(yResidual[i]) - yPointwiseTotal)
 		}
@@ -1406,6 +1406,8 @@ func (m *ImputationModel) prepare(b *bind.Binder) (err error) {
 	for n := range m.sizeN {
 		m.xMissingFloor[n] = math.Floor(special.Where(test[n], state[n], float64(m.sizeXMissingPresent)))
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.xMissingRows = shrink.Collapse(m.sizeN, m.xMissingTest, [][]float64{m.xMissingFloor}, [][]float64{m.xMissingTest})
 	m.rows = float64(m.xMissingRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
@@ -1419,6 +1421,8 @@ func (m *ImputationModel) prepare(b *bind.Binder) (err error) {
 	for n := range m.sizeN {
 		m.xTest[n] = special.Bool(m.xGiven[n] != 0)
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.xRows = shrink.Collapse(m.sizeN, m.xTest, [][]float64{}, [][]float64{m.x})
 	m.rows2 = float64(m.xRows.Len())
 	if m.sizeNKept2, err = b.Settle("N kept", m.rows2); err != nil {
@@ -1428,6 +1432,8 @@ func (m *ImputationModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.x, m.xGiven, m.xMissingTest, m.xMissingFloor}, [][]float64{m.y})
 	m.rows3 = float64(m.yRows.Len())
 	if m.sizeNKept3, err = b.Settle("N kept", m.rows3); err != nil {
@@ -1437,6 +1443,8 @@ func (m *ImputationModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
+	// Rows that agree in these columns are scored once, and weighted. What is named Kept has one entry
+	// for each such set.
 	m.xMissingRows2 = shrink.Merge(m.sizeN, m.xMissingTest, m.xMissingFloor)
 	m.rows4 = float64(m.xMissingRows2.Len())
 	if m.sizeNKept4, err = b.Settle("N kept", m.rows4); err != nil {

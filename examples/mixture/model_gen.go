@@ -589,10 +589,10 @@ func (e *mixtureEvaluator) LogProb(q []float64) (logp float64) {
 		vec.Fill(yPivot, -math.MaxFloat64)
 		for c3 := range int(e.live[0]) {
 			yDifference := e.block[1][:hi-lo]
-			vec.Linear1(yDifference, -mu[c3], 1, m.yKept[lo:hi])
+			vec.Linear1(yDifference, -mu[c3], 1, m.yKept[lo:hi]) // = -mu[c3] + m.yKept
 			ySquare := e.block[1][:hi-lo]
 			vec.Mul(ySquare, yDifference, yDifference)
-			vec.Linear1(yTotal[c3*vec.Block:][:hi-lo], wDifference2[c3]-0.9189385332046727-0.5*varianceFree[c3], -0.5*invVariance[c3], ySquare)
+			vec.Linear1(yTotal[c3*vec.Block:][:hi-lo], wDifference2[c3]-0.9189385332046727-0.5*varianceFree[c3], -0.5*invVariance[c3], ySquare) // = wDifference2[c3] - 0.9189385332046727 - 0.5*varianceFree[c3] - 0.5*invVariance[c3]*ySquare
 			vec.Max(yPivot, yPivot, yTotal[c3*vec.Block:][:hi-lo])
 		}
 		ySum2 += vec.Dot(m.yRepeats[lo:hi], yPivot)
@@ -736,9 +736,9 @@ func (e *mixtureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		yPivot := e.block[0][:hi-lo]
 		vec.Fill(yPivot, -math.MaxFloat64)
 		for c3 := range int(e.live[0]) {
-			vec.Linear1(yDifference[c3*vec.Block:][:hi-lo], -mu[c3], 1, m.yKept[lo:hi])
+			vec.Linear1(yDifference[c3*vec.Block:][:hi-lo], -mu[c3], 1, m.yKept[lo:hi]) // = -mu[c3] + m.yKept
 			vec.Mul(ySquare[c3*vec.Block:][:hi-lo], yDifference[c3*vec.Block:][:hi-lo], yDifference[c3*vec.Block:][:hi-lo])
-			vec.Linear1(yTotal[c3*vec.Block:][:hi-lo], wDifference2[c3]-0.9189385332046727-0.5*varianceFree[c3], -0.5*invVariance[c3], ySquare[c3*vec.Block:][:hi-lo])
+			vec.Linear1(yTotal[c3*vec.Block:][:hi-lo], wDifference2[c3]-0.9189385332046727-0.5*varianceFree[c3], -0.5*invVariance[c3], ySquare[c3*vec.Block:][:hi-lo]) // = wDifference2[c3] - 0.9189385332046727 - 0.5*varianceFree[c3] - 0.5*invVariance[c3]*ySquare[c3*vec.Block:]
 			vec.Max(yPivot, yPivot, yTotal[c3*vec.Block:][:hi-lo])
 		}
 		ySum2 += vec.Dot(m.yRepeats[lo:hi], yPivot)
@@ -902,9 +902,9 @@ func (e *mixtureEvaluator) Grad(q, grad []float64) {
 		dWPivot := e.block[0][:hi-lo]
 		vec.Fill(dWPivot, -math.MaxFloat64)
 		for c2 := range int(e.live[0]) {
-			vec.Linear1(dWDifference2[c2*vec.Block:][:hi-lo], -mu[c2], 1, m.yKept[lo:hi])
+			vec.Linear1(dWDifference2[c2*vec.Block:][:hi-lo], -mu[c2], 1, m.yKept[lo:hi]) // = -mu[c2] + m.yKept
 			vec.Mul(dWSquare[c2*vec.Block:][:hi-lo], dWDifference2[c2*vec.Block:][:hi-lo], dWDifference2[c2*vec.Block:][:hi-lo])
-			vec.Linear1(dWTotal[c2*vec.Block:][:hi-lo], dWState[c2]-0.9189385332046727-dWByGroup2[c2]-0.5*varianceFree[c2], -0.5*invVariance[c2], dWSquare[c2*vec.Block:][:hi-lo])
+			vec.Linear1(dWTotal[c2*vec.Block:][:hi-lo], dWState[c2]-0.9189385332046727-dWByGroup2[c2]-0.5*varianceFree[c2], -0.5*invVariance[c2], dWSquare[c2*vec.Block:][:hi-lo]) // = dWState[c2] - 0.9189385332046727 - dWByGroup2[c2] - 0.5*varianceFree[c2] - 0.5*invVariance[c2]*dWSquare[c2*vec.Block:]
 			vec.Max(dWPivot, dWPivot, dWTotal[c2*vec.Block:][:hi-lo])
 		}
 		dWSum2 := e.block[1][:hi-lo]
@@ -1224,10 +1224,10 @@ func (e *mixtureEvaluator) Pointwise(row, out []float64) {
 		vec.Fill(yPointwisePivot, -math.MaxFloat64)
 		for c2 := range int(e.live[0]) {
 			yPointwiseDifference := e.block[1][:hi-lo]
-			vec.Linear1(yPointwiseDifference, -mu[c2], 1, m.y[lo:hi])
+			vec.Linear1(yPointwiseDifference, -mu[c2], 1, m.y[lo:hi]) // = -mu[c2] + m.y
 			yPointwiseSquare := e.block[1][:hi-lo]
 			vec.Mul(yPointwiseSquare, yPointwiseDifference, yPointwiseDifference)
-			vec.Linear1(yPointwiseTotal[c2*vec.Block:][:hi-lo], logW[c2]-0.9189385332046727-0.5*logVariance[c2], -0.5*(1/variance[c2]), yPointwiseSquare)
+			vec.Linear1(yPointwiseTotal[c2*vec.Block:][:hi-lo], logW[c2]-0.9189385332046727-0.5*logVariance[c2], -0.5*(1/variance[c2]), yPointwiseSquare) // = logW[c2] - 0.9189385332046727 - 0.5*logVariance[c2] - 0.5*(1/variance[c2])*yPointwiseSquare
 			vec.Max(yPointwisePivot, yPointwisePivot, yPointwiseTotal[c2*vec.Block:][:hi-lo])
 		}
 		yPointwiseSum := e.block[1][:hi-lo]
@@ -1440,10 +1440,10 @@ func (e *mixtureEvaluator) yTerm(f *jump.Frame) {
 		vec.Fill(pivot, -math.MaxFloat64)
 		for c2 := range int(e.live[0]) {
 			difference := e.block[1][:hi-lo]
-			vec.Linear1(difference, -mu[c2], 1, m.y[lo:hi])
+			vec.Linear1(difference, -mu[c2], 1, m.y[lo:hi]) // = -mu[c2] + m.y
 			square := e.block[1][:hi-lo]
 			vec.Mul(square, difference, difference)
-			vec.Linear1(total[c2*vec.Block:][:hi-lo], logW[c2]-0.9189385332046727-0.5*logVariance[c2], -0.5*(1/variance[c2]), square)
+			vec.Linear1(total[c2*vec.Block:][:hi-lo], logW[c2]-0.9189385332046727-0.5*logVariance[c2], -0.5*(1/variance[c2]), square) // = logW[c2] - 0.9189385332046727 - 0.5*logVariance[c2] - 0.5*(1/variance[c2])*square
 			vec.Max(pivot, pivot, total[c2*vec.Block:][:hi-lo])
 		}
 		sum3 += vec.Sum(pivot)
@@ -2669,6 +2669,8 @@ func (m *MixtureModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
+	// Rows that agree in these columns are scored once, and weighted. What is named Kept has one entry
+	// for each such set.
 	m.yRows = shrink.Merge(m.sizeN, m.y)
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {

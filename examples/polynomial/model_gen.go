@@ -342,7 +342,7 @@ func (e *polynomialEvaluator) LogProb(q []float64) (logp float64) {
 		ySum := e.block[0][:hi-lo]
 		vec.Fill(ySum, 0)
 		for p := range int(e.live[0]) {
-			vec.AddScaled(ySum, ySum, b2[p], m.yColumn[p*m.sizeNKept:][lo:hi])
+			vec.AddScaled(ySum, ySum, b2[p], m.yColumn[p*m.sizeNKept:][lo:hi]) // = ySum + b2[p]*m.yColumn[p*m.sizeNKept:]
 		}
 		yResidual := e.block[0][:hi-lo]
 		vec.Sub(yResidual, m.yKept[lo:hi], ySum)
@@ -386,7 +386,7 @@ func (e *polynomialEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		ySum := e.block[0][:hi-lo]
 		vec.Fill(ySum, 0)
 		for p := range int(e.live[0]) {
-			vec.AddScaled(ySum, ySum, b2[p], m.yColumn[p*m.sizeNKept:][lo:hi])
+			vec.AddScaled(ySum, ySum, b2[p], m.yColumn[p*m.sizeNKept:][lo:hi]) // = ySum + b2[p]*m.yColumn[p*m.sizeNKept:]
 		}
 		yResidual := e.block[0][:hi-lo]
 		vec.Sub(yResidual, m.yKept[lo:hi], ySum)
@@ -424,7 +424,7 @@ func (e *polynomialEvaluator) Grad(q, grad []float64) {
 		dBSum2 := e.block[0][:hi-lo]
 		vec.Fill(dBSum2, 0)
 		for p := range int(e.live[0]) {
-			vec.AddScaled(dBSum2, dBSum2, b2[p], m.yColumn[p*m.sizeNKept:][lo:hi])
+			vec.AddScaled(dBSum2, dBSum2, b2[p], m.yColumn[p*m.sizeNKept:][lo:hi]) // = dBSum2 + b2[p]*m.yColumn[p*m.sizeNKept:]
 		}
 		yResidual := e.block[0][:hi-lo]
 		vec.Sub(yResidual, m.yKept[lo:hi], dBSum2)
@@ -526,7 +526,7 @@ func (e *polynomialEvaluator) Pointwise(row, out []float64) {
 		yMu := e.block[0][:hi-lo]
 		vec.Fill(yMu, 0)
 		for p := range int(e.live[0]) {
-			vec.AddScaled(yMu, yMu, b2[p], m.yPow[p*m.sizeN:][lo:hi])
+			vec.AddScaled(yMu, yMu, b2[p], m.yPow[p*m.sizeN:][lo:hi]) // = yMu + b2[p]*m.yPow[p*m.sizeN:]
 		}
 		yResidual := e.block[0][:hi-lo]
 		vec.Sub(yResidual, m.y[lo:hi], yMu)
@@ -640,7 +640,7 @@ func (e *polynomialEvaluator) yTerm(f *jump.Frame) {
 		yMu := e.block[0][:hi-lo]
 		vec.Fill(yMu, 0)
 		for p := range int(e.live[0]) {
-			vec.AddScaled(yMu, yMu, b2[p], m.yPow[p*m.sizeN:][lo:hi])
+			vec.AddScaled(yMu, yMu, b2[p], m.yPow[p*m.sizeN:][lo:hi]) // = yMu + b2[p]*m.yPow[p*m.sizeN:]
 		}
 		yResidual := e.block[0][:hi-lo]
 		vec.Sub(yResidual, m.y[lo:hi], yMu)
@@ -1002,6 +1002,8 @@ func (m *PolynomialModel) prepare(b *bind.Binder) (err error) {
 			m.yPow[p*m.sizeN+n] = math.Pow(m.x[n], float64(p))
 		}
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{}, [][]float64{m.y, m.yPow})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
@@ -1029,6 +1031,7 @@ func (m *PolynomialModel) prepare(b *bind.Binder) (err error) {
 	for d := range m.sizeD {
 		m.degreeTotal[d] = state[d] + expLogDegreePrior[d]
 	}
+	// Sorted, the rows below a threshold are counted by a search.
 	m.sortRows = shrink.Sort(m.degreeTotal, nil)
 	m.logDegreePrior = vec.Make(m.sizeD)
 	m.degreeConstant = 0.0

@@ -377,7 +377,7 @@ func (e *radonEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		alphaResidual := e.block[0][:hi-lo]
-		vec.Linear1(alphaResidual, -mu, 1, alpha[lo:hi])
+		vec.Linear1(alphaResidual, -mu, 1, alpha[lo:hi]) // = -mu + alpha
 		sumAlphaResidualSquared += vec.Dot(alphaResidual, alphaResidual)
 	}
 	e.terms[2] = special.RejectNaN(-0.5*(special.Square(1/tau)*sumAlphaResidualSquared) - 0.9189385332046727*float64(m.sizeJ) - float64(m.sizeJ)*tauFree)
@@ -400,7 +400,7 @@ func (e *radonEvaluator) LogProb(q []float64) (logp float64) {
 		logRadonProduct := e.block[0][:hi-lo]
 		vec.Mul(logRadonProduct, m.logRadonOnes[lo:hi], alphaAtCountyKept)
 		logRadonResidual := e.block[0][:hi-lo]
-		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, logRadonProduct, -beta, m.floorKept[lo:hi])
+		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, logRadonProduct, -beta, m.floorKept[lo:hi]) // = m.logRadonKept - logRadonProduct - beta*m.floorKept
 		sumLogRadonResidualSquared += vec.Dot(logRadonResidual, logRadonResidual)
 	}
 	e.terms[5] = special.RejectNaN(-0.5*(special.Square(1/sigma)*sumLogRadonResidualSquared) - 0.9189385332046727*float64(m.sizeN) - float64(m.sizeN)*sigmaFree)
@@ -433,7 +433,7 @@ func (e *radonEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	sumAlphaResidual := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear1(alphaResidual[lo:hi], -mu, 1, alpha[lo:hi])
+		vec.Linear1(alphaResidual[lo:hi], -mu, 1, alpha[lo:hi]) // = -mu + alpha
 		sumAlphaResidualSquared += vec.Dot(alphaResidual[lo:hi], alphaResidual[lo:hi])
 		// Gradient in mu.
 		sumAlphaResidual += vec.Sum(alphaResidual[lo:hi])
@@ -465,7 +465,7 @@ func (e *radonEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		logRadonProduct := e.block[0][:hi-lo]
 		vec.Mul(logRadonProduct, m.logRadonOnes[lo:hi], alphaAtCountyKept)
 		logRadonResidual := e.block[0][:hi-lo]
-		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, logRadonProduct, -beta, m.floorKept[lo:hi])
+		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, logRadonProduct, -beta, m.floorKept[lo:hi]) // = m.logRadonKept - logRadonProduct - beta*m.floorKept
 		// Gradient in alpha.
 		dAlphaProduct := e.block[1][:hi-lo]
 		vec.Mul(dAlphaProduct, m.logRadonOnes[lo:hi], logRadonResidual)
@@ -490,7 +490,7 @@ func (e *radonEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	gradAlpha := m.at.alpha.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alphaResidual[lo:hi], invSigmaSquared, dAlphaByGroup[lo:hi])
+		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alphaResidual[lo:hi], invSigmaSquared, dAlphaByGroup[lo:hi]) // = -invTauSquared*alphaResidual + invSigmaSquared*dAlphaByGroup
 	}
 
 	// Gradient in beta.
@@ -520,7 +520,7 @@ func (e *radonEvaluator) Grad(q, grad []float64) {
 	sumAlphaResidualSquared := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear1(alphaResidual[lo:hi], -mu, 1, alpha[lo:hi])
+		vec.Linear1(alphaResidual[lo:hi], -mu, 1, alpha[lo:hi]) // = -mu + alpha
 		sumAlphaResidual += vec.Sum(alphaResidual[lo:hi])
 		// Gradient in tau.
 		sumAlphaResidualSquared += vec.Dot(alphaResidual[lo:hi], alphaResidual[lo:hi])
@@ -550,7 +550,7 @@ func (e *radonEvaluator) Grad(q, grad []float64) {
 		dAlphaProduct := e.block[0][:hi-lo]
 		vec.Mul(dAlphaProduct, m.logRadonOnes[lo:hi], alphaAtCountyKept)
 		logRadonResidual := e.block[0][:hi-lo]
-		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, dAlphaProduct, -beta, m.floorKept[lo:hi])
+		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, dAlphaProduct, -beta, m.floorKept[lo:hi]) // = m.logRadonKept - dAlphaProduct - beta*m.floorKept
 		dAlphaProduct2 := e.block[1][:hi-lo]
 		vec.Mul(dAlphaProduct2, m.logRadonOnes[lo:hi], logRadonResidual)
 		m.countyKeptIndex.ScatterAdd(dAlphaByGroup, dAlphaProduct2, lo)
@@ -564,7 +564,7 @@ func (e *radonEvaluator) Grad(q, grad []float64) {
 	gradAlpha := m.at.alpha.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alphaResidual[lo:hi], invSigmaSquared, dAlphaByGroup[lo:hi])
+		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alphaResidual[lo:hi], invSigmaSquared, dAlphaByGroup[lo:hi]) // = -invTauSquared*alphaResidual + invSigmaSquared*dAlphaByGroup
 	}
 
 	// Gradient in beta.
@@ -661,9 +661,9 @@ func (e *radonEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		alphaDifference := e.block[0][:hi-lo]
-		vec.AddScaled(alphaDifference, alphaFree[lo:hi], -mu, alphaCA[lo:hi])
+		vec.AddScaled(alphaDifference, alphaFree[lo:hi], -mu, alphaCA[lo:hi]) // = alphaFree - mu*alphaCA
 		alphaDifference2 := e.block[1][:hi-lo]
-		vec.Linear1(alphaDifference2, tauFree, -1, alphaCLogScale[lo:hi])
+		vec.Linear1(alphaDifference2, tauFree, -1, alphaCLogScale[lo:hi]) // = tauFree - alphaCLogScale
 		alphaLogStretch := e.block[1][:hi-lo]
 		vec.Mul(alphaLogStretch, alphaCB[lo:hi], alphaDifference2)
 		vec.Exp(alphaStretch[lo:hi], alphaLogStretch)
@@ -671,7 +671,7 @@ func (e *radonEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 		sumAlphaDeviationSquared += vec.Dot(alphaDeviation[lo:hi], alphaDeviation[lo:hi])
 		sumAlphaLogStretch += vec.Sum(alphaLogStretch)
 		// model.go:20: log_radon ~ Normal(alpha[county] + beta*floor, sigma)
-		vec.Linear1(alpha[lo:hi], mu, 1, alphaDeviation[lo:hi])
+		vec.Linear1(alpha[lo:hi], mu, 1, alphaDeviation[lo:hi]) // = mu + alphaDeviation
 	}
 
 	// model.go:15, continued.
@@ -700,7 +700,7 @@ func (e *radonEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 		logRadonProduct := e.block[1][:hi-lo]
 		vec.Mul(logRadonProduct, m.logRadonOnes[lo:hi], alphaAtCountyKept)
 		logRadonResidual := e.block[1][:hi-lo]
-		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, logRadonProduct, -beta, m.floorKept[lo:hi])
+		vec.Linear3(logRadonResidual, 0, 1, m.logRadonKept[lo:hi], -1, logRadonProduct, -beta, m.floorKept[lo:hi]) // = m.logRadonKept - logRadonProduct - beta*m.floorKept
 		// Gradient in mu.
 		dMuProduct := e.block[0][:hi-lo]
 		vec.Mul(dMuProduct, m.logRadonOnes[lo:hi], logRadonResidual)
@@ -722,7 +722,7 @@ func (e *radonEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		dAlphaDeviation := e.block[1][:hi-lo]
-		vec.Linear2(dAlphaDeviation, 0, -invTauSquared, alphaDeviation[lo:hi], invSigmaSquared, dMuByGroup[lo:hi])
+		vec.Linear2(dAlphaDeviation, 0, -invTauSquared, alphaDeviation[lo:hi], invSigmaSquared, dMuByGroup[lo:hi]) // = -invTauSquared*alphaDeviation + invSigmaSquared*dMuByGroup
 		vec.Mul(gradAlpha[lo:hi], dAlphaDeviation, alphaStretch[lo:hi])
 		sumDAlphaTimesAlphaCA += vec.Dot(gradAlpha[lo:hi], alphaCA[lo:hi])
 		dMuSum += vec.Sum(dMuByGroup[lo:hi])
@@ -730,7 +730,7 @@ func (e *radonEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 		dTauProduct := e.block[1][:hi-lo]
 		vec.Mul(dTauProduct, dAlphaDeviation, alphaDeviation[lo:hi])
 		dAlphaLogStretch := e.block[1][:hi-lo]
-		vec.Linear1(dAlphaLogStretch, 1, 1, dTauProduct)
+		vec.Linear1(dAlphaLogStretch, 1, 1, dTauProduct) // = 1 + dTauProduct
 		dTauSum += vec.Dot(alphaCB[lo:hi], dAlphaLogStretch)
 	}
 
@@ -775,9 +775,9 @@ func (e *radonEvaluator) Recentre(from, to *target.Centring, q, out, loc, logSca
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		alphaDifference := e.block[0][:hi-lo]
-		vec.AddScaled(alphaDifference, alphaFree[lo:hi], -mu, alphaFromA[lo:hi])
+		vec.AddScaled(alphaDifference, alphaFree[lo:hi], -mu, alphaFromA[lo:hi]) // = alphaFree - mu*alphaFromA
 		alphaDifference2 := e.block[1][:hi-lo]
-		vec.Linear1(alphaDifference2, tauFree, -1, alphaFromLogScale[lo:hi])
+		vec.Linear1(alphaDifference2, tauFree, -1, alphaFromLogScale[lo:hi]) // = tauFree - alphaFromLogScale
 		alphaLogStretch := e.block[1][:hi-lo]
 		vec.Mul(alphaLogStretch, alphaFromB[lo:hi], alphaDifference2)
 		alphaStretch := e.block[1][:hi-lo]
@@ -785,14 +785,14 @@ func (e *radonEvaluator) Recentre(from, to *target.Centring, q, out, loc, logSca
 		alphaDeviation := e.block[1][:hi-lo]
 		vec.Mul(alphaDeviation, alphaDifference, alphaStretch)
 		alphaDifference3 := e.block[0][:hi-lo]
-		vec.Linear1(alphaDifference3, tauFree, -1, alphaToLogScale[lo:hi])
+		vec.Linear1(alphaDifference3, tauFree, -1, alphaToLogScale[lo:hi]) // = tauFree - alphaToLogScale
 		negAlphaLogStretch := e.block[0][:hi-lo]
 		vec.MulScaled(negAlphaLogStretch, -1, alphaToB[lo:hi], alphaDifference3)
 		expNegAlphaLogStretch := e.block[0][:hi-lo]
 		vec.Exp(expNegAlphaLogStretch, negAlphaLogStretch)
 		alphaProduct := e.block[0][:hi-lo]
 		vec.Mul(alphaProduct, alphaDeviation, expNegAlphaLogStretch)
-		vec.AddScaled(outAlpha[lo:hi], alphaProduct, mu, alphaToA[lo:hi])
+		vec.AddScaled(outAlpha[lo:hi], alphaProduct, mu, alphaToA[lo:hi]) // = alphaProduct + mu*alphaToA
 		vec.Fill(locAlpha[lo:hi], mu)
 		vec.Fill(logScaleAlpha[lo:hi], tauFree)
 	}
@@ -829,7 +829,7 @@ func (e *radonEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out []
 		hi := vec.End(lo, m.sizeJ)
 		muSum += vec.Dot(alphaGrad[lo:hi], alphaFromA[lo:hi])
 		muDifference := e.block[0][:hi-lo]
-		vec.Linear1(muDifference, tauFree, -1, alphaFromLogScale[lo:hi])
+		vec.Linear1(muDifference, tauFree, -1, alphaFromLogScale[lo:hi]) // = tauFree - alphaFromLogScale
 		negAlphaLogStretch := e.block[0][:hi-lo]
 		vec.MulScaled(negAlphaLogStretch, -1, alphaFromB[lo:hi], muDifference)
 		expNegAlphaLogStretch := e.block[0][:hi-lo]
@@ -837,7 +837,7 @@ func (e *radonEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out []
 		dAlphaDeviation := e.block[1][:hi-lo]
 		vec.Mul(dAlphaDeviation, alphaGrad[lo:hi], expNegAlphaLogStretch)
 		muDifference2 := e.block[2][:hi-lo]
-		vec.Linear1(muDifference2, tauFree, -1, alphaToLogScale[lo:hi])
+		vec.Linear1(muDifference2, tauFree, -1, alphaToLogScale[lo:hi]) // = tauFree - alphaToLogScale
 		alphaLogStretch := e.block[2][:hi-lo]
 		vec.Mul(alphaLogStretch, alphaToB[lo:hi], muDifference2)
 		alphaStretch := e.block[2][:hi-lo]
@@ -846,20 +846,20 @@ func (e *radonEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out []
 		sumDAlphaTimesAlphaToA += vec.Dot(alphaToA[lo:hi], outAlpha[lo:hi])
 		// Gradient in tau.
 		tauDifference := e.block[3][:hi-lo]
-		vec.AddScaled(tauDifference, alphaFree[lo:hi], -mu, alphaToA[lo:hi])
+		vec.AddScaled(tauDifference, alphaFree[lo:hi], -mu, alphaToA[lo:hi]) // = alphaFree - mu*alphaToA
 		alphaDeviation := e.block[3][:hi-lo]
 		vec.Mul(alphaDeviation, tauDifference, alphaStretch)
 		tauProduct := e.block[1][:hi-lo]
 		vec.Mul(tauProduct, dAlphaDeviation, alphaDeviation)
 		dAlphaLogStretch := e.block[1][:hi-lo]
-		vec.Linear1(dAlphaLogStretch, 1, 1, tauProduct)
+		vec.Linear1(dAlphaLogStretch, 1, 1, tauProduct) // = 1 + tauProduct
 		tauSum += vec.Dot(dAlphaLogStretch, alphaToB[lo:hi])
 		tauProduct2 := e.block[3][:hi-lo]
 		vec.Mul(tauProduct2, alphaDeviation, expNegAlphaLogStretch)
 		tauProduct3 := e.block[3][:hi-lo]
 		vec.Mul(tauProduct3, alphaGrad[lo:hi], tauProduct2)
 		tauTotal := e.block[3][:hi-lo]
-		vec.Linear1(tauTotal, 1, 1, tauProduct3)
+		vec.Linear1(tauTotal, 1, 1, tauProduct3) // = 1 + tauProduct3
 		tauSum2 += vec.Dot(alphaFromB[lo:hi], tauTotal)
 	}
 
@@ -952,7 +952,7 @@ func (e *radonEvaluator) Pointwise(row, out []float64) {
 		alphaAtCounty := e.block[0][:hi-lo]
 		m.countyIndex.Gather(alphaAtCounty, alpha, lo)
 		logRadonResidual := e.block[0][:hi-lo]
-		vec.Linear3(logRadonResidual, 0, 1, m.logRadon[lo:hi], -1, alphaAtCounty, -beta, m.floor[lo:hi])
+		vec.Linear3(logRadonResidual, 0, 1, m.logRadon[lo:hi], -1, alphaAtCounty, -beta, m.floor[lo:hi]) // = m.logRadon - alphaAtCounty - beta*m.floor
 		for i := range hi - lo {
 			outLogRadonPointwise[lo+i] = special.RejectNaN(logRadonPointwiseProduct*special.Square(logRadonResidual[i]) - logRadonPointwiseTotal)
 		}
@@ -1013,6 +1013,8 @@ func (m *RadonModel) read(b *bind.Binder, data RadonData) (*RadonModel, error) {
 
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *RadonModel) prepare(b *bind.Binder) (err error) {
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.logRadonRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.county}, [][]float64{m.logRadon, m.floor})
 	m.rows = float64(m.logRadonRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {

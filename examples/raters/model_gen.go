@@ -525,7 +525,7 @@ func (e *ratersEvaluator) LogProb(q []float64) (logp float64) {
 		m.yPredictedColumnIndex.Gather(yPicked, yChosen, lo)
 		sumXKeptTimesBeta := e.block[1][:hi-lo]
 		vec.Fill(sumXKeptTimesBeta, 0)
-		vec.MatVec(sumXKeptTimesBeta, m.xKept[lo:], m.sizeNKept, beta)
+		vec.MatVec(sumXKeptTimesBeta, m.xKept[lo:], m.sizeNKept, beta) // adds m.xKept times beta
 		leniencyAtRaterKept := e.block[2][:hi-lo]
 		m.raterKeptIndex.Gather(leniencyAtRaterKept, leniency, lo)
 		yEta := e.block[2][:hi-lo]
@@ -665,7 +665,7 @@ func (e *ratersEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		m.yPredictedColumnIndex.Gather(yPicked, yChosen, lo)
 		sumXKeptTimesBeta := e.block[1][:hi-lo]
 		vec.Fill(sumXKeptTimesBeta, 0)
-		vec.MatVec(sumXKeptTimesBeta, m.xKept[lo:], m.sizeNKept, beta)
+		vec.MatVec(sumXKeptTimesBeta, m.xKept[lo:], m.sizeNKept, beta) // adds m.xKept times beta
 		leniencyAtRaterKept := e.block[2][:hi-lo]
 		m.raterKeptIndex.Gather(leniencyAtRaterKept, leniency, lo)
 		yEta := e.block[2][:hi-lo]
@@ -737,7 +737,7 @@ func (e *ratersEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		// Gradient in beta.
 		dYEta := e.block[5][:hi-lo]
 		vec.Sub(dYEta, dCutsTotal3, dCutsTotal2)
-		vec.MatTVec(sumDYEtaTimesXKept, m.xKept[lo:], m.sizeNKept, dYEta)
+		vec.MatTVec(sumDYEtaTimesXKept, m.xKept[lo:], m.sizeNKept, dYEta) // adds the transpose of m.xKept times dYEta
 		// Gradient in leniency.
 		m.raterKeptIndex.ScatterAdd(dYEtaByRaterKept, dYEta, lo)
 	}
@@ -774,7 +774,7 @@ func (e *ratersEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	dCuts := e.scratch[14]
 	for lo := 0; lo < m.sizeBetween; lo += vec.Block {
 		hi := vec.End(lo, m.sizeBetween)
-		vec.AddScaled(dCuts[lo:hi], dCutsDifference[lo:hi], -0.1111111111111111, cuts[lo:hi])
+		vec.AddScaled(dCuts[lo:hi], dCutsDifference[lo:hi], -0.1111111111111111, cuts[lo:hi]) // = dCutsDifference - 0.1111111111111111*cuts
 	}
 	dCutsBackState := e.scratch[15]
 	vec.RecurBack(dCutsBackState, 0, 1, dCuts)
@@ -789,7 +789,7 @@ func (e *ratersEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		vec.Weigh(dCutsProduct11, dCutsProduct10, expCutsFree[lo:hi])
 		dCutsProduct12 := e.block[5][:hi-lo]
 		vec.Weigh(dCutsProduct12, m.cutsTest2[lo:hi], dCutsTotal4)
-		vec.Linear3(gradCuts[lo:hi], 0, 1, m.cutsTest3[lo:hi], 1, dCutsProduct11, 1, dCutsProduct12)
+		vec.Linear3(gradCuts[lo:hi], 0, 1, m.cutsTest3[lo:hi], 1, dCutsProduct11, 1, dCutsProduct12) // = m.cutsTest3 + dCutsProduct11 + dCutsProduct12
 	}
 
 	// Gradient in beta.
@@ -807,7 +807,7 @@ func (e *ratersEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	gradLeniency := m.at.leniency.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.AddScaled(gradLeniency[lo:hi], dYEtaByRaterKept[lo:hi], -invTauSquared, leniency[lo:hi])
+		vec.AddScaled(gradLeniency[lo:hi], dYEtaByRaterKept[lo:hi], -invTauSquared, leniency[lo:hi]) // = dYEtaByRaterKept - invTauSquared*leniency
 	}
 	return special.RejectNaN(logp)
 }
@@ -864,7 +864,7 @@ func (e *ratersEvaluator) Grad(q, grad []float64) {
 		m.yPredictedColumnIndex.Gather(dCutsPicked, dCutsChosen2, lo)
 		sumXKeptTimesBeta := e.block[1][:hi-lo]
 		vec.Fill(sumXKeptTimesBeta, 0)
-		vec.MatVec(sumXKeptTimesBeta, m.xKept[lo:], m.sizeNKept, beta)
+		vec.MatVec(sumXKeptTimesBeta, m.xKept[lo:], m.sizeNKept, beta) // adds m.xKept times beta
 		leniencyAtRaterKept := e.block[2][:hi-lo]
 		m.raterKeptIndex.Gather(leniencyAtRaterKept, leniency, lo)
 		yEta := e.block[2][:hi-lo]
@@ -928,7 +928,7 @@ func (e *ratersEvaluator) Grad(q, grad []float64) {
 		// Gradient in beta.
 		dYEta := e.block[6][:hi-lo]
 		vec.Sub(dYEta, dCutsTotal3, dCutsTotal2)
-		vec.MatTVec(sumDYEtaTimesXKept, m.xKept[lo:], m.sizeNKept, dYEta)
+		vec.MatTVec(sumDYEtaTimesXKept, m.xKept[lo:], m.sizeNKept, dYEta) // adds the transpose of m.xKept times dYEta
 		// Gradient in leniency.
 		m.raterKeptIndex.ScatterAdd(dYEtaByRaterKept, dYEta, lo)
 	}
@@ -946,7 +946,7 @@ func (e *ratersEvaluator) Grad(q, grad []float64) {
 	dCuts := e.scratch[14]
 	for lo := 0; lo < m.sizeBetween; lo += vec.Block {
 		hi := vec.End(lo, m.sizeBetween)
-		vec.AddScaled(dCuts[lo:hi], dCutsDifference3[lo:hi], -0.1111111111111111, cuts[lo:hi])
+		vec.AddScaled(dCuts[lo:hi], dCutsDifference3[lo:hi], -0.1111111111111111, cuts[lo:hi]) // = dCutsDifference3 - 0.1111111111111111*cuts
 	}
 	dCutsBackState := e.scratch[15]
 	vec.RecurBack(dCutsBackState, 0, 1, dCuts)
@@ -961,7 +961,7 @@ func (e *ratersEvaluator) Grad(q, grad []float64) {
 		vec.Weigh(dCutsProduct11, dCutsProduct10, expCutsFree[lo:hi])
 		dCutsProduct12 := e.block[5][:hi-lo]
 		vec.Weigh(dCutsProduct12, m.cutsTest2[lo:hi], dCutsTotal4)
-		vec.Linear3(gradCuts[lo:hi], 0, 1, m.cutsTest3[lo:hi], 1, dCutsProduct11, 1, dCutsProduct12)
+		vec.Linear3(gradCuts[lo:hi], 0, 1, m.cutsTest3[lo:hi], 1, dCutsProduct11, 1, dCutsProduct12) // = m.cutsTest3 + dCutsProduct11 + dCutsProduct12
 	}
 
 	// Gradient in beta.
@@ -988,7 +988,7 @@ func (e *ratersEvaluator) Grad(q, grad []float64) {
 	gradLeniency := m.at.leniency.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.AddScaled(gradLeniency[lo:hi], dYEtaByRaterKept[lo:hi], -invTauSquared, leniency[lo:hi])
+		vec.AddScaled(gradLeniency[lo:hi], dYEtaByRaterKept[lo:hi], -invTauSquared, leniency[lo:hi]) // = dYEtaByRaterKept - invTauSquared*leniency
 	}
 }
 
@@ -1126,7 +1126,7 @@ func (e *ratersEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		leniencyDifference := e.block[0][:hi-lo]
-		vec.Linear1(leniencyDifference, tauFree, -1, leniencyCLogScale[lo:hi])
+		vec.Linear1(leniencyDifference, tauFree, -1, leniencyCLogScale[lo:hi]) // = tauFree - leniencyCLogScale
 		leniencyLogStretch := e.block[0][:hi-lo]
 		vec.Mul(leniencyLogStretch, leniencyCB[lo:hi], leniencyDifference)
 		vec.Exp(leniencyStretch[lo:hi], leniencyLogStretch)
@@ -1164,7 +1164,7 @@ func (e *ratersEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (
 		m.yPredictedColumnIndex.Gather(yPicked, yChosen, lo)
 		sumXKeptTimesBeta := e.block[1][:hi-lo]
 		vec.Fill(sumXKeptTimesBeta, 0)
-		vec.MatVec(sumXKeptTimesBeta, m.xKept[lo:], m.sizeNKept, beta)
+		vec.MatVec(sumXKeptTimesBeta, m.xKept[lo:], m.sizeNKept, beta) // adds m.xKept times beta
 		leniencyAtRaterKept := e.block[2][:hi-lo]
 		m.raterKeptIndex.Gather(leniencyAtRaterKept, leniency, lo)
 		yEta := e.block[2][:hi-lo]
@@ -1236,7 +1236,7 @@ func (e *ratersEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (
 		// Gradient in beta.
 		dYEta := e.block[5][:hi-lo]
 		vec.Sub(dYEta, dCutsTotal3, dCutsTotal2)
-		vec.MatTVec(sumDYEtaTimesXKept, m.xKept[lo:], m.sizeNKept, dYEta)
+		vec.MatTVec(sumDYEtaTimesXKept, m.xKept[lo:], m.sizeNKept, dYEta) // adds the transpose of m.xKept times dYEta
 		// Gradient in tau.
 		m.raterKeptIndex.ScatterAdd(dYEtaByRaterKept, dYEta, lo)
 	}
@@ -1273,7 +1273,7 @@ func (e *ratersEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (
 	dCuts := e.scratch[14]
 	for lo := 0; lo < m.sizeBetween; lo += vec.Block {
 		hi := vec.End(lo, m.sizeBetween)
-		vec.AddScaled(dCuts[lo:hi], dCutsDifference[lo:hi], -0.1111111111111111, cuts[lo:hi])
+		vec.AddScaled(dCuts[lo:hi], dCutsDifference[lo:hi], -0.1111111111111111, cuts[lo:hi]) // = dCutsDifference - 0.1111111111111111*cuts
 	}
 	dCutsBackState := e.scratch[15]
 	vec.RecurBack(dCutsBackState, 0, 1, dCuts)
@@ -1288,7 +1288,7 @@ func (e *ratersEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (
 		vec.Weigh(dCutsProduct11, dCutsProduct10, expCutsFree[lo:hi])
 		dCutsProduct12 := e.block[5][:hi-lo]
 		vec.Weigh(dCutsProduct12, m.cutsTest2[lo:hi], dCutsTotal4)
-		vec.Linear3(gradCuts[lo:hi], 0, 1, m.cutsTest3[lo:hi], 1, dCutsProduct11, 1, dCutsProduct12)
+		vec.Linear3(gradCuts[lo:hi], 0, 1, m.cutsTest3[lo:hi], 1, dCutsProduct11, 1, dCutsProduct12) // = m.cutsTest3 + dCutsProduct11 + dCutsProduct12
 	}
 
 	// Gradient in beta.
@@ -1305,11 +1305,11 @@ func (e *ratersEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		dLeniency := e.block[5][:hi-lo]
-		vec.AddScaled(dLeniency, dYEtaByRaterKept[lo:hi], -invTauSquared, leniency[lo:hi])
+		vec.AddScaled(dLeniency, dYEtaByRaterKept[lo:hi], -invTauSquared, leniency[lo:hi]) // = dYEtaByRaterKept - invTauSquared*leniency
 		dLeniencyTimesLeniency := e.block[4][:hi-lo]
 		vec.Mul(dLeniencyTimesLeniency, dLeniency, leniency[lo:hi])
 		dLeniencyLogStretch := e.block[4][:hi-lo]
-		vec.Linear1(dLeniencyLogStretch, 1, 1, dLeniencyTimesLeniency)
+		vec.Linear1(dLeniencyLogStretch, 1, 1, dLeniencyTimesLeniency) // = 1 + dLeniencyTimesLeniency
 		dTauSum += vec.Dot(dLeniencyLogStretch, leniencyCB[lo:hi])
 		// Gradient in leniency.
 		vec.Mul(gradLeniency[lo:hi], dLeniency, leniencyStretch[lo:hi])
@@ -1355,7 +1355,7 @@ func (e *ratersEvaluator) Recentre(from, to *target.Centring, q, out, loc, logSc
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		leniencyDifference := e.block[0][:hi-lo]
-		vec.Linear1(leniencyDifference, tauFree, -1, leniencyFromLogScale[lo:hi])
+		vec.Linear1(leniencyDifference, tauFree, -1, leniencyFromLogScale[lo:hi]) // = tauFree - leniencyFromLogScale
 		leniencyLogStretch := e.block[0][:hi-lo]
 		vec.Mul(leniencyLogStretch, leniencyFromB[lo:hi], leniencyDifference)
 		leniencyStretch := e.block[0][:hi-lo]
@@ -1363,7 +1363,7 @@ func (e *ratersEvaluator) Recentre(from, to *target.Centring, q, out, loc, logSc
 		leniency := e.block[0][:hi-lo]
 		vec.Mul(leniency, leniencyFree[lo:hi], leniencyStretch)
 		leniencyDifference2 := e.block[1][:hi-lo]
-		vec.Linear1(leniencyDifference2, tauFree, -1, leniencyToLogScale[lo:hi])
+		vec.Linear1(leniencyDifference2, tauFree, -1, leniencyToLogScale[lo:hi]) // = tauFree - leniencyToLogScale
 		negLeniencyLogStretch := e.block[1][:hi-lo]
 		vec.MulScaled(negLeniencyLogStretch, -1, leniencyToB[lo:hi], leniencyDifference2)
 		expNegLeniencyLogStretch := e.block[1][:hi-lo]
@@ -1407,7 +1407,7 @@ func (e *ratersEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out [
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		tauDifference := e.block[0][:hi-lo]
-		vec.Linear1(tauDifference, tauFree, -1, leniencyFromLogScale[lo:hi])
+		vec.Linear1(tauDifference, tauFree, -1, leniencyFromLogScale[lo:hi]) // = tauFree - leniencyFromLogScale
 		negLeniencyLogStretch := e.block[0][:hi-lo]
 		vec.MulScaled(negLeniencyLogStretch, -1, leniencyFromB[lo:hi], tauDifference)
 		expNegLeniencyLogStretch := e.block[0][:hi-lo]
@@ -1415,7 +1415,7 @@ func (e *ratersEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out [
 		dLeniency := e.block[1][:hi-lo]
 		vec.Mul(dLeniency, leniencyGrad[lo:hi], expNegLeniencyLogStretch)
 		tauDifference2 := e.block[2][:hi-lo]
-		vec.Linear1(tauDifference2, tauFree, -1, leniencyToLogScale[lo:hi])
+		vec.Linear1(tauDifference2, tauFree, -1, leniencyToLogScale[lo:hi]) // = tauFree - leniencyToLogScale
 		leniencyLogStretch := e.block[2][:hi-lo]
 		vec.Mul(leniencyLogStretch, leniencyToB[lo:hi], tauDifference2)
 		leniencyStretch := e.block[2][:hi-lo]
@@ -1425,14 +1425,14 @@ func (e *ratersEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out [
 		dLeniencyTimesLeniency := e.block[4][:hi-lo]
 		vec.Mul(dLeniencyTimesLeniency, dLeniency, leniency)
 		dLeniencyLogStretch := e.block[4][:hi-lo]
-		vec.Linear1(dLeniencyLogStretch, 1, 1, dLeniencyTimesLeniency)
+		vec.Linear1(dLeniencyLogStretch, 1, 1, dLeniencyTimesLeniency) // = 1 + dLeniencyTimesLeniency
 		tauSum += vec.Dot(dLeniencyLogStretch, leniencyToB[lo:hi])
 		tauProduct := e.block[3][:hi-lo]
 		vec.Mul(tauProduct, leniency, expNegLeniencyLogStretch)
 		tauProduct2 := e.block[3][:hi-lo]
 		vec.Mul(tauProduct2, leniencyGrad[lo:hi], tauProduct)
 		tauTotal := e.block[3][:hi-lo]
-		vec.Linear1(tauTotal, 1, 1, tauProduct2)
+		vec.Linear1(tauTotal, 1, 1, tauProduct2) // = 1 + tauProduct2
 		tauSum2 += vec.Dot(leniencyFromB[lo:hi], tauTotal)
 		// Gradient in leniency.
 		vec.Mul(outLeniency[lo:hi], dLeniency, leniencyStretch)
@@ -1552,7 +1552,7 @@ func (e *ratersEvaluator) Pointwise(row, out []float64) {
 		m.yChosenIndex.Gather(yPointwisePicked, yPointwiseChosen, lo)
 		sumXTimesBeta := e.block[1][:hi-lo]
 		vec.Fill(sumXTimesBeta, 0)
-		vec.MatVec(sumXTimesBeta, m.x[lo:], m.sizeN, beta)
+		vec.MatVec(sumXTimesBeta, m.x[lo:], m.sizeN, beta) // adds m.x times beta
 		leniencyAtRater := e.block[2][:hi-lo]
 		m.raterIndex.Gather(leniencyAtRater, leniency, lo)
 		yEta := e.block[2][:hi-lo]
@@ -1683,6 +1683,8 @@ func (m *RatersModel) prepare(b *bind.Binder) (err error) {
 		m.yChosen[n] = special.Where(special.Bool(0 <= difference4 && difference4 < float64(m.sizeBetween)), difference4, float64(m.sizeBetween))
 		m.yChosen2[n] = special.Where(special.Bool(0 <= difference3 && difference3 < float64(m.sizeBetween)), difference3, float64(m.sizeBetween))
 	}
+	// Rows that agree in these columns are scored once, and weighted. What is named Kept has one entry
+	// for each such set.
 	m.yRows = shrink.Merge(m.sizeN, m.x, m.rater, m.yChosen, m.yChosen2)
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {

@@ -496,7 +496,7 @@ func (e *recaptureEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeGap; lo += vec.Block {
 		hi := vec.End(lo, m.sizeGap)
 		yearResidual := e.block[0][:hi-lo]
-		vec.Linear1(yearResidual, -mu, 1, year[lo:hi])
+		vec.Linear1(yearResidual, -mu, 1, year[lo:hi]) // = -mu + year
 		sumYearResidualSquared += vec.Dot(yearResidual, yearResidual)
 	}
 	e.terms[3] = special.RejectNaN(-0.5*(special.Square(1/tau)*sumYearResidualSquared) - 0.9189385332046727*float64(m.sizeGap) - float64(m.sizeGap)*tauFree)
@@ -513,9 +513,9 @@ func (e *recaptureEvaluator) LogProb(q []float64) (logp float64) {
 		hi := vec.End(lo, e.rows.End)
 		for g := range m.sizeGap {
 			survivedNegative := e.block[0][:hi-lo]
-			vec.Linear1(survivedNegative, -year[g], -beta, m.weightKept[lo:hi])
+			vec.Linear1(survivedNegative, -year[g], -beta, m.weightKept[lo:hi]) // = -year[g] - beta*m.weightKept
 			unused := e.block[0][:hi-lo]
-			survivedSum += vec.DotSoftplus(unused, m.survivedWeights[g*m.sizeIKept:][lo:hi], survivedNegative)
+			survivedSum += vec.DotSoftplus(unused, m.survivedWeights[g*m.sizeIKept:][lo:hi], survivedNegative) // its first argument receives the logistic of its last
 		}
 	}
 	e.terms[5] = special.RejectNaN(-survivedSum)
@@ -533,13 +533,13 @@ func (e *recaptureEvaluator) LogProb(q []float64) (logp float64) {
 		vec.Fill(vanishedByGroup, 0)
 		for g := range m.sizeGap {
 			vanishedTotal := e.block[0][:hi-lo]
-			vec.Linear1(vanishedTotal, year[g], beta, m.weight[lo:hi])
+			vec.Linear1(vanishedTotal, year[g], beta, m.weight[lo:hi]) // = year[g] + beta*m.weight
 			vanishedLogistic := e.block[0][:hi-lo]
 			vec.Logistic(vanishedLogistic, vanishedTotal)
 			vec.Add(vanishedByGroup[g*vec.Block:][:hi-lo], vanishedByGroup[g*vec.Block:][:hi-lo], vanishedLogistic)
 		}
 		for t := range m.sizeT {
-			vec.Linear1(vanishedDifference2[t*m.sizeI:][lo:hi], 1, -1, vanishedByGroup[int(m.vanishedChosen[t])*vec.Block:][:hi-lo])
+			vec.Linear1(vanishedDifference2[t*m.sizeI:][lo:hi], 1, -1, vanishedByGroup[int(m.vanishedChosen[t])*vec.Block:][:hi-lo]) // = 1 - vanishedByGroup[int(m.vanishedChosen[t])*vec.Block:]
 			vec.Scale(vanishedProduct[t*m.sizeI:][lo:hi], vanishedDifference, vanishedByGroup[int(m.vanishedChosen[t])*vec.Block:][:hi-lo])
 		}
 	}
@@ -603,7 +603,7 @@ func (e *recaptureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	sumYearResidual := 0.0
 	for lo := 0; lo < m.sizeGap; lo += vec.Block {
 		hi := vec.End(lo, m.sizeGap)
-		vec.Linear1(yearResidual[lo:hi], -mu, 1, year[lo:hi])
+		vec.Linear1(yearResidual[lo:hi], -mu, 1, year[lo:hi]) // = -mu + year
 		sumYearResidualSquared += vec.Dot(yearResidual[lo:hi], yearResidual[lo:hi])
 		// Gradient in mu.
 		sumYearResidual += vec.Sum(yearResidual[lo:hi])
@@ -629,9 +629,9 @@ func (e *recaptureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		vec.Fill(dBetaSum2, 0)
 		for g := range m.sizeGap {
 			survivedNegative := e.block[1][:hi-lo]
-			vec.Linear1(survivedNegative, -year[g], -beta, m.weightKept[lo:hi])
+			vec.Linear1(survivedNegative, -year[g], -beta, m.weightKept[lo:hi]) // = -year[g] - beta*m.weightKept
 			survivedLogistic := e.block[1][:hi-lo]
-			survivedSum += vec.DotSoftplus(survivedLogistic, m.survivedWeights[g*m.sizeIKept:][lo:hi], survivedNegative)
+			survivedSum += vec.DotSoftplus(survivedLogistic, m.survivedWeights[g*m.sizeIKept:][lo:hi], survivedNegative) // its first argument receives the logistic of its last
 			// Gradient in beta.
 			dBetaProduct := e.block[1][:hi-lo]
 			vec.Mul(dBetaProduct, m.dBetaNegative2[g*m.sizeIKept:][lo:hi], survivedLogistic)
@@ -661,18 +661,18 @@ func (e *recaptureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeI)
 		for g := range m.sizeGap {
 			vanishedTotal := e.block[0][:hi-lo]
-			vec.Linear1(vanishedTotal, year[g], beta, m.weight[lo:hi])
+			vec.Linear1(vanishedTotal, year[g], beta, m.weight[lo:hi]) // = year[g] + beta*m.weight
 			vanishedLogistic := e.block[0][:hi-lo]
 			vec.Logistic(vanishedLogistic, vanishedTotal)
 			vec.Add(vanishedByGroup[g*m.sizeI:][lo:hi], vanishedByGroup[g*m.sizeI:][lo:hi], vanishedLogistic)
 			// Gradient in beta.
 			dBetaDifference := e.block[1][:hi-lo]
-			vec.Linear1(dBetaDifference, 1, -1, vanishedLogistic)
+			vec.Linear1(dBetaDifference, 1, -1, vanishedLogistic) // = 1 - vanishedLogistic
 			vec.Mul(dBetaProduct2[g*m.sizeI:][lo:hi], vanishedLogistic, dBetaDifference)
 		}
 		// model.go:33, continued.
 		for t := range m.sizeT {
-			vec.Linear1(vanishedDifference2[t*m.sizeI:][lo:hi], 1, -1, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
+			vec.Linear1(vanishedDifference2[t*m.sizeI:][lo:hi], 1, -1, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi]) // = 1 - vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:]
 			vec.Scale(vanishedProduct[t*m.sizeI:][lo:hi], vanishedDifference, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
 		}
 	}
@@ -745,7 +745,7 @@ func (e *recaptureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 			dBetaProduct4 := e.block[1][:hi-lo]
 			vec.Mul(dBetaProduct4, dBetaState[t*m.sizeI:][lo:hi], vanishedBackState[t*m.sizeI:][lo:hi])
 			dBetaDifference2 := e.block[0][:hi-lo]
-			vec.Linear2(dBetaDifference2, 0, vanishedDifference, dBetaProduct4, -1, dBetaState[t*m.sizeI:][lo:hi])
+			vec.Linear2(dBetaDifference2, 0, vanishedDifference, dBetaProduct4, -1, dBetaState[t*m.sizeI:][lo:hi]) // = vanishedDifference*dBetaProduct4 - dBetaState[t*m.sizeI:]
 			vec.Add(dBetaByGroup2[int(m.vanishedChosen[t])*vec.Block:][:hi-lo], dBetaByGroup2[int(m.vanishedChosen[t])*vec.Block:][:hi-lo], dBetaDifference2)
 			// Gradient in p.
 			dPSum += vec.Dot(dBetaProduct4, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
@@ -773,7 +773,7 @@ func (e *recaptureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	gradYear := m.at.year.Free.Of(grad)
 	for lo := 0; lo < m.sizeGap; lo += vec.Block {
 		hi := vec.End(lo, m.sizeGap)
-		vec.Linear3(gradYear[lo:hi], 0, -invTauSquared, yearResidual[lo:hi], -1, dYearSum[lo:hi], 1, dYearSum2[lo:hi])
+		vec.Linear3(gradYear[lo:hi], 0, -invTauSquared, yearResidual[lo:hi], -1, dYearSum[lo:hi], 1, dYearSum2[lo:hi]) // = -invTauSquared*yearResidual - dYearSum + dYearSum2
 	}
 
 	// Gradient in p.
@@ -799,7 +799,7 @@ func (e *recaptureEvaluator) Grad(q, grad []float64) {
 	sumYearResidualSquared := 0.0
 	for lo := 0; lo < m.sizeGap; lo += vec.Block {
 		hi := vec.End(lo, m.sizeGap)
-		vec.Linear1(yearResidual[lo:hi], -mu, 1, year[lo:hi])
+		vec.Linear1(yearResidual[lo:hi], -mu, 1, year[lo:hi]) // = -mu + year
 		sumYearResidual += vec.Sum(yearResidual[lo:hi])
 		// Gradient in tau.
 		sumYearResidualSquared += vec.Dot(yearResidual[lo:hi], yearResidual[lo:hi])
@@ -822,16 +822,16 @@ func (e *recaptureEvaluator) Grad(q, grad []float64) {
 		hi := vec.End(lo, m.sizeI)
 		for g := range m.sizeGap {
 			dBetaTotal := e.block[0][:hi-lo]
-			vec.Linear1(dBetaTotal, year[g], beta, m.weight[lo:hi])
+			vec.Linear1(dBetaTotal, year[g], beta, m.weight[lo:hi]) // = year[g] + beta*m.weight
 			dBetaLogistic := e.block[0][:hi-lo]
 			vec.Logistic(dBetaLogistic, dBetaTotal)
 			vec.Add(dBetaByGroup[g*m.sizeI:][lo:hi], dBetaByGroup[g*m.sizeI:][lo:hi], dBetaLogistic)
 			dBetaDifference2 := e.block[1][:hi-lo]
-			vec.Linear1(dBetaDifference2, 1, -1, dBetaLogistic)
+			vec.Linear1(dBetaDifference2, 1, -1, dBetaLogistic) // = 1 - dBetaLogistic
 			vec.Mul(dBetaProduct[g*m.sizeI:][lo:hi], dBetaLogistic, dBetaDifference2)
 		}
 		for t := range m.sizeT {
-			vec.Linear1(dBetaDifference3[t*m.sizeI:][lo:hi], 1, -1, dBetaByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
+			vec.Linear1(dBetaDifference3[t*m.sizeI:][lo:hi], 1, -1, dBetaByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi]) // = 1 - dBetaByGroup[int(m.vanishedChosen[t])*m.sizeI:]
 			vec.Scale(dBetaProduct2[t*m.sizeI:][lo:hi], dBetaDifference, dBetaByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
 		}
 	}
@@ -887,7 +887,7 @@ func (e *recaptureEvaluator) Grad(q, grad []float64) {
 			dBetaProduct5 := e.block[1][:hi-lo]
 			vec.Mul(dBetaProduct5, dBetaState[t*m.sizeI:][lo:hi], dBetaBackState[t*m.sizeI:][lo:hi])
 			dBetaDifference4 := e.block[0][:hi-lo]
-			vec.Linear2(dBetaDifference4, 0, dBetaDifference, dBetaProduct5, -1, dBetaState[t*m.sizeI:][lo:hi])
+			vec.Linear2(dBetaDifference4, 0, dBetaDifference, dBetaProduct5, -1, dBetaState[t*m.sizeI:][lo:hi]) // = dBetaDifference*dBetaProduct5 - dBetaState[t*m.sizeI:]
 			vec.Add(dBetaByGroup3[int(m.vanishedChosen[t])*vec.Block:][:hi-lo], dBetaByGroup3[int(m.vanishedChosen[t])*vec.Block:][:hi-lo], dBetaDifference4)
 			// Gradient in p.
 			dPSum += vec.Dot(dBetaProduct5, dBetaByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
@@ -914,7 +914,7 @@ func (e *recaptureEvaluator) Grad(q, grad []float64) {
 		vec.Fill(dBetaSum4, 0)
 		for g := range m.sizeGap {
 			dBetaNegative := e.block[0][:hi-lo]
-			vec.Linear1(dBetaNegative, -year[g], -beta, m.weightKept[lo:hi])
+			vec.Linear1(dBetaNegative, -year[g], -beta, m.weightKept[lo:hi]) // = -year[g] - beta*m.weightKept
 			dBetaLogistic2 := e.block[0][:hi-lo]
 			vec.Logistic(dBetaLogistic2, dBetaNegative)
 			dBetaProduct7 := e.block[0][:hi-lo]
@@ -936,7 +936,7 @@ func (e *recaptureEvaluator) Grad(q, grad []float64) {
 	gradYear := m.at.year.Free.Of(grad)
 	for lo := 0; lo < m.sizeGap; lo += vec.Block {
 		hi := vec.End(lo, m.sizeGap)
-		vec.Linear3(gradYear[lo:hi], 0, -invTauSquared, yearResidual[lo:hi], -1, dYearSum2[lo:hi], 1, dYearSum[lo:hi])
+		vec.Linear3(gradYear[lo:hi], 0, -invTauSquared, yearResidual[lo:hi], -1, dYearSum2[lo:hi], 1, dYearSum[lo:hi]) // = -invTauSquared*yearResidual - dYearSum2 + dYearSum
 	}
 
 	// Gradient in p.
@@ -1030,9 +1030,9 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 	for lo := 0; lo < m.sizeGap; lo += vec.Block {
 		hi := vec.End(lo, m.sizeGap)
 		yearDifference := e.block[0][:hi-lo]
-		vec.AddScaled(yearDifference, yearFree[lo:hi], -mu, yearCA[lo:hi])
+		vec.AddScaled(yearDifference, yearFree[lo:hi], -mu, yearCA[lo:hi]) // = yearFree - mu*yearCA
 		yearDifference2 := e.block[1][:hi-lo]
-		vec.Linear1(yearDifference2, tauFree, -1, yearCLogScale[lo:hi])
+		vec.Linear1(yearDifference2, tauFree, -1, yearCLogScale[lo:hi]) // = tauFree - yearCLogScale
 		yearLogStretch := e.block[1][:hi-lo]
 		vec.Mul(yearLogStretch, yearCB[lo:hi], yearDifference2)
 		vec.Exp(yearStretch[lo:hi], yearLogStretch)
@@ -1041,7 +1041,7 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 		sumYearLogStretch += vec.Sum(yearLogStretch)
 		// model.go:25: log p += where(-max_over(-where(seen, T.pos, T)) <= gap.pos && gap.pos <
 		// max_over(seen*T.pos), log(logistic(year + beta*weight)), 0)
-		vec.Linear1(year[lo:hi], mu, 1, yearDeviation[lo:hi])
+		vec.Linear1(year[lo:hi], mu, 1, yearDeviation[lo:hi]) // = mu + yearDeviation
 	}
 
 	// model.go:19, continued.
@@ -1063,9 +1063,9 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 		vec.Fill(dBetaSum2, 0)
 		for g := range m.sizeGap {
 			survivedNegative := e.block[0][:hi-lo]
-			vec.Linear1(survivedNegative, -year[g], -beta, m.weightKept[lo:hi])
+			vec.Linear1(survivedNegative, -year[g], -beta, m.weightKept[lo:hi]) // = -year[g] - beta*m.weightKept
 			survivedLogistic := e.block[0][:hi-lo]
-			survivedSum += vec.DotSoftplus(survivedLogistic, m.survivedWeights[g*m.sizeIKept:][lo:hi], survivedNegative)
+			survivedSum += vec.DotSoftplus(survivedLogistic, m.survivedWeights[g*m.sizeIKept:][lo:hi], survivedNegative) // its first argument receives the logistic of its last
 			// Gradient in mu.
 			dMuProduct := e.block[0][:hi-lo]
 			vec.Mul(dMuProduct, m.dBetaNegative2[g*m.sizeIKept:][lo:hi], survivedLogistic)
@@ -1094,18 +1094,18 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 		hi := vec.End(lo, m.sizeI)
 		for g := range m.sizeGap {
 			vanishedTotal := e.block[1][:hi-lo]
-			vec.Linear1(vanishedTotal, year[g], beta, m.weight[lo:hi])
+			vec.Linear1(vanishedTotal, year[g], beta, m.weight[lo:hi]) // = year[g] + beta*m.weight
 			vanishedLogistic := e.block[1][:hi-lo]
 			vec.Logistic(vanishedLogistic, vanishedTotal)
 			vec.Add(vanishedByGroup[g*m.sizeI:][lo:hi], vanishedByGroup[g*m.sizeI:][lo:hi], vanishedLogistic)
 			// Gradient in mu.
 			dMuDifference := e.block[0][:hi-lo]
-			vec.Linear1(dMuDifference, 1, -1, vanishedLogistic)
+			vec.Linear1(dMuDifference, 1, -1, vanishedLogistic) // = 1 - vanishedLogistic
 			vec.Mul(dMuProduct2[g*m.sizeI:][lo:hi], vanishedLogistic, dMuDifference)
 		}
 		// model.go:33, continued.
 		for t := range m.sizeT {
-			vec.Linear1(vanishedDifference2[t*m.sizeI:][lo:hi], 1, -1, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
+			vec.Linear1(vanishedDifference2[t*m.sizeI:][lo:hi], 1, -1, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi]) // = 1 - vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:]
 			vec.Scale(vanishedProduct[t*m.sizeI:][lo:hi], vanishedDifference, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
 		}
 	}
@@ -1175,7 +1175,7 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 			dMuProduct4 := e.block[0][:hi-lo]
 			vec.Mul(dMuProduct4, dMuState[t*m.sizeI:][lo:hi], vanishedBackState[t*m.sizeI:][lo:hi])
 			dMuDifference2 := e.block[1][:hi-lo]
-			vec.Linear2(dMuDifference2, 0, vanishedDifference, dMuProduct4, -1, dMuState[t*m.sizeI:][lo:hi])
+			vec.Linear2(dMuDifference2, 0, vanishedDifference, dMuProduct4, -1, dMuState[t*m.sizeI:][lo:hi]) // = vanishedDifference*dMuProduct4 - dMuState[t*m.sizeI:]
 			vec.Add(dMuByGroup2[int(m.vanishedChosen[t])*vec.Block:][:hi-lo], dMuByGroup2[int(m.vanishedChosen[t])*vec.Block:][:hi-lo], dMuDifference2)
 			// Gradient in p.
 			dPSum += vec.Dot(dMuProduct4, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
@@ -1203,7 +1203,7 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 		dYear := e.block[0][:hi-lo]
 		vec.Sub(dYear, dMuSum2[lo:hi], dMuSum[lo:hi])
 		dYearDeviation := e.block[1][:hi-lo]
-		vec.AddScaled(dYearDeviation, dYear, -invTauSquared, yearDeviation[lo:hi])
+		vec.AddScaled(dYearDeviation, dYear, -invTauSquared, yearDeviation[lo:hi]) // = dYear - invTauSquared*yearDeviation
 		vec.Mul(gradYear[lo:hi], dYearDeviation, yearStretch[lo:hi])
 		sumDYearTimesYearCA += vec.Dot(gradYear[lo:hi], yearCA[lo:hi])
 		sumDYear += vec.Sum(dYear)
@@ -1211,7 +1211,7 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 		dTauProduct := e.block[1][:hi-lo]
 		vec.Mul(dTauProduct, dYearDeviation, yearDeviation[lo:hi])
 		dYearLogStretch := e.block[1][:hi-lo]
-		vec.Linear1(dYearLogStretch, 1, 1, dTauProduct)
+		vec.Linear1(dYearLogStretch, 1, 1, dTauProduct) // = 1 + dTauProduct
 		dTauSum += vec.Dot(yearCB[lo:hi], dYearLogStretch)
 	}
 
@@ -1259,9 +1259,9 @@ func (e *recaptureEvaluator) Recentre(from, to *target.Centring, q, out, loc, lo
 	for lo := 0; lo < m.sizeGap; lo += vec.Block {
 		hi := vec.End(lo, m.sizeGap)
 		yearDifference := e.block[0][:hi-lo]
-		vec.AddScaled(yearDifference, yearFree[lo:hi], -mu, yearFromA[lo:hi])
+		vec.AddScaled(yearDifference, yearFree[lo:hi], -mu, yearFromA[lo:hi]) // = yearFree - mu*yearFromA
 		yearDifference2 := e.block[1][:hi-lo]
-		vec.Linear1(yearDifference2, tauFree, -1, yearFromLogScale[lo:hi])
+		vec.Linear1(yearDifference2, tauFree, -1, yearFromLogScale[lo:hi]) // = tauFree - yearFromLogScale
 		yearLogStretch := e.block[1][:hi-lo]
 		vec.Mul(yearLogStretch, yearFromB[lo:hi], yearDifference2)
 		yearStretch := e.block[1][:hi-lo]
@@ -1269,14 +1269,14 @@ func (e *recaptureEvaluator) Recentre(from, to *target.Centring, q, out, loc, lo
 		yearDeviation := e.block[1][:hi-lo]
 		vec.Mul(yearDeviation, yearDifference, yearStretch)
 		yearDifference3 := e.block[0][:hi-lo]
-		vec.Linear1(yearDifference3, tauFree, -1, yearToLogScale[lo:hi])
+		vec.Linear1(yearDifference3, tauFree, -1, yearToLogScale[lo:hi]) // = tauFree - yearToLogScale
 		negYearLogStretch := e.block[0][:hi-lo]
 		vec.MulScaled(negYearLogStretch, -1, yearToB[lo:hi], yearDifference3)
 		expNegYearLogStretch := e.block[0][:hi-lo]
 		vec.Exp(expNegYearLogStretch, negYearLogStretch)
 		yearProduct := e.block[0][:hi-lo]
 		vec.Mul(yearProduct, yearDeviation, expNegYearLogStretch)
-		vec.AddScaled(outYear[lo:hi], yearProduct, mu, yearToA[lo:hi])
+		vec.AddScaled(outYear[lo:hi], yearProduct, mu, yearToA[lo:hi]) // = yearProduct + mu*yearToA
 		vec.Fill(locYear[lo:hi], mu)
 		vec.Fill(logScaleYear[lo:hi], tauFree)
 	}
@@ -1309,7 +1309,7 @@ func (e *recaptureEvaluator) RecentreGrad(from, to *target.Centring, q, grad, ou
 		hi := vec.End(lo, m.sizeGap)
 		sumYearGradTimesYearFromA += vec.Dot(yearGrad[lo:hi], yearFromA[lo:hi])
 		muDifference := e.block[0][:hi-lo]
-		vec.Linear1(muDifference, tauFree, -1, yearFromLogScale[lo:hi])
+		vec.Linear1(muDifference, tauFree, -1, yearFromLogScale[lo:hi]) // = tauFree - yearFromLogScale
 		negYearLogStretch := e.block[0][:hi-lo]
 		vec.MulScaled(negYearLogStretch, -1, yearFromB[lo:hi], muDifference)
 		expNegYearLogStretch := e.block[0][:hi-lo]
@@ -1317,7 +1317,7 @@ func (e *recaptureEvaluator) RecentreGrad(from, to *target.Centring, q, grad, ou
 		dYearDeviation := e.block[1][:hi-lo]
 		vec.Mul(dYearDeviation, yearGrad[lo:hi], expNegYearLogStretch)
 		muDifference2 := e.block[2][:hi-lo]
-		vec.Linear1(muDifference2, tauFree, -1, yearToLogScale[lo:hi])
+		vec.Linear1(muDifference2, tauFree, -1, yearToLogScale[lo:hi]) // = tauFree - yearToLogScale
 		yearLogStretch := e.block[2][:hi-lo]
 		vec.Mul(yearLogStretch, yearToB[lo:hi], muDifference2)
 		yearStretch := e.block[2][:hi-lo]
@@ -1326,20 +1326,20 @@ func (e *recaptureEvaluator) RecentreGrad(from, to *target.Centring, q, grad, ou
 		sumDYearTimesYearToA += vec.Dot(yearToA[lo:hi], outYear[lo:hi])
 		// Gradient in tau.
 		tauDifference := e.block[3][:hi-lo]
-		vec.AddScaled(tauDifference, yearFree[lo:hi], -mu, yearToA[lo:hi])
+		vec.AddScaled(tauDifference, yearFree[lo:hi], -mu, yearToA[lo:hi]) // = yearFree - mu*yearToA
 		yearDeviation := e.block[3][:hi-lo]
 		vec.Mul(yearDeviation, tauDifference, yearStretch)
 		tauProduct := e.block[1][:hi-lo]
 		vec.Mul(tauProduct, dYearDeviation, yearDeviation)
 		dYearLogStretch := e.block[1][:hi-lo]
-		vec.Linear1(dYearLogStretch, 1, 1, tauProduct)
+		vec.Linear1(dYearLogStretch, 1, 1, tauProduct) // = 1 + tauProduct
 		tauSum += vec.Dot(dYearLogStretch, yearToB[lo:hi])
 		tauProduct2 := e.block[3][:hi-lo]
 		vec.Mul(tauProduct2, yearDeviation, expNegYearLogStretch)
 		tauProduct3 := e.block[3][:hi-lo]
 		vec.Mul(tauProduct3, yearGrad[lo:hi], tauProduct2)
 		tauTotal := e.block[3][:hi-lo]
-		vec.Linear1(tauTotal, 1, 1, tauProduct3)
+		vec.Linear1(tauTotal, 1, 1, tauProduct3) // = 1 + tauProduct3
 		tauSum2 += vec.Dot(yearFromB[lo:hi], tauTotal)
 	}
 
@@ -1540,6 +1540,8 @@ func (m *RecaptureModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
+	// Rows that agree in these columns are scored once, and weighted. What is named Kept has one entry
+	// for each such set.
 	m.survivedRows = shrink.Merge(m.sizeI, m.weight)
 	m.rows = float64(m.survivedRows.Len())
 	if m.sizeIKept, err = b.Settle("I kept", m.rows); err != nil {

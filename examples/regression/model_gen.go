@@ -341,9 +341,9 @@ func (e *regressionEvaluator) LogProb(q []float64) (logp float64) {
 		hi := vec.End(lo, e.rows.End)
 		sumBetaTimesXKept := e.block[0][:hi-lo]
 		vec.Fill(sumBetaTimesXKept, 0)
-		vec.MatVec(sumBetaTimesXKept, m.xKept[lo:], m.sizeNKept, beta)
+		vec.MatVec(sumBetaTimesXKept, m.xKept[lo:], m.sizeNKept, beta) // adds m.xKept times beta
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -1, sumBetaTimesXKept)
+		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -1, sumBetaTimesXKept) // = m.yKept - alpha*m.yOnes - sumBetaTimesXKept
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	e.terms[3] = special.RejectNaN(-0.5*(special.Square(1/sigma)*sumYResidualSquared) - 0.9189385332046727*float64(m.sizeN) - float64(m.sizeN)*sigmaFree)
@@ -387,15 +387,15 @@ func (e *regressionEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		hi := vec.End(lo, e.rows.End)
 		sumBetaTimesXKept := e.block[0][:hi-lo]
 		vec.Fill(sumBetaTimesXKept, 0)
-		vec.MatVec(sumBetaTimesXKept, m.xKept[lo:], m.sizeNKept, beta)
+		vec.MatVec(sumBetaTimesXKept, m.xKept[lo:], m.sizeNKept, beta) // adds m.xKept times beta
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -1, sumBetaTimesXKept)
+		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -1, sumBetaTimesXKept) // = m.yKept - alpha*m.yOnes - sumBetaTimesXKept
 		// Gradient in alpha.
 		dot, dot2 := vec.Dot2(yResidual, yResidual, m.yOnes[lo:hi])
 		sumYResidualSquared += dot
 		sumYOnesTimesYResidual += dot2
 		// Gradient in beta.
-		vec.MatTVec(sumYResidualTimesXKept, m.xKept[lo:], m.sizeNKept, yResidual)
+		vec.MatTVec(sumYResidualTimesXKept, m.xKept[lo:], m.sizeNKept, yResidual) // adds the transpose of m.xKept times yResidual
 	}
 
 	// model.go:18, continued.
@@ -408,7 +408,7 @@ func (e *regressionEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	gradBeta := m.at.beta.Free.Of(grad)
 	for lo := 0; lo < m.sizeK; lo += vec.Block {
 		hi := vec.End(lo, m.sizeK)
-		vec.Linear2(gradBeta[lo:hi], 0, -0.0001, beta[lo:hi], invSigmaSquared, sumYResidualTimesXKept[lo:hi])
+		vec.Linear2(gradBeta[lo:hi], 0, -0.0001, beta[lo:hi], invSigmaSquared, sumYResidualTimesXKept[lo:hi]) // = -0.0001*beta + invSigmaSquared*sumYResidualTimesXKept
 	}
 
 	// Gradient in sigma.
@@ -438,11 +438,11 @@ func (e *regressionEvaluator) Grad(q, grad []float64) {
 		hi := vec.End(lo, e.rows.End)
 		sumBetaTimesXKept := e.block[0][:hi-lo]
 		vec.Fill(sumBetaTimesXKept, 0)
-		vec.MatVec(sumBetaTimesXKept, m.xKept[lo:], m.sizeNKept, beta)
+		vec.MatVec(sumBetaTimesXKept, m.xKept[lo:], m.sizeNKept, beta) // adds m.xKept times beta
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -1, sumBetaTimesXKept)
+		vec.Linear3(yResidual, 0, 1, m.yKept[lo:hi], -alpha, m.yOnes[lo:hi], -1, sumBetaTimesXKept) // = m.yKept - alpha*m.yOnes - sumBetaTimesXKept
 		// Gradient in beta.
-		vec.MatTVec(sumYResidualTimesXKept, m.xKept[lo:], m.sizeNKept, yResidual)
+		vec.MatTVec(sumYResidualTimesXKept, m.xKept[lo:], m.sizeNKept, yResidual) // adds the transpose of m.xKept times yResidual
 		// Gradient in sigma.
 		dot, dot2 := vec.Dot2(yResidual, m.yOnes[lo:hi], yResidual)
 		sumYOnesTimesYResidual += dot
@@ -456,7 +456,7 @@ func (e *regressionEvaluator) Grad(q, grad []float64) {
 	gradBeta := m.at.beta.Free.Of(grad)
 	for lo := 0; lo < m.sizeK; lo += vec.Block {
 		hi := vec.End(lo, m.sizeK)
-		vec.Linear2(gradBeta[lo:hi], 0, -0.0001, beta[lo:hi], invSigmaSquared, sumYResidualTimesXKept[lo:hi])
+		vec.Linear2(gradBeta[lo:hi], 0, -0.0001, beta[lo:hi], invSigmaSquared, sumYResidualTimesXKept[lo:hi]) // = -0.0001*beta + invSigmaSquared*sumYResidualTimesXKept
 	}
 
 	// Gradient in sigma.
@@ -561,9 +561,9 @@ func (e *regressionEvaluator) Pointwise(row, out []float64) {
 		hi := vec.End(lo, m.sizeN)
 		sumXTimesBeta := e.block[0][:hi-lo]
 		vec.Fill(sumXTimesBeta, 0)
-		vec.MatVec(sumXTimesBeta, m.x[lo:], m.sizeN, beta)
+		vec.MatVec(sumXTimesBeta, m.x[lo:], m.sizeN, beta) // adds m.x times beta
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear2(yResidual, -alpha, 1, m.y[lo:hi], -1, sumXTimesBeta)
+		vec.Linear2(yResidual, -alpha, 1, m.y[lo:hi], -1, sumXTimesBeta) // = -alpha + m.y - sumXTimesBeta
 		for i := range hi - lo {
 			outYPointwise[lo+i] = special.RejectNaN(yPointwiseProduct*special.Square(yResidual[i]) - yPointwiseTotal)
 		}
@@ -623,6 +623,8 @@ func (m *RegressionModel) read(b *bind.Binder, data RegressionData) (*Regression
 
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *RegressionModel) prepare(b *bind.Binder) (err error) {
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{}, [][]float64{m.y, m.x})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {

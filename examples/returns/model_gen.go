@@ -438,7 +438,7 @@ func (e *returnsEvaluator) LogProb(q []float64) (logp float64) {
 	vec.Fill(hResidualByTPosition, 0)
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		vec.Linear1(hResidual[lo:hi], -mu, 1, h[lo:hi])
+		vec.Linear1(hResidual[lo:hi], -mu, 1, h[lo:hi]) // = -mu + h
 		m.tPositionIndex.ScatterAdd(hResidualByTPosition, hResidual[lo:hi], lo)
 	}
 	hLog1p := special.Log1p(-special.Square(phi))
@@ -448,7 +448,7 @@ func (e *returnsEvaluator) LogProb(q []float64) (logp float64) {
 		hPicked := e.block[0][:hi-lo]
 		m.hChosenIndex.Gather(hPicked, hResidualByTPosition, lo)
 		hDifference := e.block[0][:hi-lo]
-		vec.AddScaled(hDifference, hResidual[lo:hi], -phi, hPicked)
+		vec.AddScaled(hDifference, hResidual[lo:hi], -phi, hPicked) // = hResidual - phi*hPicked
 		hProduct := e.block[1][:hi-lo]
 		vec.Scale(hProduct, -0.5*hLog1p, m.hTest[lo:hi])
 		hExp := e.block[1][:hi-lo]
@@ -522,7 +522,7 @@ func (e *returnsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	vec.Fill(hResidualByTPosition, 0)
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		vec.Linear1(hResidual[lo:hi], -mu, 1, h[lo:hi])
+		vec.Linear1(hResidual[lo:hi], -mu, 1, h[lo:hi]) // = -mu + h
 		m.tPositionIndex.ScatterAdd(hResidualByTPosition, hResidual[lo:hi], lo)
 	}
 	phiSquared := special.Square(phi)
@@ -538,7 +538,7 @@ func (e *returnsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		hPicked := e.block[0][:hi-lo]
 		m.hChosenIndex.Gather(hPicked, hResidualByTPosition, lo)
 		hDifference := e.block[1][:hi-lo]
-		vec.AddScaled(hDifference, hResidual[lo:hi], -phi, hPicked)
+		vec.AddScaled(hDifference, hResidual[lo:hi], -phi, hPicked) // = hResidual - phi*hPicked
 		hProduct := e.block[2][:hi-lo]
 		vec.Scale(hProduct, -0.5*hLog1p, m.hTest[lo:hi])
 		hExp := e.block[2][:hi-lo]
@@ -595,7 +595,7 @@ func (e *returnsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		sumH += vec.Sum(h[lo:hi])
 		// Gradient in nu.
 		dNuTotal := e.block[0][:hi-lo]
-		vec.Linear1(dNuTotal, 1, 1, yProduct3)
+		vec.Linear1(dNuTotal, 1, 1, yProduct3) // = 1 + yProduct3
 		dNuRatio := e.block[0][:hi-lo]
 		vec.Reciprocal(dNuRatio, 1, dNuTotal)
 		dNuSum += vec.Dot(dNuRatio, ySquare)
@@ -620,10 +620,10 @@ func (e *returnsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
 		dHResidual := e.block[2][:hi-lo]
-		vec.Linear2(dHResidual, 0, invSigmaSquared*phi, dMuByGroup[lo:hi], -invSigmaSquared, dMuProduct[lo:hi])
+		vec.Linear2(dHResidual, 0, invSigmaSquared*phi, dMuByGroup[lo:hi], -invSigmaSquared, dMuProduct[lo:hi]) // = invSigmaSquared*phi*dMuByGroup - invSigmaSquared*dMuProduct
 		sumDHResidual += vec.Sum(dHResidual)
 		// Gradient in h.
-		vec.Linear2(gradH[lo:hi], -0.5, 1, dHResidual, yTotal*invNu, dHProduct4[lo:hi])
+		vec.Linear2(gradH[lo:hi], -0.5, 1, dHResidual, yTotal*invNu, dHProduct4[lo:hi]) // = -0.5 + dHResidual + yTotal*invNu*dHProduct4
 	}
 
 	// Gradient in mu.
@@ -663,7 +663,7 @@ func (e *returnsEvaluator) Grad(q, grad []float64) {
 	vec.Fill(hResidualByTPosition, 0)
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		vec.Linear1(hResidual[lo:hi], -mu, 1, h[lo:hi])
+		vec.Linear1(hResidual[lo:hi], -mu, 1, h[lo:hi]) // = -mu + h
 		m.tPositionIndex.ScatterAdd(hResidualByTPosition, hResidual[lo:hi], lo)
 	}
 	phiSquared := special.Square(phi)
@@ -679,7 +679,7 @@ func (e *returnsEvaluator) Grad(q, grad []float64) {
 		dMuPicked := e.block[0][:hi-lo]
 		m.hChosenIndex.Gather(dMuPicked, hResidualByTPosition, lo)
 		dMuDifference := e.block[1][:hi-lo]
-		vec.AddScaled(dMuDifference, hResidual[lo:hi], -phi, dMuPicked)
+		vec.AddScaled(dMuDifference, hResidual[lo:hi], -phi, dMuPicked) // = hResidual - phi*dMuPicked
 		dMuProduct := e.block[2][:hi-lo]
 		vec.Scale(dMuProduct, -0.5*dMuLog1p, m.hTest[lo:hi])
 		dMuExp := e.block[2][:hi-lo]
@@ -733,7 +733,7 @@ func (e *returnsEvaluator) Grad(q, grad []float64) {
 		vec.Log1p(dNuLog1p, dNuProduct3)
 		dNuSum += vec.Sum(dNuLog1p)
 		dNuTotal2 := e.block[0][:hi-lo]
-		vec.Linear1(dNuTotal2, 1, 1, dNuProduct3)
+		vec.Linear1(dNuTotal2, 1, 1, dNuProduct3) // = 1 + dNuProduct3
 		dNuRatio := e.block[0][:hi-lo]
 		vec.Reciprocal(dNuRatio, 1, dNuTotal2)
 		dNuSum2 += vec.Dot(dNuRatio, dNuSquare)
@@ -755,10 +755,10 @@ func (e *returnsEvaluator) Grad(q, grad []float64) {
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
 		dHResidual := e.block[3][:hi-lo]
-		vec.Linear2(dHResidual, 0, invSigmaSquared*phi, dMuByGroup[lo:hi], -invSigmaSquared, dMuProduct3[lo:hi])
+		vec.Linear2(dHResidual, 0, invSigmaSquared*phi, dMuByGroup[lo:hi], -invSigmaSquared, dMuProduct3[lo:hi]) // = invSigmaSquared*phi*dMuByGroup - invSigmaSquared*dMuProduct3
 		sumDHResidual += vec.Sum(dHResidual)
 		// Gradient in h.
-		vec.Linear2(gradH[lo:hi], -0.5, 1, dHResidual, dNuTotal*invNu, dHProduct4[lo:hi])
+		vec.Linear2(gradH[lo:hi], -0.5, 1, dHResidual, dNuTotal*invNu, dHProduct4[lo:hi]) // = -0.5 + dHResidual + dNuTotal*invNu*dHProduct4
 	}
 
 	// Gradient in mu.
@@ -876,9 +876,9 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
 		hDifference := e.block[0][:hi-lo]
-		vec.AddScaled(hDifference, hFree[lo:hi], -mu, hCA[lo:hi])
+		vec.AddScaled(hDifference, hFree[lo:hi], -mu, hCA[lo:hi]) // = hFree - mu*hCA
 		hTotal := e.block[1][:hi-lo]
-		vec.Linear1(hTotal, sigmaFree, -0.5*hLog1p, m.hTest[lo:hi])
+		vec.Linear1(hTotal, sigmaFree, -0.5*hLog1p, m.hTest[lo:hi]) // = sigmaFree - 0.5*hLog1p*m.hTest
 		hDifference2 := e.block[2][:hi-lo]
 		vec.Sub(hDifference2, hTotal, hCLogScale[lo:hi])
 		hLogStretch := e.block[2][:hi-lo]
@@ -886,7 +886,7 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		vec.Exp(hStretch[lo:hi], hLogStretch)
 		vec.Mul(hDeviation[lo:hi], hDifference, hStretch[lo:hi])
 		vec.Mul(hCATimesHStretch[lo:hi], hCA[lo:hi], hStretch[lo:hi])
-		vec.Linear1(hDifference3[lo:hi], 1, -1, hCATimesHStretch[lo:hi])
+		vec.Linear1(hDifference3[lo:hi], 1, -1, hCATimesHStretch[lo:hi]) // = 1 - hCATimesHStretch
 		hSum += vec.Sum(hTotal)
 		sumHLogStretch += vec.Sum(hLogStretch)
 	}
@@ -917,9 +917,9 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
 		hTotal2 := e.block[2][:hi-lo]
-		vec.Linear1(hTotal2, mu, 1, hState[lo:hi])
+		vec.Linear1(hTotal2, mu, 1, hState[lo:hi]) // = mu + hState
 		hDifference4 := e.block[1][:hi-lo]
-		vec.MulAdd(hDifference4, hFree[lo:hi], -1, hCA[lo:hi], hTotal2)
+		vec.MulAdd(hDifference4, hFree[lo:hi], -1, hCA[lo:hi], hTotal2) // = hFree - hCA*hTotal2
 		hDeviation2 := e.block[1][:hi-lo]
 		vec.Mul(hDeviation2, hDifference4, hStretch[lo:hi])
 		hProduct := e.block[0][:hi-lo]
@@ -933,7 +933,7 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		hSum2 += vec.Dot(hProduct2, hProduct2)
 		// model.go:23, continued.
 		yProduct2 := e.block[5][:hi-lo]
-		vec.Linear2(yProduct2, 0, 0.5, hTotal2, 0.5, hDeviation2)
+		vec.Linear2(yProduct2, 0, 0.5, hTotal2, 0.5, hDeviation2) // = 0.5*hTotal2 + 0.5*hDeviation2
 		ySigma := e.block[5][:hi-lo]
 		vec.Exp(ySigma, yProduct2)
 		invYSigma := e.block[6][:hi-lo]
@@ -951,7 +951,7 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		sumHDeviation += vec.Sum(hDeviation2)
 		// Gradient in mu.
 		dMuTotal := e.block[9][:hi-lo]
-		vec.Linear1(dMuTotal, 1, 1, yProduct3)
+		vec.Linear1(dMuTotal, 1, 1, yProduct3) // = 1 + yProduct3
 		dMuRatio := e.block[9][:hi-lo]
 		vec.Reciprocal(dMuRatio, 1, dMuTotal)
 		dMuProduct := e.block[2][:hi-lo]
@@ -967,11 +967,11 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		dMuProduct5 := e.block[5][:hi-lo]
 		vec.Mul(dMuProduct5, hProduct2, hRatio)
 		dHDeviation := e.block[5][:hi-lo]
-		vec.Linear2(dHDeviation, -0.5, -invSigmaSquared, dMuProduct5, yTotal*invNu, dMuProduct4)
+		vec.Linear2(dHDeviation, -0.5, -invSigmaSquared, dMuProduct5, yTotal*invNu, dMuProduct4) // = -0.5 - invSigmaSquared*dMuProduct5 + yTotal*invNu*dMuProduct4
 		vec.Mul(dHDeviationTimesHStretch[lo:hi], dHDeviation, hStretch[lo:hi])
 		dMuProduct6 := e.block[2][:hi-lo]
 		vec.Mul(dMuProduct6, dHDeviationTimesHStretch[lo:hi], hCA[lo:hi])
-		vec.Linear2(dMuDifference[lo:hi], -0.5, yTotal*invNu, dMuProduct4, -1, dMuProduct6)
+		vec.Linear2(dMuDifference[lo:hi], -0.5, yTotal*invNu, dMuProduct4, -1, dMuProduct6) // = -0.5 + yTotal*invNu*dMuProduct4 - dMuProduct6
 		dMuSum += vec.Sum(dMuDifference[lo:hi])
 		// Gradient in phi.
 		vec.Mul(dHDeviationTimesHDeviation[lo:hi], dHDeviation, hDeviation2)
@@ -1012,7 +1012,7 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		vec.Weigh(dMuProduct7, dMuBackState[lo:hi], hStretch[lo:hi])
 		dMuSum2 += vec.Dot(dMuProduct7, hCA[lo:hi])
 		// Gradient in h.
-		vec.AddScaled(gradH[lo:hi], dHDeviationTimesHStretch[lo:hi], phi, dMuProduct7)
+		vec.AddScaled(gradH[lo:hi], dHDeviationTimesHStretch[lo:hi], phi, dMuProduct7) // = dHDeviationTimesHStretch + phi*dMuProduct7
 	}
 
 	// Gradient in mu.
@@ -1031,14 +1031,14 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		dPhiProduct6 := e.block[8][:hi-lo]
 		vec.Weigh(dPhiProduct6, dPhiProduct5, hCATimesHStretch[lo:hi])
 		dHLogStretch := e.block[8][:hi-lo]
-		vec.Linear3(dHLogStretch, 1, phi, dPhiProduct4, -phi, dPhiProduct6, 1, dHDeviationTimesHDeviation[lo:hi])
+		vec.Linear3(dHLogStretch, 1, phi, dPhiProduct4, -phi, dPhiProduct6, 1, dHDeviationTimesHDeviation[lo:hi]) // = 1 + phi*dPhiProduct4 - phi*dPhiProduct6 + dHDeviationTimesHDeviation
 		dHLogStretchTimesHCB := e.block[8][:hi-lo]
 		vec.Mul(dHLogStretchTimesHCB, dHLogStretch, hCB[lo:hi])
 		dPhiDifference := e.block[8][:hi-lo]
-		vec.Linear1(dPhiDifference, -1, 1, dHLogStretchTimesHCB)
+		vec.Linear1(dPhiDifference, -1, 1, dHLogStretchTimesHCB) // = -1 + dHLogStretchTimesHCB
 		dPhiSum2 += vec.Dot(m.hTest[lo:hi], dPhiDifference)
 		dPhiTotal := e.block[9][:hi-lo]
-		vec.MulAdd(dPhiTotal, hDeviation[lo:hi], 1, hDifference3[lo:hi], hState[lo:hi])
+		vec.MulAdd(dPhiTotal, hDeviation[lo:hi], 1, hDifference3[lo:hi], hState[lo:hi]) // = hDeviation + hDifference3*hState
 		dPhi += vec.WeighDot(dMuBackState[lo:hi], dPhiTotal)
 		// Gradient in sigma.
 		dSigmaSum += vec.Sum(dPhiDifference)
@@ -1094,8 +1094,8 @@ func (e *returnsEvaluator) Recentre(from, to *target.Centring, q, out, loc, logS
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
 		hDifference := e.block[0][:hi-lo]
-		vec.AddScaled(hDifference, hFree[lo:hi], -mu, hFromA[lo:hi])
-		vec.Linear1(logScaleH[lo:hi], sigmaFree, -0.5*hLog1p, m.hTest[lo:hi])
+		vec.AddScaled(hDifference, hFree[lo:hi], -mu, hFromA[lo:hi])          // = hFree - mu*hFromA
+		vec.Linear1(logScaleH[lo:hi], sigmaFree, -0.5*hLog1p, m.hTest[lo:hi]) // = sigmaFree - 0.5*hLog1p*m.hTest
 		hDifference2 := e.block[1][:hi-lo]
 		vec.Sub(hDifference2, logScaleH[lo:hi], hFromLogScale[lo:hi])
 		hLogStretch := e.block[1][:hi-lo]
@@ -1104,7 +1104,7 @@ func (e *returnsEvaluator) Recentre(from, to *target.Centring, q, out, loc, logS
 		vec.Mul(hDeviation[lo:hi], hDifference, hStretch[lo:hi])
 		hFromATimesHStretch := e.block[0][:hi-lo]
 		vec.Mul(hFromATimesHStretch, hFromA[lo:hi], hStretch[lo:hi])
-		vec.Linear1(hDifference3[lo:hi], 1, -1, hFromATimesHStretch)
+		vec.Linear1(hDifference3[lo:hi], 1, -1, hFromATimesHStretch) // = 1 - hFromATimesHStretch
 		hDifference4 := e.block[0][:hi-lo]
 		vec.Sub(hDifference4, logScaleH[lo:hi], hToLogScale[lo:hi])
 		negHLogStretch := e.block[0][:hi-lo]
@@ -1123,14 +1123,14 @@ func (e *returnsEvaluator) Recentre(from, to *target.Centring, q, out, loc, logS
 	hToA := m.at.h.Free.Of(to.A)
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		vec.Linear1(locH[lo:hi], mu, 1, hState[lo:hi])
+		vec.Linear1(locH[lo:hi], mu, 1, hState[lo:hi]) // = mu + hState
 		hDifference5 := e.block[0][:hi-lo]
-		vec.MulAdd(hDifference5, hFree[lo:hi], -1, hFromA[lo:hi], locH[lo:hi])
+		vec.MulAdd(hDifference5, hFree[lo:hi], -1, hFromA[lo:hi], locH[lo:hi]) // = hFree - hFromA*locH
 		hDeviation2 := e.block[0][:hi-lo]
 		vec.Mul(hDeviation2, hDifference5, hStretch[lo:hi])
 		hProduct := e.block[0][:hi-lo]
 		vec.Mul(hProduct, hDeviation2, expNegHLogStretch[lo:hi])
-		vec.MulAdd(outH[lo:hi], hProduct, 1, hToA[lo:hi], locH[lo:hi])
+		vec.MulAdd(outH[lo:hi], hProduct, 1, hToA[lo:hi], locH[lo:hi]) // = hProduct + hToA*locH
 	}
 }
 
@@ -1166,7 +1166,7 @@ func (e *returnsEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out 
 		hGradTimesHFromA := e.block[0][:hi-lo]
 		vec.Mul(hGradTimesHFromA, hGrad[lo:hi], hFromA[lo:hi])
 		muTotal := e.block[1][:hi-lo]
-		vec.Linear1(muTotal, sigmaFree, -0.5*muLog1p, m.hTest[lo:hi])
+		vec.Linear1(muTotal, sigmaFree, -0.5*muLog1p, m.hTest[lo:hi]) // = sigmaFree - 0.5*muLog1p*m.hTest
 		muDifference := e.block[2][:hi-lo]
 		vec.Sub(muDifference, muTotal, hFromLogScale[lo:hi])
 		negHLogStretch := e.block[2][:hi-lo]
@@ -1179,13 +1179,13 @@ func (e *returnsEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out 
 		vec.Mul(hLogStretch, hToB[lo:hi], muDifference2)
 		vec.Exp(hStretch[lo:hi], hLogStretch)
 		vec.Mul(dHDeviationTimesHStretch[lo:hi], dHDeviation[lo:hi], hStretch[lo:hi])
-		vec.MulAdd(muDifference3[lo:hi], hGradTimesHFromA, -1, dHDeviationTimesHStretch[lo:hi], hToA[lo:hi])
+		vec.MulAdd(muDifference3[lo:hi], hGradTimesHFromA, -1, dHDeviationTimesHStretch[lo:hi], hToA[lo:hi]) // = hGradTimesHFromA - dHDeviationTimesHStretch*hToA
 		vec.Mul(hToATimesHStretch[lo:hi], hToA[lo:hi], hStretch[lo:hi])
-		vec.Linear1(muDifference4[lo:hi], 1, -1, hToATimesHStretch[lo:hi])
+		vec.Linear1(muDifference4[lo:hi], 1, -1, hToATimesHStretch[lo:hi]) // = 1 - hToATimesHStretch
 		muSum += vec.Sum(muDifference3[lo:hi])
 		// Gradient in phi.
 		phiDifference := e.block[0][:hi-lo]
-		vec.AddScaled(phiDifference, hFree[lo:hi], -mu, hToA[lo:hi])
+		vec.AddScaled(phiDifference, hFree[lo:hi], -mu, hToA[lo:hi]) // = hFree - mu*hToA
 		vec.Mul(hDeviation[lo:hi], phiDifference, hStretch[lo:hi])
 	}
 
@@ -1205,7 +1205,7 @@ func (e *returnsEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out 
 		vec.Weigh(muProduct, muBackState[lo:hi], hStretch[lo:hi])
 		muSum2 += vec.Dot(muProduct, hToA[lo:hi])
 		// Gradient in h.
-		vec.AddScaled(outH[lo:hi], dHDeviationTimesHStretch[lo:hi], phi, muProduct)
+		vec.AddScaled(outH[lo:hi], dHDeviationTimesHStretch[lo:hi], phi, muProduct) // = dHDeviationTimesHStretch + phi*muProduct
 	}
 
 	// Gradient in mu.
@@ -1232,15 +1232,15 @@ func (e *returnsEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out 
 		phiProduct3 := e.block[1][:hi-lo]
 		vec.Weigh(phiProduct3, phiProduct2, hToATimesHStretch[lo:hi])
 		phiTotal := e.block[2][:hi-lo]
-		vec.Linear1(phiTotal, mu, 1, phiState[lo:hi])
+		vec.Linear1(phiTotal, mu, 1, phiState[lo:hi]) // = mu + phiState
 		phiDifference2 := e.block[2][:hi-lo]
-		vec.MulAdd(phiDifference2, hFree[lo:hi], -1, hToA[lo:hi], phiTotal)
+		vec.MulAdd(phiDifference2, hFree[lo:hi], -1, hToA[lo:hi], phiTotal) // = hFree - hToA*phiTotal
 		hDeviation2 := e.block[2][:hi-lo]
 		vec.Mul(hDeviation2, phiDifference2, hStretch[lo:hi])
 		dHDeviationTimesHDeviation := e.block[3][:hi-lo]
 		vec.Mul(dHDeviationTimesHDeviation, dHDeviation[lo:hi], hDeviation2)
 		dHLogStretch := e.block[3][:hi-lo]
-		vec.Linear3(dHLogStretch, 1, phi, phiProduct, -phi, phiProduct3, 1, dHDeviationTimesHDeviation)
+		vec.Linear3(dHLogStretch, 1, phi, phiProduct, -phi, phiProduct3, 1, dHDeviationTimesHDeviation) // = 1 + phi*phiProduct - phi*phiProduct3 + dHDeviationTimesHDeviation
 		dHLogStretchTimesHToB := e.block[3][:hi-lo]
 		vec.Mul(dHLogStretchTimesHToB, dHLogStretch, hToB[lo:hi])
 		phiProduct4 := e.block[2][:hi-lo]
@@ -1248,12 +1248,12 @@ func (e *returnsEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out 
 		phiProduct5 := e.block[2][:hi-lo]
 		vec.Mul(phiProduct5, hGrad[lo:hi], phiProduct4)
 		phiTotal2 := e.block[2][:hi-lo]
-		vec.Linear1(phiTotal2, 1, 1, phiProduct5)
+		vec.Linear1(phiTotal2, 1, 1, phiProduct5) // = 1 + phiProduct5
 		phiDifference3 := e.block[2][:hi-lo]
-		vec.MulAdd(phiDifference3, dHLogStretchTimesHToB, -1, phiTotal2, hFromB[lo:hi])
+		vec.MulAdd(phiDifference3, dHLogStretchTimesHToB, -1, phiTotal2, hFromB[lo:hi]) // = dHLogStretchTimesHToB - phiTotal2*hFromB
 		phiSum += vec.Dot(m.hTest[lo:hi], phiDifference3)
 		phiTotal3 := e.block[3][:hi-lo]
-		vec.MulAdd(phiTotal3, hDeviation[lo:hi], 1, muDifference4[lo:hi], phiState[lo:hi])
+		vec.MulAdd(phiTotal3, hDeviation[lo:hi], 1, muDifference4[lo:hi], phiState[lo:hi]) // = hDeviation + muDifference4*phiState
 		dPhi += vec.WeighDot(muBackState[lo:hi], phiTotal3)
 		// Gradient in sigma.
 		sigmaSum += vec.Sum(phiDifference3)

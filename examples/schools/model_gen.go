@@ -314,7 +314,7 @@ func (e *schoolsEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		thetaResidual := e.block[0][:hi-lo]
-		vec.Linear1(thetaResidual, -mu, 1, theta[lo:hi])
+		vec.Linear1(thetaResidual, -mu, 1, theta[lo:hi]) // = -mu + theta
 		sumThetaResidualSquared += vec.Dot(thetaResidual, thetaResidual)
 	}
 	e.terms[2] = special.RejectNaN(-0.5*(special.Square(1/tau)*sumThetaResidualSquared) - 0.9189385332046727*float64(m.sizeJ) - float64(m.sizeJ)*tauFree)
@@ -362,7 +362,7 @@ func (e *schoolsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		thetaResidual := e.block[0][:hi-lo]
-		vec.Linear1(thetaResidual, -mu, 1, theta[lo:hi])
+		vec.Linear1(thetaResidual, -mu, 1, theta[lo:hi]) // = -mu + theta
 		sumThetaResidualSquared += vec.Dot(thetaResidual, thetaResidual)
 		// model.go:17: y ~ Normal(theta, sigma)
 		yResidual := e.block[1][:hi-lo]
@@ -375,7 +375,7 @@ func (e *schoolsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		// Gradient in theta.
 		dThetaProduct := e.block[1][:hi-lo]
 		vec.Mul(dThetaProduct, m.invSigma[lo:hi], invSigmaTimesYResidual)
-		vec.AddScaled(gradTheta[lo:hi], dThetaProduct, -invTauSquared, thetaResidual)
+		vec.AddScaled(gradTheta[lo:hi], dThetaProduct, -invTauSquared, thetaResidual) // = dThetaProduct - invTauSquared*thetaResidual
 	}
 
 	// model.go:15, continued.
@@ -412,7 +412,7 @@ func (e *schoolsEvaluator) Grad(q, grad []float64) {
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		thetaResidual := e.block[0][:hi-lo]
-		vec.Linear1(thetaResidual, -mu, 1, theta[lo:hi])
+		vec.Linear1(thetaResidual, -mu, 1, theta[lo:hi]) // = -mu + theta
 		sumThetaResidual += vec.Sum(thetaResidual)
 		// Gradient in tau.
 		sumThetaResidualSquared += vec.Dot(thetaResidual, thetaResidual)
@@ -421,7 +421,7 @@ func (e *schoolsEvaluator) Grad(q, grad []float64) {
 		vec.Sub(yResidual, m.y[lo:hi], theta[lo:hi])
 		dThetaProduct := e.block[1][:hi-lo]
 		vec.Mul(dThetaProduct, m.invSigmaTimesInvSigma[lo:hi], yResidual)
-		vec.AddScaled(gradTheta[lo:hi], dThetaProduct, -invTauSquared, thetaResidual)
+		vec.AddScaled(gradTheta[lo:hi], dThetaProduct, -invTauSquared, thetaResidual) // = dThetaProduct - invTauSquared*thetaResidual
 	}
 
 	// Gradient in mu.
@@ -502,9 +502,9 @@ func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		thetaDifference := e.block[0][:hi-lo]
-		vec.AddScaled(thetaDifference, thetaFree[lo:hi], -mu, thetaCA[lo:hi])
+		vec.AddScaled(thetaDifference, thetaFree[lo:hi], -mu, thetaCA[lo:hi]) // = thetaFree - mu*thetaCA
 		thetaDifference2 := e.block[1][:hi-lo]
-		vec.Linear1(thetaDifference2, tauFree, -1, thetaCLogScale[lo:hi])
+		vec.Linear1(thetaDifference2, tauFree, -1, thetaCLogScale[lo:hi]) // = tauFree - thetaCLogScale
 		thetaLogStretch := e.block[1][:hi-lo]
 		vec.Mul(thetaLogStretch, thetaCB[lo:hi], thetaDifference2)
 		thetaStretch := e.block[2][:hi-lo]
@@ -515,7 +515,7 @@ func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		sumThetaLogStretch += vec.Sum(thetaLogStretch)
 		// model.go:17: y ~ Normal(theta, sigma)
 		yResidual := e.block[1][:hi-lo]
-		vec.Linear2(yResidual, -mu, 1, m.y[lo:hi], -1, thetaDeviation)
+		vec.Linear2(yResidual, -mu, 1, m.y[lo:hi], -1, thetaDeviation) // = -mu + m.y - thetaDeviation
 		invSigmaTimesYResidual := e.block[1][:hi-lo]
 		vec.Mul(invSigmaTimesYResidual, m.invSigma[lo:hi], yResidual)
 		ySum += vec.Dot(invSigmaTimesYResidual, invSigmaTimesYResidual)
@@ -523,7 +523,7 @@ func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		dMuProduct := e.block[1][:hi-lo]
 		vec.Mul(dMuProduct, m.invSigma[lo:hi], invSigmaTimesYResidual)
 		dThetaDeviation := e.block[3][:hi-lo]
-		vec.AddScaled(dThetaDeviation, dMuProduct, -invTauSquared, thetaDeviation)
+		vec.AddScaled(dThetaDeviation, dMuProduct, -invTauSquared, thetaDeviation) // = dMuProduct - invTauSquared*thetaDeviation
 		vec.Mul(gradTheta[lo:hi], dThetaDeviation, thetaStretch)
 		sumDThetaTimesThetaCA += vec.Dot(gradTheta[lo:hi], thetaCA[lo:hi])
 		dMuSum += vec.Sum(dMuProduct)
@@ -531,7 +531,7 @@ func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		dTauProduct := e.block[3][:hi-lo]
 		vec.Mul(dTauProduct, dThetaDeviation, thetaDeviation)
 		dThetaLogStretch := e.block[3][:hi-lo]
-		vec.Linear1(dThetaLogStretch, 1, 1, dTauProduct)
+		vec.Linear1(dThetaLogStretch, 1, 1, dTauProduct) // = 1 + dTauProduct
 		dTauSum += vec.Dot(thetaCB[lo:hi], dThetaLogStretch)
 	}
 
@@ -575,9 +575,9 @@ func (e *schoolsEvaluator) Recentre(from, to *target.Centring, q, out, loc, logS
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		thetaDifference := e.block[0][:hi-lo]
-		vec.AddScaled(thetaDifference, thetaFree[lo:hi], -mu, thetaFromA[lo:hi])
+		vec.AddScaled(thetaDifference, thetaFree[lo:hi], -mu, thetaFromA[lo:hi]) // = thetaFree - mu*thetaFromA
 		thetaDifference2 := e.block[1][:hi-lo]
-		vec.Linear1(thetaDifference2, tauFree, -1, thetaFromLogScale[lo:hi])
+		vec.Linear1(thetaDifference2, tauFree, -1, thetaFromLogScale[lo:hi]) // = tauFree - thetaFromLogScale
 		thetaLogStretch := e.block[1][:hi-lo]
 		vec.Mul(thetaLogStretch, thetaFromB[lo:hi], thetaDifference2)
 		thetaStretch := e.block[1][:hi-lo]
@@ -585,14 +585,14 @@ func (e *schoolsEvaluator) Recentre(from, to *target.Centring, q, out, loc, logS
 		thetaDeviation := e.block[1][:hi-lo]
 		vec.Mul(thetaDeviation, thetaDifference, thetaStretch)
 		thetaDifference3 := e.block[0][:hi-lo]
-		vec.Linear1(thetaDifference3, tauFree, -1, thetaToLogScale[lo:hi])
+		vec.Linear1(thetaDifference3, tauFree, -1, thetaToLogScale[lo:hi]) // = tauFree - thetaToLogScale
 		negThetaLogStretch := e.block[0][:hi-lo]
 		vec.MulScaled(negThetaLogStretch, -1, thetaToB[lo:hi], thetaDifference3)
 		expNegThetaLogStretch := e.block[0][:hi-lo]
 		vec.Exp(expNegThetaLogStretch, negThetaLogStretch)
 		thetaProduct := e.block[0][:hi-lo]
 		vec.Mul(thetaProduct, thetaDeviation, expNegThetaLogStretch)
-		vec.AddScaled(outTheta[lo:hi], thetaProduct, mu, thetaToA[lo:hi])
+		vec.AddScaled(outTheta[lo:hi], thetaProduct, mu, thetaToA[lo:hi]) // = thetaProduct + mu*thetaToA
 		vec.Fill(locTheta[lo:hi], mu)
 		vec.Fill(logScaleTheta[lo:hi], tauFree)
 	}
@@ -621,7 +621,7 @@ func (e *schoolsEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out 
 		hi := vec.End(lo, m.sizeJ)
 		muSum += vec.Dot(thetaGrad[lo:hi], thetaFromA[lo:hi])
 		muDifference := e.block[0][:hi-lo]
-		vec.Linear1(muDifference, tauFree, -1, thetaFromLogScale[lo:hi])
+		vec.Linear1(muDifference, tauFree, -1, thetaFromLogScale[lo:hi]) // = tauFree - thetaFromLogScale
 		negThetaLogStretch := e.block[0][:hi-lo]
 		vec.MulScaled(negThetaLogStretch, -1, thetaFromB[lo:hi], muDifference)
 		expNegThetaLogStretch := e.block[0][:hi-lo]
@@ -629,7 +629,7 @@ func (e *schoolsEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out 
 		dThetaDeviation := e.block[1][:hi-lo]
 		vec.Mul(dThetaDeviation, thetaGrad[lo:hi], expNegThetaLogStretch)
 		muDifference2 := e.block[2][:hi-lo]
-		vec.Linear1(muDifference2, tauFree, -1, thetaToLogScale[lo:hi])
+		vec.Linear1(muDifference2, tauFree, -1, thetaToLogScale[lo:hi]) // = tauFree - thetaToLogScale
 		thetaLogStretch := e.block[2][:hi-lo]
 		vec.Mul(thetaLogStretch, thetaToB[lo:hi], muDifference2)
 		thetaStretch := e.block[2][:hi-lo]
@@ -638,20 +638,20 @@ func (e *schoolsEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out 
 		sumDThetaTimesThetaToA += vec.Dot(thetaToA[lo:hi], outTheta[lo:hi])
 		// Gradient in tau.
 		tauDifference := e.block[3][:hi-lo]
-		vec.AddScaled(tauDifference, thetaFree[lo:hi], -mu, thetaToA[lo:hi])
+		vec.AddScaled(tauDifference, thetaFree[lo:hi], -mu, thetaToA[lo:hi]) // = thetaFree - mu*thetaToA
 		thetaDeviation := e.block[3][:hi-lo]
 		vec.Mul(thetaDeviation, tauDifference, thetaStretch)
 		tauProduct := e.block[1][:hi-lo]
 		vec.Mul(tauProduct, dThetaDeviation, thetaDeviation)
 		dThetaLogStretch := e.block[1][:hi-lo]
-		vec.Linear1(dThetaLogStretch, 1, 1, tauProduct)
+		vec.Linear1(dThetaLogStretch, 1, 1, tauProduct) // = 1 + tauProduct
 		tauSum += vec.Dot(dThetaLogStretch, thetaToB[lo:hi])
 		tauProduct2 := e.block[3][:hi-lo]
 		vec.Mul(tauProduct2, thetaDeviation, expNegThetaLogStretch)
 		tauProduct3 := e.block[3][:hi-lo]
 		vec.Mul(tauProduct3, thetaGrad[lo:hi], tauProduct2)
 		tauTotal := e.block[3][:hi-lo]
-		vec.Linear1(tauTotal, 1, 1, tauProduct3)
+		vec.Linear1(tauTotal, 1, 1, tauProduct3) // = 1 + tauProduct3
 		tauSum2 += vec.Dot(thetaFromB[lo:hi], tauTotal)
 	}
 

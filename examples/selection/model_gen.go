@@ -394,7 +394,7 @@ func (e *selectionEvaluator) LogProb(q []float64) (logp float64) {
 		bSquare := e.block[0][:hi-lo]
 		vec.Mul(bSquare, invSlabSdTimesBResidual, invSlabSdTimesBResidual)
 		bDifference := e.block[0][:hi-lo]
-		vec.Linear2(bDifference, 0, -0.5, bSquare, -1, m.bTotal[lo:hi])
+		vec.Linear2(bDifference, 0, -0.5, bSquare, -1, m.bTotal[lo:hi]) // = -0.5*bSquare - m.bTotal
 		spread4 := e.block[1][:hi-lo]
 		vec.Fill(spread4, 0)
 		bChosen := e.block[1][:hi-lo]
@@ -430,7 +430,7 @@ func (e *selectionEvaluator) LogProb(q []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeNKept)
 		sumBTimesXKept := e.block[0][:hi-lo]
 		vec.Fill(sumBTimesXKept, 0)
-		vec.MatVec(sumBTimesXKept, m.xKept[lo:], m.sizeNKept, b3)
+		vec.MatVec(sumBTimesXKept, m.xKept[lo:], m.sizeNKept, b3) // adds m.xKept times b3
 		yResidual := e.block[0][:hi-lo]
 		vec.Sub(yResidual, m.yKept[lo:hi], sumBTimesXKept)
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
@@ -490,7 +490,7 @@ func (e *selectionEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		bSquare := e.block[1][:hi-lo]
 		vec.Mul(bSquare, invSlabSdTimesBResidual, invSlabSdTimesBResidual)
 		bDifference := e.block[1][:hi-lo]
-		vec.Linear2(bDifference, 0, -0.5, bSquare, -1, m.bTotal[lo:hi])
+		vec.Linear2(bDifference, 0, -0.5, bSquare, -1, m.bTotal[lo:hi]) // = -0.5*bSquare - m.bTotal
 		spread4 := e.block[2][:hi-lo]
 		vec.Fill(spread4, 0)
 		bChosen := e.block[2][:hi-lo]
@@ -540,12 +540,12 @@ func (e *selectionEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeNKept)
 		sumBTimesXKept := e.block[2][:hi-lo]
 		vec.Fill(sumBTimesXKept, 0)
-		vec.MatVec(sumBTimesXKept, m.xKept[lo:], m.sizeNKept, b3)
+		vec.MatVec(sumBTimesXKept, m.xKept[lo:], m.sizeNKept, b3) // adds m.xKept times b3
 		yResidual := e.block[2][:hi-lo]
 		vec.Sub(yResidual, m.yKept[lo:hi], sumBTimesXKept)
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 		// Gradient in b.
-		vec.MatTVec(sumYResidualTimesXKept, m.xKept[lo:], m.sizeNKept, yResidual)
+		vec.MatTVec(sumYResidualTimesXKept, m.xKept[lo:], m.sizeNKept, yResidual) // adds the transpose of m.xKept times yResidual
 	}
 
 	// model.go:18, continued.
@@ -589,10 +589,10 @@ func (e *selectionEvaluator) Grad(q, grad []float64) {
 		hi := vec.End(lo, m.sizeNKept)
 		sumBTimesXKept := e.block[0][:hi-lo]
 		vec.Fill(sumBTimesXKept, 0)
-		vec.MatVec(sumBTimesXKept, m.xKept[lo:], m.sizeNKept, b2)
+		vec.MatVec(sumBTimesXKept, m.xKept[lo:], m.sizeNKept, b2) // adds m.xKept times b2
 		yResidual := e.block[0][:hi-lo]
 		vec.Sub(yResidual, m.yKept[lo:hi], sumBTimesXKept)
-		vec.MatTVec(sumYResidualTimesXKept, m.xKept[lo:], m.sizeNKept, yResidual)
+		vec.MatTVec(sumYResidualTimesXKept, m.xKept[lo:], m.sizeNKept, yResidual) // adds the transpose of m.xKept times yResidual
 	}
 	gradB := m.at.b.Free.Of(grad)
 	for lo := 0; lo < m.sizeP; lo += vec.Block {
@@ -747,7 +747,7 @@ func (e *selectionEvaluator) Pointwise(row, out []float64) {
 		hi := vec.End(lo, m.sizeN)
 		yMu := e.block[0][:hi-lo]
 		vec.Fill(yMu, 0)
-		vec.MatVec(yMu, m.x[lo:], m.sizeN, b2)
+		vec.MatVec(yMu, m.x[lo:], m.sizeN, b2) // adds m.x times b2
 		yResidual := e.block[0][:hi-lo]
 		vec.Sub(yResidual, m.y[lo:hi], yMu)
 		for i := range hi - lo {
@@ -889,7 +889,7 @@ func (e *selectionEvaluator) includedRows(f *jump.Frame) {
 		includedTimesLogPOn := e.block[2][:hi-lo]
 		vec.Weigh(includedTimesLogPOn, included[lo:hi], spread5)
 		difference := e.block[3][:hi-lo]
-		vec.Linear1(difference, 1, -1, included[lo:hi])
+		vec.Linear1(difference, 1, -1, included[lo:hi]) // = 1 - included
 		spread6 := e.block[4][:hi-lo]
 		vec.Fill(spread6, m.log1pNegPOn)
 		product := e.block[4][:hi-lo]
@@ -928,7 +928,7 @@ func (e *selectionEvaluator) bTerm(f *jump.Frame) {
 		square := e.block[1][:hi-lo]
 		vec.Mul(square, invSlabSdTimesBResidual, invSlabSdTimesBResidual)
 		difference := e.block[1][:hi-lo]
-		vec.Linear2(difference, 0, -0.5, square, -1, m.bTotal[lo:hi])
+		vec.Linear2(difference, 0, -0.5, square, -1, m.bTotal[lo:hi]) // = -0.5*square - m.bTotal
 		spread3 := e.block[0][:hi-lo]
 		vec.Fill(spread3, 0)
 		chosen := e.block[0][:hi-lo]
@@ -980,7 +980,7 @@ func (e *selectionEvaluator) bRows(f *jump.Frame) {
 		square := e.block[2][:hi-lo]
 		vec.Mul(square, invSlabSdTimesBResidual, invSlabSdTimesBResidual)
 		difference := e.block[2][:hi-lo]
-		vec.Linear2(difference, 0, -0.5, square, -1, m.bTotal[lo:hi])
+		vec.Linear2(difference, 0, -0.5, square, -1, m.bTotal[lo:hi]) // = -0.5*square - m.bTotal
 		spread4 := e.block[3][:hi-lo]
 		vec.Fill(spread4, 0)
 		chosen := e.block[3][:hi-lo]
@@ -1007,7 +1007,7 @@ func (e *selectionEvaluator) yTerm(f *jump.Frame) {
 		hi := vec.End(lo, m.sizeN)
 		yMu := e.block[0][:hi-lo]
 		vec.Fill(yMu, 0)
-		vec.MatVec(yMu, m.x[lo:], m.sizeN, b2)
+		vec.MatVec(yMu, m.x[lo:], m.sizeN, b2) // adds m.x times b2
 		yResidual := e.block[0][:hi-lo]
 		vec.Sub(yResidual, m.y[lo:hi], yMu)
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
@@ -1295,6 +1295,8 @@ func (m *SelectionModel) prepare(b *bind.Binder) (err error) {
 	if m.sizePPadded, err = b.Settle("P padded", m.total); err != nil {
 		return err
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{}, [][]float64{m.y, m.x})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {

@@ -384,10 +384,10 @@ func (e *experimentEvaluator) LogProb(q []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeVariants)
 		sumRateFree += vec.Sum(rateFree[lo:hi])
 		rate := e.block[0][:hi-lo]
-		sumSoftplusRateFree += vec.SumSoftplus(rate, rateFree[lo:hi])
+		sumSoftplusRateFree += vec.SumSoftplus(rate, rateFree[lo:hi]) // its first argument receives the logistic of its last
 		// model.go:18, continued.
 		vec.Scale(steadinessTimesRate[lo:hi], steadiness, rate)
-		vec.Linear1(conversionsProduct[lo:hi], steadiness, -steadiness, rate)
+		vec.Linear1(conversionsProduct[lo:hi], steadiness, -steadiness, rate) // = steadiness - steadiness*rate
 		vec.Add(conversionsTotal[lo:hi], steadinessTimesRate[lo:hi], conversionsProduct[lo:hi])
 	}
 
@@ -455,10 +455,10 @@ func (e *experimentEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := 0; lo < m.sizeVariants; lo += vec.Block {
 		hi := vec.End(lo, m.sizeVariants)
 		sumRateFree += vec.Sum(rateFree[lo:hi])
-		sumSoftplusRateFree += vec.SumSoftplus(rate[lo:hi], rateFree[lo:hi])
+		sumSoftplusRateFree += vec.SumSoftplus(rate[lo:hi], rateFree[lo:hi]) // its first argument receives the logistic of its last
 		// model.go:18, continued.
 		vec.Scale(steadinessTimesRate[lo:hi], steadiness, rate[lo:hi])
-		vec.Linear1(conversionsDifference[lo:hi], 1, -1, rate[lo:hi])
+		vec.Linear1(conversionsDifference[lo:hi], 1, -1, rate[lo:hi]) // = 1 - rate
 		vec.Scale(conversionsProduct[lo:hi], steadiness, conversionsDifference[lo:hi])
 		vec.Add(conversionsTotal[lo:hi], steadinessTimesRate[lo:hi], conversionsProduct[lo:hi])
 		// Gradient in rate.
@@ -543,10 +543,10 @@ func (e *experimentEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		dRateTotal2 := e.block[1][:hi-lo]
 		vec.Add(dRateTotal2, dConversionsBByVariantKept[lo:hi], dRateByGroup[lo:hi])
 		dRate := e.block[2][:hi-lo]
-		vec.Linear2(dRate, 0, steadiness, dRateTotal, -steadiness, dRateTotal2)
+		vec.Linear2(dRate, 0, steadiness, dRateTotal, -steadiness, dRateTotal2) // = steadiness*dRateTotal - steadiness*dRateTotal2
 		dRateProduct3 := e.block[2][:hi-lo]
 		vec.Mul(dRateProduct3, dRate, dRateProduct[lo:hi])
-		vec.Linear2(gradRate[lo:hi], 1, -2, rate[lo:hi], 1, dRateProduct3)
+		vec.Linear2(gradRate[lo:hi], 1, -2, rate[lo:hi], 1, dRateProduct3) // = 1 - 2*rate + dRateProduct3
 		// Gradient in steadiness.
 		dSteadinessSum += vec.Dot(dRateTotal, rate[lo:hi])
 		dSteadinessSum2 += vec.Dot(conversionsDifference[lo:hi], dRateTotal2)
@@ -576,8 +576,8 @@ func (e *experimentEvaluator) Grad(q, grad []float64) {
 		hi := vec.End(lo, m.sizeVariants)
 		vec.Logistic(rate[lo:hi], rateFree[lo:hi])
 		vec.Scale(steadinessTimesRate[lo:hi], steadiness, rate[lo:hi])
-		vec.Linear1(dRateDifference[lo:hi], 1, -1, rate[lo:hi])
-		vec.AddScaled(dRateTotal[lo:hi], steadinessTimesRate[lo:hi], steadiness, dRateDifference[lo:hi])
+		vec.Linear1(dRateDifference[lo:hi], 1, -1, rate[lo:hi])                                          // = 1 - rate
+		vec.AddScaled(dRateTotal[lo:hi], steadinessTimesRate[lo:hi], steadiness, dRateDifference[lo:hi]) // = steadinessTimesRate + steadiness*dRateDifference
 		vec.Scale(dRateProduct[lo:hi], steadiness, dRateDifference[lo:hi])
 		vec.Mul(dRateProduct2[lo:hi], rate[lo:hi], dRateDifference[lo:hi])
 	}
@@ -627,10 +627,10 @@ func (e *experimentEvaluator) Grad(q, grad []float64) {
 		dRateTotal3 := e.block[1][:hi-lo]
 		vec.Add(dRateTotal3, dConversionsBByVariantKept[lo:hi], dRateByGroup[lo:hi])
 		dRate := e.block[2][:hi-lo]
-		vec.Linear2(dRate, 0, steadiness, dRateTotal2, -steadiness, dRateTotal3)
+		vec.Linear2(dRate, 0, steadiness, dRateTotal2, -steadiness, dRateTotal3) // = steadiness*dRateTotal2 - steadiness*dRateTotal3
 		dRateProduct4 := e.block[2][:hi-lo]
 		vec.Mul(dRateProduct4, dRate, dRateProduct2[lo:hi])
-		vec.Linear2(gradRate[lo:hi], 1, -2, rate[lo:hi], 1, dRateProduct4)
+		vec.Linear2(gradRate[lo:hi], 1, -2, rate[lo:hi], 1, dRateProduct4) // = 1 - 2*rate + dRateProduct4
 		// Gradient in steadiness.
 		dSteadinessSum += vec.Dot(dRateTotal2, rate[lo:hi])
 		dSteadinessSum2 += vec.Dot(dRateDifference[lo:hi], dRateTotal3)
@@ -727,7 +727,7 @@ func (e *experimentEvaluator) Pointwise(row, out []float64) {
 	for lo := 0; lo < m.sizeVariants; lo += vec.Block {
 		hi := vec.End(lo, m.sizeVariants)
 		vec.Scale(steadinessTimesRate[lo:hi], steadiness, rate[lo:hi])
-		vec.Linear1(conversionsPointwiseProduct[lo:hi], steadiness, -steadiness, rate[lo:hi])
+		vec.Linear1(conversionsPointwiseProduct[lo:hi], steadiness, -steadiness, rate[lo:hi]) // = steadiness - steadiness*rate
 		vec.Add(conversionsPointwiseTotal[lo:hi], steadinessTimesRate[lo:hi], conversionsPointwiseProduct[lo:hi])
 	}
 	outConversionsPointwise := m.at.conversionsPointwise.Row.Of(out)
@@ -817,6 +817,8 @@ func (m *ExperimentModel) prepare(b *bind.Binder) (err error) {
 			}
 		}
 	}
+	// Rows that agree in these columns are scored once, and weighted. What is named Kept has one entry
+	// for each such set.
 	m.conversionsRows = shrink.Merge(m.sizeRows, m.variant, m.conversions)
 	m.rows = float64(m.conversionsRows.Len())
 	if m.sizeRowsKept, err = b.Settle("rows kept", m.rows); err != nil {
@@ -830,6 +832,8 @@ func (m *ExperimentModel) prepare(b *bind.Binder) (err error) {
 	for r2 := range m.sizeRows {
 		m.conversionsDifference[r2] = m.visitors[r2] - m.conversions[r2]
 	}
+	// Rows that agree in these columns are scored once, and weighted. What is named Kept has one entry
+	// for each such set.
 	m.conversionsRows2 = shrink.Merge(m.sizeRows, m.variant, m.conversionsDifference)
 	m.rows2 = float64(m.conversionsRows2.Len())
 	if m.sizeRowsKept2, err = b.Settle("rows kept", m.rows2); err != nil {
@@ -839,6 +843,8 @@ func (m *ExperimentModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
+	// Rows that agree in these columns are scored once, and weighted. What is named Kept has one entry
+	// for each such set.
 	m.conversionsRows3 = shrink.Merge(m.sizeRows, m.variant, m.visitors)
 	m.rows3 = float64(m.conversionsRows3.Len())
 	if m.sizeRowsKept3, err = b.Settle("rows kept", m.rows3); err != nil {

@@ -352,7 +352,7 @@ func (e *survivalEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		timeTotal := e.block[0][:hi-lo]
-		vec.Linear1(timeTotal, baseline, effect, m.treatedKept[lo:hi])
+		vec.Linear1(timeTotal, baseline, effect, m.treatedKept[lo:hi]) // = baseline + effect*m.treatedKept
 		timeDifference := e.block[1][:hi-lo]
 		vec.Sub(timeDifference, m.keptLogTime[lo:hi], timeTotal)
 		timeProduct := e.block[2][:hi-lo]
@@ -368,7 +368,7 @@ func (e *survivalEvaluator) LogProb(q []float64) (logp float64) {
 		timeProduct3 := e.block[4][:hi-lo]
 		vec.Weigh(timeProduct3, spread, timeDifference)
 		timeDifference2 := e.block[4][:hi-lo]
-		vec.Linear3(timeDifference2, shapeFree, 1, timeProduct3, -1, timeExp, -1, timeTotal)
+		vec.Linear3(timeDifference2, shapeFree, 1, timeProduct3, -1, timeExp, -1, timeTotal) // = shapeFree + timeProduct3 - timeExp - timeTotal
 		timeChosen := e.block[4][:hi-lo]
 		vec.Where(timeChosen, m.timeColumn[lo:hi], timeNegative, timeDifference2)
 		timeSum += vec.Dot(m.timeRepeats[lo:hi], timeChosen)
@@ -409,7 +409,7 @@ func (e *survivalEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		timeTotal := e.block[0][:hi-lo]
-		vec.Linear1(timeTotal, baseline, effect, m.treatedKept[lo:hi])
+		vec.Linear1(timeTotal, baseline, effect, m.treatedKept[lo:hi]) // = baseline + effect*m.treatedKept
 		timeDifference2 := e.block[1][:hi-lo]
 		vec.Sub(timeDifference2, m.keptLogTime[lo:hi], timeTotal)
 		timeProduct := e.block[2][:hi-lo]
@@ -425,7 +425,7 @@ func (e *survivalEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		timeProduct3 := e.block[4][:hi-lo]
 		vec.Weigh(timeProduct3, spread, timeDifference2)
 		timeDifference3 := e.block[4][:hi-lo]
-		vec.Linear3(timeDifference3, shapeFree, 1, timeProduct3, -1, timeExp, -1, timeTotal)
+		vec.Linear3(timeDifference3, shapeFree, 1, timeProduct3, -1, timeExp, -1, timeTotal) // = shapeFree + timeProduct3 - timeExp - timeTotal
 		timeChosen := e.block[4][:hi-lo]
 		vec.Where(timeChosen, m.timeColumn[lo:hi], timeNegative, timeDifference3)
 		timeSum += vec.Dot(m.timeRepeats[lo:hi], timeChosen)
@@ -436,7 +436,7 @@ func (e *survivalEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		dShapeSum2 += vec.WeighDot(m.dShapeChosen2[lo:hi], timeDifference2)
 		// Gradient in baseline.
 		dBaselineDifference := e.block[2][:hi-lo]
-		vec.Linear3(dBaselineDifference, 0, 1, m.dBaselineNegative2[lo:hi], -shape, dShapeProduct, -timeDifference, m.dShapeChosen2[lo:hi])
+		vec.Linear3(dBaselineDifference, 0, 1, m.dBaselineNegative2[lo:hi], -shape, dShapeProduct, -timeDifference, m.dShapeChosen2[lo:hi]) // = m.dBaselineNegative2 - shape*dShapeProduct - timeDifference*m.dShapeChosen2
 		dBaselineSum += vec.Sum(dBaselineDifference)
 		// Gradient in effect.
 		dEffectSum += vec.Dot(dBaselineDifference, m.treatedKept[lo:hi])
@@ -475,7 +475,7 @@ func (e *survivalEvaluator) Grad(q, grad []float64) {
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		dShapeDifference := e.block[0][:hi-lo]
-		vec.Linear2(dShapeDifference, -baseline, 1, m.keptLogTime[lo:hi], -effect, m.treatedKept[lo:hi])
+		vec.Linear2(dShapeDifference, -baseline, 1, m.keptLogTime[lo:hi], -effect, m.treatedKept[lo:hi]) // = -baseline + m.keptLogTime - effect*m.treatedKept
 		dShapeProduct := e.block[1][:hi-lo]
 		vec.Scale(dShapeProduct, shape, dShapeDifference)
 		dShapeExp := e.block[1][:hi-lo]
@@ -486,7 +486,7 @@ func (e *survivalEvaluator) Grad(q, grad []float64) {
 		dShapeSum2 += vec.WeighDot(m.dShapeChosen2[lo:hi], dShapeDifference)
 		// Gradient in baseline.
 		dBaselineDifference := e.block[1][:hi-lo]
-		vec.Linear3(dBaselineDifference, 0, 1, m.dBaselineNegative2[lo:hi], -shape, dShapeProduct2, -(shape - 1), m.dShapeChosen2[lo:hi])
+		vec.Linear3(dBaselineDifference, 0, 1, m.dBaselineNegative2[lo:hi], -shape, dShapeProduct2, -(shape - 1), m.dShapeChosen2[lo:hi]) // = m.dBaselineNegative2 - shape*dShapeProduct2 - (shape-1)*m.dShapeChosen2
 		dBaselineSum += vec.Sum(dBaselineDifference)
 		// Gradient in effect.
 		dEffectSum += vec.Dot(m.treatedKept[lo:hi], dBaselineDifference)
@@ -598,7 +598,7 @@ func (e *survivalEvaluator) Pointwise(row, out []float64) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		timePointwiseTotal := e.block[0][:hi-lo]
-		vec.Linear1(timePointwiseTotal, baseline, effect, m.treated[lo:hi])
+		vec.Linear1(timePointwiseTotal, baseline, effect, m.treated[lo:hi]) // = baseline + effect*m.treated
 		timePointwiseDifference2 := e.block[1][:hi-lo]
 		vec.Sub(timePointwiseDifference2, m.logTime[lo:hi], timePointwiseTotal)
 		timePointwiseProduct := e.block[2][:hi-lo]
@@ -688,6 +688,8 @@ func (m *SurvivalModel) prepare(b *bind.Binder) (err error) {
 		m.logTime[n] = special.Log(m.time[n])
 		m.timeTest2[n] = special.Bool(!(m.time[n] < 0))
 	}
+	// Rows that agree in these columns are scored once, and weighted. What is named Kept has one entry
+	// for each such set.
 	m.timeRows = shrink.Merge(m.sizeN, m.treated, m.timeTest, m.logTime, m.timeTest2)
 	m.rows = float64(m.timeRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {

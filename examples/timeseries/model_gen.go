@@ -384,7 +384,7 @@ func (e *localLevelEvaluator) LogProb(q []float64) (logp float64) {
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
 		yTotal := e.block[1][:hi-lo]
-		vec.Linear1(yTotal, noiseSdSquared, 1, yState[lo:hi])
+		vec.Linear1(yTotal, noiseSdSquared, 1, yState[lo:hi]) // = noiseSdSquared + yState
 		yRatio := e.block[2][:hi-lo]
 		vec.Reciprocal(yRatio, 1, yTotal)
 		ySum += vec.Dot(yResidualSquared, yRatio)
@@ -444,7 +444,7 @@ func (e *localLevelEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual[lo:hi], yResidual[lo:hi])
 		yTotal := e.block[1][:hi-lo]
-		vec.Linear1(yTotal, noiseSdSquared, 1, yState[lo:hi])
+		vec.Linear1(yTotal, noiseSdSquared, 1, yState[lo:hi]) // = noiseSdSquared + yState
 		yRatio := e.block[2][:hi-lo]
 		vec.Reciprocal(yRatio, 1, yTotal)
 		ySum += vec.Dot(yResidualSquared, yRatio)
@@ -452,12 +452,12 @@ func (e *localLevelEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		// Gradient in drift_sd.
 		vec.Mul(dYMu[lo:hi], yRatio, yResidual[lo:hi])
 		vec.Mul(dDriftSdProduct[lo:hi], yState[lo:hi], yRatio)
-		vec.Linear1(dDriftSdDifference[lo:hi], 1, -1, dDriftSdProduct[lo:hi])
+		vec.Linear1(dDriftSdDifference[lo:hi], 1, -1, dDriftSdProduct[lo:hi]) // = 1 - dDriftSdProduct
 		vec.Mul(dDriftSdSquare[lo:hi], yRatio, yRatio)
 		dDriftSdProduct2 := e.block[0][:hi-lo]
 		vec.Mul(dDriftSdProduct2, yResidualSquared, dDriftSdSquare[lo:hi])
-		vec.Linear2(dDriftSdTotal[lo:hi], 0, 0.5, dDriftSdProduct2, -0.5, yRatio)
-		vec.MulAdd(dDriftSdDifference2[lo:hi], yRatio, -1, yState[lo:hi], dDriftSdSquare[lo:hi])
+		vec.Linear2(dDriftSdTotal[lo:hi], 0, 0.5, dDriftSdProduct2, -0.5, yRatio)                // = 0.5*dDriftSdProduct2 - 0.5*yRatio
+		vec.MulAdd(dDriftSdDifference2[lo:hi], yRatio, -1, yState[lo:hi], dDriftSdSquare[lo:hi]) // = yRatio - yState*dDriftSdSquare
 		// Gradient in noise_sd.
 		dNoiseSdSum += vec.Sum(dDriftSdTotal[lo:hi])
 	}
@@ -494,7 +494,7 @@ func (e *localLevelEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		dNoiseSdProduct := e.block[2][:hi-lo]
 		vec.Mul(dNoiseSdProduct, dDriftSdBackState[lo:hi], yResidual[lo:hi])
 		dNoiseSdTotal := e.block[2][:hi-lo]
-		vec.AddScaled(dNoiseSdTotal, dNoiseSdProduct, noiseSdSquared, dDriftSdBackState2[lo:hi])
+		vec.AddScaled(dNoiseSdTotal, dNoiseSdProduct, noiseSdSquared, dDriftSdBackState2[lo:hi]) // = dNoiseSdProduct + noiseSdSquared*dDriftSdBackState2
 		dNoiseSdProduct2 := e.block[2][:hi-lo]
 		vec.Mul(dNoiseSdProduct2, dNoiseSdTotal, yState[lo:hi])
 		dNoiseSdSum3 += vec.Dot(dDriftSdSquare[lo:hi], dNoiseSdProduct2)
@@ -540,20 +540,20 @@ func (e *localLevelEvaluator) Grad(q, grad []float64) {
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
 		dDriftSdTotal := e.block[0][:hi-lo]
-		vec.Linear1(dDriftSdTotal, noiseSdSquared, 1, dDriftSdState[lo:hi])
+		vec.Linear1(dDriftSdTotal, noiseSdSquared, 1, dDriftSdState[lo:hi]) // = noiseSdSquared + dDriftSdState
 		dDriftSdRatio := e.block[0][:hi-lo]
 		vec.Reciprocal(dDriftSdRatio, 1, dDriftSdTotal)
 		vec.Sub(yResidual[lo:hi], m.y[lo:hi], yMu[lo:hi])
 		vec.Mul(dYMu[lo:hi], dDriftSdRatio, yResidual[lo:hi])
 		vec.Mul(dDriftSdProduct2[lo:hi], dDriftSdState[lo:hi], dDriftSdRatio)
-		vec.Linear1(dDriftSdDifference[lo:hi], 1, -1, dDriftSdProduct2[lo:hi])
+		vec.Linear1(dDriftSdDifference[lo:hi], 1, -1, dDriftSdProduct2[lo:hi]) // = 1 - dDriftSdProduct2
 		yResidualSquared := e.block[1][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual[lo:hi], yResidual[lo:hi])
 		vec.Mul(dDriftSdSquare[lo:hi], dDriftSdRatio, dDriftSdRatio)
 		dDriftSdProduct3 := e.block[1][:hi-lo]
 		vec.Mul(dDriftSdProduct3, yResidualSquared, dDriftSdSquare[lo:hi])
-		vec.Linear2(dDriftSdTotal2[lo:hi], 0, 0.5, dDriftSdProduct3, -0.5, dDriftSdRatio)
-		vec.MulAdd(dDriftSdDifference2[lo:hi], dDriftSdRatio, -1, dDriftSdState[lo:hi], dDriftSdSquare[lo:hi])
+		vec.Linear2(dDriftSdTotal2[lo:hi], 0, 0.5, dDriftSdProduct3, -0.5, dDriftSdRatio)                      // = 0.5*dDriftSdProduct3 - 0.5*dDriftSdRatio
+		vec.MulAdd(dDriftSdDifference2[lo:hi], dDriftSdRatio, -1, dDriftSdState[lo:hi], dDriftSdSquare[lo:hi]) // = dDriftSdRatio - dDriftSdState*dDriftSdSquare
 		// Gradient in noise_sd.
 		dNoiseSdSum += vec.Sum(dDriftSdTotal2[lo:hi])
 	}
@@ -587,7 +587,7 @@ func (e *localLevelEvaluator) Grad(q, grad []float64) {
 		dNoiseSdProduct := e.block[0][:hi-lo]
 		vec.Mul(dNoiseSdProduct, dDriftSdBackState[lo:hi], yResidual[lo:hi])
 		dNoiseSdTotal := e.block[0][:hi-lo]
-		vec.AddScaled(dNoiseSdTotal, dNoiseSdProduct, noiseSdSquared, dDriftSdBackState2[lo:hi])
+		vec.AddScaled(dNoiseSdTotal, dNoiseSdProduct, noiseSdSquared, dDriftSdBackState2[lo:hi]) // = dNoiseSdProduct + noiseSdSquared*dDriftSdBackState2
 		dNoiseSdProduct2 := e.block[0][:hi-lo]
 		vec.Mul(dNoiseSdProduct2, dNoiseSdTotal, dDriftSdState[lo:hi])
 		dNoiseSdSum3 += vec.Dot(dDriftSdSquare[lo:hi], dNoiseSdProduct2)
@@ -692,7 +692,7 @@ func (e *localLevelEvaluator) Pointwise(row, out []float64) {
 		yResidual := e.block[0][:hi-lo]
 		vec.Sub(yResidual, m.y[lo:hi], yMu[lo:hi])
 		yPointwiseTotal := e.block[1][:hi-lo]
-		vec.Linear1(yPointwiseTotal, noiseSdSquared, 1, yPointwiseState[lo:hi])
+		vec.Linear1(yPointwiseTotal, noiseSdSquared, 1, yPointwiseState[lo:hi]) // = noiseSdSquared + yPointwiseState
 		ySigma := e.block[2][:hi-lo]
 		vec.Sqrt(ySigma, yPointwiseTotal)
 		yPointwiseLog := e.block[1][:hi-lo]

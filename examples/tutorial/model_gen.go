@@ -379,7 +379,7 @@ func (e *farmsEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		levelResidual := e.block[0][:hi-lo]
-		vec.Linear1(levelResidual, -typical, 1, level[lo:hi])
+		vec.Linear1(levelResidual, -typical, 1, level[lo:hi]) // = -typical + level
 		sumLevelResidualSquared += vec.Dot(levelResidual, levelResidual)
 	}
 	e.terms[2] = special.RejectNaN(-0.5*(special.Square(1/spread)*sumLevelResidualSquared) - 0.9189385332046727*float64(m.sizeJ) - float64(m.sizeJ)*spreadFree)
@@ -402,7 +402,7 @@ func (e *farmsEvaluator) LogProb(q []float64) (logp float64) {
 		yieldProduct := e.block[0][:hi-lo]
 		vec.Mul(yieldProduct, m.yieldOnes[lo:hi], levelAtFarmKept)
 		yieldResidual := e.block[0][:hi-lo]
-		vec.Linear3(yieldResidual, 0, 1, m.yieldKept[lo:hi], -1, yieldProduct, -slope, m.yieldColumn[lo:hi])
+		vec.Linear3(yieldResidual, 0, 1, m.yieldKept[lo:hi], -1, yieldProduct, -slope, m.yieldColumn[lo:hi]) // = m.yieldKept - yieldProduct - slope*m.yieldColumn
 		sumYieldResidualSquared += vec.Dot(yieldResidual, yieldResidual)
 	}
 	e.terms[5] = special.RejectNaN(-0.5*(special.Square(1/sigma)*sumYieldResidualSquared) - 0.9189385332046727*float64(m.sizeN) - float64(m.sizeN)*sigmaFree)
@@ -436,7 +436,7 @@ func (e *farmsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	sumLevelResidual := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear1(levelResidual[lo:hi], -typical, 1, level[lo:hi])
+		vec.Linear1(levelResidual[lo:hi], -typical, 1, level[lo:hi]) // = -typical + level
 		sumLevelResidualSquared += vec.Dot(levelResidual[lo:hi], levelResidual[lo:hi])
 		// Gradient in typical.
 		sumLevelResidual += vec.Sum(levelResidual[lo:hi])
@@ -468,7 +468,7 @@ func (e *farmsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		yieldProduct := e.block[0][:hi-lo]
 		vec.Mul(yieldProduct, m.yieldOnes[lo:hi], levelAtFarmKept)
 		yieldResidual := e.block[0][:hi-lo]
-		vec.Linear3(yieldResidual, 0, 1, m.yieldKept[lo:hi], -1, yieldProduct, -slope, m.yieldColumn[lo:hi])
+		vec.Linear3(yieldResidual, 0, 1, m.yieldKept[lo:hi], -1, yieldProduct, -slope, m.yieldColumn[lo:hi]) // = m.yieldKept - yieldProduct - slope*m.yieldColumn
 		// Gradient in level.
 		yieldOnesTimesYieldResidual := e.block[1][:hi-lo]
 		vec.Mul(yieldOnesTimesYieldResidual, m.yieldOnes[lo:hi], yieldResidual)
@@ -494,7 +494,7 @@ func (e *farmsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	gradLevel := m.at.level.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(gradLevel[lo:hi], 0, -invSpreadSquared, levelResidual[lo:hi], invSigmaSquared, dLevelByGroup[lo:hi])
+		vec.Linear2(gradLevel[lo:hi], 0, -invSpreadSquared, levelResidual[lo:hi], invSigmaSquared, dLevelByGroup[lo:hi]) // = -invSpreadSquared*levelResidual + invSigmaSquared*dLevelByGroup
 	}
 
 	// Gradient in slope.
@@ -526,7 +526,7 @@ func (e *farmsEvaluator) Grad(q, grad []float64) {
 	sumLevelResidualSquared := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear1(levelResidual[lo:hi], -typical, 1, level[lo:hi])
+		vec.Linear1(levelResidual[lo:hi], -typical, 1, level[lo:hi]) // = -typical + level
 		sumLevelResidual += vec.Sum(levelResidual[lo:hi])
 		// Gradient in spread.
 		sumLevelResidualSquared += vec.Dot(levelResidual[lo:hi], levelResidual[lo:hi])
@@ -556,7 +556,7 @@ func (e *farmsEvaluator) Grad(q, grad []float64) {
 		dLevelProduct := e.block[0][:hi-lo]
 		vec.Mul(dLevelProduct, m.yieldOnes[lo:hi], levelAtFarmKept)
 		yieldResidual := e.block[0][:hi-lo]
-		vec.Linear3(yieldResidual, 0, 1, m.yieldKept[lo:hi], -1, dLevelProduct, -slope, m.yieldColumn[lo:hi])
+		vec.Linear3(yieldResidual, 0, 1, m.yieldKept[lo:hi], -1, dLevelProduct, -slope, m.yieldColumn[lo:hi]) // = m.yieldKept - dLevelProduct - slope*m.yieldColumn
 		yieldOnesTimesYieldResidual := e.block[1][:hi-lo]
 		vec.Mul(yieldOnesTimesYieldResidual, m.yieldOnes[lo:hi], yieldResidual)
 		m.farmKeptIndex.ScatterAdd(dLevelByGroup, yieldOnesTimesYieldResidual, lo)
@@ -570,7 +570,7 @@ func (e *farmsEvaluator) Grad(q, grad []float64) {
 	gradLevel := m.at.level.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(gradLevel[lo:hi], 0, -invSpreadSquared, levelResidual[lo:hi], invSigmaSquared, dLevelByGroup[lo:hi])
+		vec.Linear2(gradLevel[lo:hi], 0, -invSpreadSquared, levelResidual[lo:hi], invSigmaSquared, dLevelByGroup[lo:hi]) // = -invSpreadSquared*levelResidual + invSigmaSquared*dLevelByGroup
 	}
 
 	// Gradient in slope.
@@ -665,9 +665,9 @@ func (e *farmsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		levelDifference := e.block[0][:hi-lo]
-		vec.AddScaled(levelDifference, levelFree[lo:hi], -typical, levelCA[lo:hi])
+		vec.AddScaled(levelDifference, levelFree[lo:hi], -typical, levelCA[lo:hi]) // = levelFree - typical*levelCA
 		levelDifference2 := e.block[1][:hi-lo]
-		vec.Linear1(levelDifference2, spreadFree, -1, levelCLogScale[lo:hi])
+		vec.Linear1(levelDifference2, spreadFree, -1, levelCLogScale[lo:hi]) // = spreadFree - levelCLogScale
 		levelLogStretch := e.block[1][:hi-lo]
 		vec.Mul(levelLogStretch, levelCB[lo:hi], levelDifference2)
 		vec.Exp(levelStretch[lo:hi], levelLogStretch)
@@ -675,7 +675,7 @@ func (e *farmsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 		sumLevelDeviationSquared += vec.Dot(levelDeviation[lo:hi], levelDeviation[lo:hi])
 		sumLevelLogStretch += vec.Sum(levelLogStretch)
 		// model.go:21: yield ~ Normal(level[farm] + slope*(rain - sum(rain)/N), sigma)
-		vec.Linear1(level[lo:hi], typical, 1, levelDeviation[lo:hi])
+		vec.Linear1(level[lo:hi], typical, 1, levelDeviation[lo:hi]) // = typical + levelDeviation
 	}
 
 	// model.go:16, continued.
@@ -704,7 +704,7 @@ func (e *farmsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 		yieldProduct := e.block[1][:hi-lo]
 		vec.Mul(yieldProduct, m.yieldOnes[lo:hi], levelAtFarmKept)
 		yieldResidual := e.block[1][:hi-lo]
-		vec.Linear3(yieldResidual, 0, 1, m.yieldKept[lo:hi], -1, yieldProduct, -slope, m.yieldColumn[lo:hi])
+		vec.Linear3(yieldResidual, 0, 1, m.yieldKept[lo:hi], -1, yieldProduct, -slope, m.yieldColumn[lo:hi]) // = m.yieldKept - yieldProduct - slope*m.yieldColumn
 		// Gradient in typical.
 		yieldOnesTimesYieldResidual := e.block[0][:hi-lo]
 		vec.Mul(yieldOnesTimesYieldResidual, m.yieldOnes[lo:hi], yieldResidual)
@@ -727,7 +727,7 @@ func (e *farmsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		dLevelDeviation := e.block[1][:hi-lo]
-		vec.Linear2(dLevelDeviation, 0, -invSpreadSquared, levelDeviation[lo:hi], invSigmaSquared, dTypicalByGroup[lo:hi])
+		vec.Linear2(dLevelDeviation, 0, -invSpreadSquared, levelDeviation[lo:hi], invSigmaSquared, dTypicalByGroup[lo:hi]) // = -invSpreadSquared*levelDeviation + invSigmaSquared*dTypicalByGroup
 		vec.Mul(gradLevel[lo:hi], dLevelDeviation, levelStretch[lo:hi])
 		sumDLevelTimesLevelCA += vec.Dot(gradLevel[lo:hi], levelCA[lo:hi])
 		dTypicalSum += vec.Sum(dTypicalByGroup[lo:hi])
@@ -735,7 +735,7 @@ func (e *farmsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 		dSpreadProduct := e.block[1][:hi-lo]
 		vec.Mul(dSpreadProduct, dLevelDeviation, levelDeviation[lo:hi])
 		dLevelLogStretch := e.block[1][:hi-lo]
-		vec.Linear1(dLevelLogStretch, 1, 1, dSpreadProduct)
+		vec.Linear1(dLevelLogStretch, 1, 1, dSpreadProduct) // = 1 + dSpreadProduct
 		dSpreadSum += vec.Dot(levelCB[lo:hi], dLevelLogStretch)
 	}
 
@@ -780,9 +780,9 @@ func (e *farmsEvaluator) Recentre(from, to *target.Centring, q, out, loc, logSca
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		levelDifference := e.block[0][:hi-lo]
-		vec.AddScaled(levelDifference, levelFree[lo:hi], -typical, levelFromA[lo:hi])
+		vec.AddScaled(levelDifference, levelFree[lo:hi], -typical, levelFromA[lo:hi]) // = levelFree - typical*levelFromA
 		levelDifference2 := e.block[1][:hi-lo]
-		vec.Linear1(levelDifference2, spreadFree, -1, levelFromLogScale[lo:hi])
+		vec.Linear1(levelDifference2, spreadFree, -1, levelFromLogScale[lo:hi]) // = spreadFree - levelFromLogScale
 		levelLogStretch := e.block[1][:hi-lo]
 		vec.Mul(levelLogStretch, levelFromB[lo:hi], levelDifference2)
 		levelStretch := e.block[1][:hi-lo]
@@ -790,14 +790,14 @@ func (e *farmsEvaluator) Recentre(from, to *target.Centring, q, out, loc, logSca
 		levelDeviation := e.block[1][:hi-lo]
 		vec.Mul(levelDeviation, levelDifference, levelStretch)
 		levelDifference3 := e.block[0][:hi-lo]
-		vec.Linear1(levelDifference3, spreadFree, -1, levelToLogScale[lo:hi])
+		vec.Linear1(levelDifference3, spreadFree, -1, levelToLogScale[lo:hi]) // = spreadFree - levelToLogScale
 		negLevelLogStretch := e.block[0][:hi-lo]
 		vec.MulScaled(negLevelLogStretch, -1, levelToB[lo:hi], levelDifference3)
 		expNegLevelLogStretch := e.block[0][:hi-lo]
 		vec.Exp(expNegLevelLogStretch, negLevelLogStretch)
 		levelProduct := e.block[0][:hi-lo]
 		vec.Mul(levelProduct, levelDeviation, expNegLevelLogStretch)
-		vec.AddScaled(outLevel[lo:hi], levelProduct, typical, levelToA[lo:hi])
+		vec.AddScaled(outLevel[lo:hi], levelProduct, typical, levelToA[lo:hi]) // = levelProduct + typical*levelToA
 		vec.Fill(locLevel[lo:hi], typical)
 		vec.Fill(logScaleLevel[lo:hi], spreadFree)
 	}
@@ -834,7 +834,7 @@ func (e *farmsEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out []
 		hi := vec.End(lo, m.sizeJ)
 		typicalSum += vec.Dot(levelGrad[lo:hi], levelFromA[lo:hi])
 		typicalDifference := e.block[0][:hi-lo]
-		vec.Linear1(typicalDifference, spreadFree, -1, levelFromLogScale[lo:hi])
+		vec.Linear1(typicalDifference, spreadFree, -1, levelFromLogScale[lo:hi]) // = spreadFree - levelFromLogScale
 		negLevelLogStretch := e.block[0][:hi-lo]
 		vec.MulScaled(negLevelLogStretch, -1, levelFromB[lo:hi], typicalDifference)
 		expNegLevelLogStretch := e.block[0][:hi-lo]
@@ -842,7 +842,7 @@ func (e *farmsEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out []
 		dLevelDeviation := e.block[1][:hi-lo]
 		vec.Mul(dLevelDeviation, levelGrad[lo:hi], expNegLevelLogStretch)
 		typicalDifference2 := e.block[2][:hi-lo]
-		vec.Linear1(typicalDifference2, spreadFree, -1, levelToLogScale[lo:hi])
+		vec.Linear1(typicalDifference2, spreadFree, -1, levelToLogScale[lo:hi]) // = spreadFree - levelToLogScale
 		levelLogStretch := e.block[2][:hi-lo]
 		vec.Mul(levelLogStretch, levelToB[lo:hi], typicalDifference2)
 		levelStretch := e.block[2][:hi-lo]
@@ -851,20 +851,20 @@ func (e *farmsEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out []
 		sumDLevelTimesLevelToA += vec.Dot(levelToA[lo:hi], outLevel[lo:hi])
 		// Gradient in spread.
 		spreadDifference := e.block[3][:hi-lo]
-		vec.AddScaled(spreadDifference, levelFree[lo:hi], -typical, levelToA[lo:hi])
+		vec.AddScaled(spreadDifference, levelFree[lo:hi], -typical, levelToA[lo:hi]) // = levelFree - typical*levelToA
 		levelDeviation := e.block[3][:hi-lo]
 		vec.Mul(levelDeviation, spreadDifference, levelStretch)
 		spreadProduct := e.block[1][:hi-lo]
 		vec.Mul(spreadProduct, dLevelDeviation, levelDeviation)
 		dLevelLogStretch := e.block[1][:hi-lo]
-		vec.Linear1(dLevelLogStretch, 1, 1, spreadProduct)
+		vec.Linear1(dLevelLogStretch, 1, 1, spreadProduct) // = 1 + spreadProduct
 		spreadSum += vec.Dot(dLevelLogStretch, levelToB[lo:hi])
 		spreadProduct2 := e.block[3][:hi-lo]
 		vec.Mul(spreadProduct2, levelDeviation, expNegLevelLogStretch)
 		spreadProduct3 := e.block[3][:hi-lo]
 		vec.Mul(spreadProduct3, levelGrad[lo:hi], spreadProduct2)
 		spreadTotal := e.block[3][:hi-lo]
-		vec.Linear1(spreadTotal, 1, 1, spreadProduct3)
+		vec.Linear1(spreadTotal, 1, 1, spreadProduct3) // = 1 + spreadProduct3
 		spreadSum2 += vec.Dot(levelFromB[lo:hi], spreadTotal)
 	}
 
@@ -952,7 +952,7 @@ func (e *farmsEvaluator) Pointwise(row, out []float64) {
 		levelAtFarm := e.block[0][:hi-lo]
 		m.farmIndex.Gather(levelAtFarm, level, lo)
 		yieldResidual := e.block[0][:hi-lo]
-		vec.Linear3(yieldResidual, 0, 1, m.yield[lo:hi], -1, levelAtFarm, -slope, m.yieldDifference[lo:hi])
+		vec.Linear3(yieldResidual, 0, 1, m.yield[lo:hi], -1, levelAtFarm, -slope, m.yieldDifference[lo:hi]) // = m.yield - levelAtFarm - slope*m.yieldDifference
 		for i := range hi - lo {
 			outYieldPointwise[lo+i] = special.RejectNaN(yieldPointwiseProduct*special.Square(yieldResidual[i]) - yieldPointwiseTotal)
 		}
@@ -1023,6 +1023,8 @@ func (m *FarmsModel) prepare(b *bind.Binder) (err error) {
 	for n := range m.sizeN {
 		m.yieldDifference[n] = m.rain[n] - m.ratio
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.yieldRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.farm}, [][]float64{m.yield, m.yieldDifference})
 	m.rows = float64(m.yieldRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
@@ -1365,7 +1367,7 @@ func (e *pooledEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		yieldResidual := e.block[0][:hi-lo]
-		vec.Linear3(yieldResidual, 0, 1, m.yieldKept[lo:hi], -typical, m.yieldOnes[lo:hi], -slope, m.yieldColumn[lo:hi])
+		vec.Linear3(yieldResidual, 0, 1, m.yieldKept[lo:hi], -typical, m.yieldOnes[lo:hi], -slope, m.yieldColumn[lo:hi]) // = m.yieldKept - typical*m.yieldOnes - slope*m.yieldColumn
 		sumYieldResidualSquared += vec.Dot(yieldResidual, yieldResidual)
 	}
 	e.terms[3] = special.RejectNaN(-0.5*(special.Square(1/sigma)*sumYieldResidualSquared) - 0.9189385332046727*float64(m.sizeN) - float64(m.sizeN)*sigmaFree)
@@ -1403,7 +1405,7 @@ func (e *pooledEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		yieldResidual := e.block[0][:hi-lo]
-		vec.Linear3(yieldResidual, 0, 1, m.yieldKept[lo:hi], -typical, m.yieldOnes[lo:hi], -slope, m.yieldColumn[lo:hi])
+		vec.Linear3(yieldResidual, 0, 1, m.yieldKept[lo:hi], -typical, m.yieldOnes[lo:hi], -slope, m.yieldColumn[lo:hi]) // = m.yieldKept - typical*m.yieldOnes - slope*m.yieldColumn
 		// Gradient in slope.
 		dot, dot2, dot3 := vec.Dot3(yieldResidual, yieldResidual, m.yieldOnes[lo:hi], m.yieldColumn[lo:hi])
 		sumYieldResidualSquared += dot
@@ -1448,7 +1450,7 @@ func (e *pooledEvaluator) Grad(q, grad []float64) {
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		yieldResidual := e.block[0][:hi-lo]
-		vec.Linear3(yieldResidual, 0, 1, m.yieldKept[lo:hi], -typical, m.yieldOnes[lo:hi], -slope, m.yieldColumn[lo:hi])
+		vec.Linear3(yieldResidual, 0, 1, m.yieldKept[lo:hi], -typical, m.yieldOnes[lo:hi], -slope, m.yieldColumn[lo:hi]) // = m.yieldKept - typical*m.yieldOnes - slope*m.yieldColumn
 		// Gradient in sigma.
 		dot, dot2, dot3 := vec.Dot3(yieldResidual, m.yieldOnes[lo:hi], m.yieldColumn[lo:hi], yieldResidual)
 		dTypicalSum += dot
@@ -1549,7 +1551,7 @@ func (e *pooledEvaluator) Pointwise(row, out []float64) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		yieldResidual := e.block[0][:hi-lo]
-		vec.Linear2(yieldResidual, -typical, 1, m.yield[lo:hi], -slope, m.yieldDifference[lo:hi])
+		vec.Linear2(yieldResidual, -typical, 1, m.yield[lo:hi], -slope, m.yieldDifference[lo:hi]) // = -typical + m.yield - slope*m.yieldDifference
 		for i := range hi - lo {
 			outYieldPointwise[lo+i] = special.RejectNaN(yieldPointwiseProduct*special.Square(yieldResidual[i]) - yieldPointwiseTotal)
 		}
@@ -1615,6 +1617,8 @@ func (m *PooledModel) prepare(b *bind.Binder) (err error) {
 	for n := range m.sizeN {
 		m.yieldDifference[n] = m.rain[n] - m.ratio
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.yieldRows = shrink.Collapse(m.sizeN, nil, [][]float64{}, [][]float64{m.yield, m.yieldDifference})
 	m.rows = float64(m.yieldRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {

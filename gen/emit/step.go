@@ -28,6 +28,9 @@ func (s scope) step(step *lower.Step) []jen.Code {
 	case lower.Call:
 		return s.call(step)
 	case lower.Shrink:
+		if why, ok := shrinkings[step.Node.Op]; ok {
+			return []jen.Code{comment("%s", why), s.shrink(step)}
+		}
 		return []jen.Code{s.shrink(step)}
 	}
 	if s.blocked == nil {
@@ -75,11 +78,14 @@ func (s scope) kernel(step *lower.Step) []jen.Code {
 		return []jen.Code{s.self().Dot(s.indexes[step.Index]).Dot(step.Name).Call(append(args, jen.Id("lo"))...)}
 	}
 	call := jen.Qual(vecPath, step.Name).Call(args...)
-	switch len(step.Returns) {
-	case 0:
+	if len(step.Returns) <= 1 {
+		if len(step.Returns) == 1 {
+			call = jen.Add(s.fold(step.Returns[0], call))
+		}
+		if formula := s.formula(step, args); formula != "" {
+			call.Comment(oneLine(formula))
+		}
 		return []jen.Code{call}
-	case 1:
-		return []jen.Code{s.fold(step.Returns[0], call)}
 	}
 	var parts, folds []jen.Code
 	for _, a := range step.Returns {

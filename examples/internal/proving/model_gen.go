@@ -344,7 +344,7 @@ func (e *twoBranchEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeAKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeAKept)
 		yaResidual := e.block[0][:hi-lo]
-		vec.AddScaled(yaResidual, m.yaKept[lo:hi], -mu, m.yaOnes[lo:hi])
+		vec.AddScaled(yaResidual, m.yaKept[lo:hi], -mu, m.yaOnes[lo:hi]) // = m.yaKept - mu*m.yaOnes
 		sumYaResidualSquared += vec.Dot(yaResidual, yaResidual)
 	}
 	e.terms[3] = special.RejectNaN(-0.5*sumYaResidualSquared - 0.9189385332046727*float64(m.sizeA))
@@ -356,7 +356,7 @@ func (e *twoBranchEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeBKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeBKept)
 		ybResidual := e.block[0][:hi-lo]
-		vec.AddScaled(ybResidual, m.ybKept[lo:hi], -ybMu, m.ybOnes[lo:hi])
+		vec.AddScaled(ybResidual, m.ybKept[lo:hi], -ybMu, m.ybOnes[lo:hi]) // = m.ybKept - ybMu*m.ybOnes
 		sumYbResidualSquared += vec.Dot(ybResidual, ybResidual)
 	}
 	e.terms[4] = special.RejectNaN(-0.5*sumYbResidualSquared - 0.9189385332046727*float64(m.sizeB))
@@ -394,7 +394,7 @@ func (e *twoBranchEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := 0; lo < m.sizeAKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeAKept)
 		yaResidual := e.block[0][:hi-lo]
-		vec.AddScaled(yaResidual, m.yaKept[lo:hi], -mu, m.yaOnes[lo:hi])
+		vec.AddScaled(yaResidual, m.yaKept[lo:hi], -mu, m.yaOnes[lo:hi]) // = m.yaKept - mu*m.yaOnes
 		// Gradient in mu.
 		dot, dot2 := vec.Dot2(yaResidual, yaResidual, m.yaOnes[lo:hi])
 		sumYaResidualSquared += dot
@@ -412,7 +412,7 @@ func (e *twoBranchEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := 0; lo < m.sizeBKept; lo += vec.Block {
 		hi := vec.End(lo, m.sizeBKept)
 		ybResidual := e.block[0][:hi-lo]
-		vec.AddScaled(ybResidual, m.ybKept[lo:hi], -ybMu, m.ybOnes[lo:hi])
+		vec.AddScaled(ybResidual, m.ybKept[lo:hi], -ybMu, m.ybOnes[lo:hi]) // = m.ybKept - ybMu*m.ybOnes
 		// Gradient in mu.
 		dot3, dot4 := vec.Dot2(ybResidual, ybResidual, m.ybOnes[lo:hi])
 		sumYbResidualSquared += dot3
@@ -551,10 +551,10 @@ func (e *twoBranchEvaluator) Pointwise(row, out []float64) {
 	for lo := 0; lo < m.sizeA; lo += vec.Block {
 		hi := vec.End(lo, m.sizeA)
 		yaResidual := e.block[0][:hi-lo]
-		vec.Linear1(yaResidual, -mu, 1, m.ya[lo:hi])
+		vec.Linear1(yaResidual, -mu, 1, m.ya[lo:hi]) // = -mu + m.ya
 		yaResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yaResidualSquared, yaResidual, yaResidual)
-		vec.Linear1(outYaPointwise[lo:hi], -0.9189385332046727, -0.5, yaResidualSquared)
+		vec.Linear1(outYaPointwise[lo:hi], -0.9189385332046727, -0.5, yaResidualSquared) // = -0.9189385332046727 - 0.5*yaResidualSquared
 	}
 
 	// model.go:15: yb ~ Normal(where(z, mu2, mu), 1)
@@ -566,7 +566,7 @@ func (e *twoBranchEvaluator) Pointwise(row, out []float64) {
 	for lo := 0; lo < m.sizeB; lo += vec.Block {
 		hi := vec.End(lo, m.sizeB)
 		ybResidual := e.block[0][:hi-lo]
-		vec.Linear1(ybResidual, -ybMu, 1, m.yb[lo:hi])
+		vec.Linear1(ybResidual, -ybMu, 1, m.yb[lo:hi]) // = -ybMu + m.yb
 		for i := range hi - lo {
 			outYbPointwise[lo+i] = special.RejectNaN(-0.5*special.Square(ybResidual[i]) - 0.9189385332046727)
 		}
@@ -672,7 +672,7 @@ func (e *twoBranchEvaluator) yaTerm(f *jump.Frame) {
 	for lo := 0; lo < m.sizeA; lo += vec.Block {
 		hi := vec.End(lo, m.sizeA)
 		yaResidual := e.block[0][:hi-lo]
-		vec.Linear1(yaResidual, -mu, 1, m.ya[lo:hi])
+		vec.Linear1(yaResidual, -mu, 1, m.ya[lo:hi]) // = -mu + m.ya
 		sumYaResidualSquared += vec.Dot(yaResidual, yaResidual)
 	}
 	f.Out[0] = -0.5*sumYaResidualSquared - 0.9189385332046727*float64(m.sizeA)
@@ -691,7 +691,7 @@ func (e *twoBranchEvaluator) ybTerm(f *jump.Frame) {
 	for lo := 0; lo < m.sizeB; lo += vec.Block {
 		hi := vec.End(lo, m.sizeB)
 		ybResidual := e.block[0][:hi-lo]
-		vec.Linear1(ybResidual, -ybMu, 1, m.yb[lo:hi])
+		vec.Linear1(ybResidual, -ybMu, 1, m.yb[lo:hi]) // = -ybMu + m.yb
 		sumYbResidualSquared += vec.Dot(ybResidual, ybResidual)
 	}
 	f.Out[0] = -0.5*sumYbResidualSquared - 0.9189385332046727*float64(m.sizeB)
@@ -944,6 +944,8 @@ func (m *TwoBranchModel) read(b *bind.Binder, data TwoBranchData) (*TwoBranchMod
 
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *TwoBranchModel) prepare(b *bind.Binder) (err error) {
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.yaRows = shrink.Collapse(m.sizeA, nil, [][]float64{}, [][]float64{m.ya})
 	m.rows = float64(m.yaRows.Len())
 	if m.sizeAKept, err = b.Settle("A kept", m.rows); err != nil {
@@ -953,6 +955,8 @@ func (m *TwoBranchModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.ybRows = shrink.Collapse(m.sizeB, nil, [][]float64{}, [][]float64{m.yb})
 	m.rows2 = float64(m.ybRows.Len())
 	if m.sizeBKept, err = b.Settle("B kept", m.rows2); err != nil {
@@ -4983,7 +4987,7 @@ func (e *labelsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	dWTotal := e.scratch[10]
 	for lo := 0; lo < m.sizeK; lo += vec.Block {
 		hi := vec.End(lo, m.sizeK)
-		vec.Linear1(dWTotal[lo:hi], 1, 1, zByGroup[lo:hi])
+		vec.Linear1(dWTotal[lo:hi], 1, 1, zByGroup[lo:hi]) // = 1 + zByGroup
 	}
 	dWBackState := e.scratch[11]
 	vec.RecurBack(dWBackState, 0, 1, dWTotal)
@@ -5001,7 +5005,7 @@ func (e *labelsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	gradMu := m.at.mu.Free.Of(grad)
 	for lo := 0; lo < m.sizeK; lo += vec.Block {
 		hi := vec.End(lo, m.sizeK)
-		vec.Linear2(gradMu[lo:hi], 0, invSigmaSquared, yResidualByZ[lo:hi], -1, muResidual[lo:hi])
+		vec.Linear2(gradMu[lo:hi], 0, invSigmaSquared, yResidualByZ[lo:hi], -1, muResidual[lo:hi]) // = invSigmaSquared*yResidualByZ - muResidual
 	}
 
 	// Gradient in sigma.
@@ -5060,7 +5064,7 @@ func (e *labelsEvaluator) Grad(q, grad []float64) {
 	dWTotal := e.scratch[2]
 	for lo := 0; lo < m.sizeK; lo += vec.Block {
 		hi := vec.End(lo, m.sizeK)
-		vec.Linear1(dWTotal[lo:hi], 1, 1, dWByGroup[lo:hi])
+		vec.Linear1(dWTotal[lo:hi], 1, 1, dWByGroup[lo:hi]) // = 1 + dWByGroup
 	}
 	dWBackState := e.scratch[3]
 	vec.RecurBack(dWBackState, 0, 1, dWTotal)
@@ -5091,7 +5095,7 @@ func (e *labelsEvaluator) Grad(q, grad []float64) {
 	gradMu := m.at.mu.Free.Of(grad)
 	for lo := 0; lo < m.sizeK; lo += vec.Block {
 		hi := vec.End(lo, m.sizeK)
-		vec.Linear3(gradMu[lo:hi], 0, 1, m.centre[lo:hi], -1, mu[lo:hi], invSigmaSquared, yResidualByZ[lo:hi])
+		vec.Linear3(gradMu[lo:hi], 0, 1, m.centre[lo:hi], -1, mu[lo:hi], invSigmaSquared, yResidualByZ[lo:hi]) // = m.centre - mu + invSigmaSquared*yResidualByZ
 	}
 
 	// Gradient in sigma.
@@ -5618,7 +5622,7 @@ func (e *labelsEvaluator) yRows(f *jump.Frame) {
 		vec.Sub(yResidual, m.y[lo:hi], yMu)
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
-		vec.Linear1(arrays0[lo:hi], -(0.9189385332046727 + logSigma), -0.5*special.Square(1/sigma), yResidualSquared)
+		vec.Linear1(arrays0[lo:hi], -(0.9189385332046727 + logSigma), -0.5*special.Square(1/sigma), yResidualSquared) // = -(0.9189385332046727 + logSigma) - 0.5*special.Square(1/sigma)*yResidualSquared
 	}
 }
 
@@ -6169,7 +6173,7 @@ func (e *localEvaluator) LogProb(q []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeG)
 		sumLabel += vec.Sum(label[lo:hi])
 		labelDifference := e.block[0][:hi-lo]
-		vec.Linear1(labelDifference, 2, -1, label[lo:hi])
+		vec.Linear1(labelDifference, 2, -1, label[lo:hi]) // = 2 - label
 		labelSum += vec.Sum(labelDifference)
 		labelLbeta := e.block[1][:hi-lo]
 		for i := range hi - lo {
@@ -6227,7 +6231,7 @@ func (e *localEvaluator) LogProb(q []float64) (logp float64) {
 		yMu := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, label, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	e.terms[4] = special.RejectNaN(-0.125*sumYResidualSquared - 1.612085713764618*float64(m.sizeN))
@@ -6308,7 +6312,7 @@ func (e *localEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeG)
 		sumLabel += vec.Sum(label[lo:hi])
 		labelDifference := e.block[0][:hi-lo]
-		vec.Linear1(labelDifference, 2, -1, label[lo:hi])
+		vec.Linear1(labelDifference, 2, -1, label[lo:hi]) // = 2 - label
 		labelSum += vec.Sum(labelDifference)
 		labelLbeta := e.block[1][:hi-lo]
 		for i := range hi - lo {
@@ -6366,7 +6370,7 @@ func (e *localEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		yMu := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, label, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	logp += -0.125*sumYResidualSquared - 1.612085713764618*float64(m.sizeN)
@@ -6541,7 +6545,7 @@ func (e *localEvaluator) Pointwise(row, out []float64) {
 		vec.Sub(yResidual, m.y[lo:hi], yMu)
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
-		vec.Linear1(outYPointwise[lo:hi], -1.612085713764618, -0.125, yResidualSquared)
+		vec.Linear1(outYPointwise[lo:hi], -1.612085713764618, -0.125, yResidualSquared) // = -1.612085713764618 - 0.125*yResidualSquared
 	}
 
 	// model.go:128: v ~ Normal(0, spread[0 < level])
@@ -6690,7 +6694,7 @@ func (e *localEvaluator) spinRows(f *jump.Frame) {
 		spread4 := e.block[1][:hi-lo]
 		vec.Fill(spread4, math.Inf(-1))
 		total := e.block[2][:hi-lo]
-		vec.Linear2(total, -0.6931471805599453, -0.6931471805599453, spin[lo:hi], 0.6931471805599453, spin[lo:hi])
+		vec.Linear2(total, -0.6931471805599453, -0.6931471805599453, spin[lo:hi], 0.6931471805599453, spin[lo:hi]) // = -0.6931471805599453 - 0.6931471805599453*spin + 0.6931471805599453*spin
 		vec.Where(arrays0[lo:hi], test4, spread4, total)
 	}
 }
@@ -6723,7 +6727,7 @@ func (e *localEvaluator) labelTerm(f *jump.Frame) {
 		sum += vec.Sum(test4)
 		sumLabel += vec.Sum(label[lo:hi])
 		difference := e.block[0][:hi-lo]
-		vec.Linear1(difference, 2, -1, label[lo:hi])
+		vec.Linear1(difference, 2, -1, label[lo:hi]) // = 2 - label
 		sum2 += vec.Sum(difference)
 		lbeta := e.block[1][:hi-lo]
 		for i := range hi - lo {
@@ -6772,13 +6776,13 @@ func (e *localEvaluator) labelRows(f *jump.Frame) {
 		spread4 := e.block[1][:hi-lo]
 		vec.Fill(spread4, math.Inf(-1))
 		difference := e.block[2][:hi-lo]
-		vec.Linear1(difference, 2, -1, label[lo:hi])
+		vec.Linear1(difference, 2, -1, label[lo:hi]) // = 2 - label
 		lbeta := e.block[3][:hi-lo]
 		for i := range hi - lo {
 			lbeta[i] = special.LogBeta(difference[i]+1, label[lo+i]+1)
 		}
 		difference2 := e.block[3][:hi-lo]
-		vec.Linear3(difference2, -1.0986122886681096, -0.916290731874155, label[lo:hi], -0.5108256237659907, difference, -1, lbeta)
+		vec.Linear3(difference2, -1.0986122886681096, -0.916290731874155, label[lo:hi], -0.5108256237659907, difference, -1, lbeta) // = -1.0986122886681096 - 0.916290731874155*label - 0.5108256237659907*difference - lbeta
 		vec.Where(arrays0[lo:hi], test4, spread4, difference2)
 	}
 }
@@ -6893,7 +6897,7 @@ func (e *localEvaluator) yRows(f *jump.Frame) {
 		vec.Sub(yResidual, m.y[lo:hi], yMu)
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
-		vec.Linear1(arrays0[lo:hi], -1.612085713764618, -0.125, yResidualSquared)
+		vec.Linear1(arrays0[lo:hi], -1.612085713764618, -0.125, yResidualSquared) // = -1.612085713764618 - 0.125*yResidualSquared
 	}
 }
 
@@ -7091,6 +7095,8 @@ func (m *LocalModel) read(b *bind.Binder, data LocalData) (*LocalModel, error) {
 
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *LocalModel) prepare(b *bind.Binder) (err error) {
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {

@@ -390,7 +390,7 @@ func (e *groupedEvaluator) LogProb(q []float64) (logp float64) {
 	yNegative := e.scratch[2]
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear1(yNegative[lo:hi], -mu, -1, alpha[lo:hi])
+		vec.Linear1(yNegative[lo:hi], -mu, -1, alpha[lo:hi]) // = -mu - alpha
 	}
 	ySum := 0.0
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
@@ -446,7 +446,7 @@ func (e *groupedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	yNegative := e.scratch[2]
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear1(yNegative[lo:hi], -mu, -1, alpha[lo:hi])
+		vec.Linear1(yNegative[lo:hi], -mu, -1, alpha[lo:hi]) // = -mu - alpha
 	}
 	dYResidualByGroupKept := e.scratch[3]
 	ySum := 0.0
@@ -491,7 +491,7 @@ func (e *groupedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	gradAlpha := m.at.alpha.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alpha[lo:hi], -1, dYResidualByGroupKept[lo:hi])
+		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alpha[lo:hi], -1, dYResidualByGroupKept[lo:hi]) // = -invTauSquared*alpha - dYResidualByGroupKept
 	}
 	return special.RejectNaN(logp)
 }
@@ -512,7 +512,7 @@ func (e *groupedEvaluator) Grad(q, grad []float64) {
 	alpha := m.at.alpha.Free.Of(q)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear1(dMuNegative[lo:hi], -mu, -1, alpha[lo:hi])
+		vec.Linear1(dMuNegative[lo:hi], -mu, -1, alpha[lo:hi]) // = -mu - alpha
 	}
 	dYResidualByGroupKept := e.scratch[3]
 	vec.Fill(dYResidualByGroupKept, 0)
@@ -552,7 +552,7 @@ func (e *groupedEvaluator) Grad(q, grad []float64) {
 	gradAlpha := m.at.alpha.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alpha[lo:hi], -1, dYResidualByGroupKept[lo:hi])
+		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alpha[lo:hi], -1, dYResidualByGroupKept[lo:hi]) // = -invTauSquared*alpha - dYResidualByGroupKept
 	}
 }
 
@@ -622,7 +622,7 @@ func (e *groupedEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		alphaDifference := e.block[0][:hi-lo]
-		vec.Linear1(alphaDifference, tauFree, -1, alphaCLogScale[lo:hi])
+		vec.Linear1(alphaDifference, tauFree, -1, alphaCLogScale[lo:hi]) // = tauFree - alphaCLogScale
 		alphaLogStretch := e.block[0][:hi-lo]
 		vec.Mul(alphaLogStretch, alphaCB[lo:hi], alphaDifference)
 		vec.Exp(alphaStretch[lo:hi], alphaLogStretch)
@@ -630,7 +630,7 @@ func (e *groupedEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		sumAlphaSquared += vec.Dot(alpha[lo:hi], alpha[lo:hi])
 		sumAlphaLogStretch += vec.Sum(alphaLogStretch)
 		// model.go:15: y ~ Cauchy(mu + alpha[group], 1)
-		vec.Linear1(yNegative[lo:hi], -mu, -1, alpha[lo:hi])
+		vec.Linear1(yNegative[lo:hi], -mu, -1, alpha[lo:hi]) // = -mu - alpha
 	}
 
 	// model.go:13, continued.
@@ -686,11 +686,11 @@ func (e *groupedEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		dAlpha := e.block[0][:hi-lo]
-		vec.Linear2(dAlpha, 0, -invTauSquared, alpha[lo:hi], -1, dYResidualByGroupKept[lo:hi])
+		vec.Linear2(dAlpha, 0, -invTauSquared, alpha[lo:hi], -1, dYResidualByGroupKept[lo:hi]) // = -invTauSquared*alpha - dYResidualByGroupKept
 		dAlphaTimesAlpha := e.block[1][:hi-lo]
 		vec.Mul(dAlphaTimesAlpha, dAlpha, alpha[lo:hi])
 		dAlphaLogStretch := e.block[1][:hi-lo]
-		vec.Linear1(dAlphaLogStretch, 1, 1, dAlphaTimesAlpha)
+		vec.Linear1(dAlphaLogStretch, 1, 1, dAlphaTimesAlpha) // = 1 + dAlphaTimesAlpha
 		dTauSum += vec.Dot(dAlphaLogStretch, alphaCB[lo:hi])
 		// Gradient in alpha.
 		vec.Mul(gradAlpha[lo:hi], dAlpha, alphaStretch[lo:hi])
@@ -724,7 +724,7 @@ func (e *groupedEvaluator) Recentre(from, to *target.Centring, q, out, loc, logS
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		alphaDifference := e.block[0][:hi-lo]
-		vec.Linear1(alphaDifference, tauFree, -1, alphaFromLogScale[lo:hi])
+		vec.Linear1(alphaDifference, tauFree, -1, alphaFromLogScale[lo:hi]) // = tauFree - alphaFromLogScale
 		alphaLogStretch := e.block[0][:hi-lo]
 		vec.Mul(alphaLogStretch, alphaFromB[lo:hi], alphaDifference)
 		alphaStretch := e.block[0][:hi-lo]
@@ -732,7 +732,7 @@ func (e *groupedEvaluator) Recentre(from, to *target.Centring, q, out, loc, logS
 		alpha := e.block[0][:hi-lo]
 		vec.Mul(alpha, alphaFree[lo:hi], alphaStretch)
 		alphaDifference2 := e.block[1][:hi-lo]
-		vec.Linear1(alphaDifference2, tauFree, -1, alphaToLogScale[lo:hi])
+		vec.Linear1(alphaDifference2, tauFree, -1, alphaToLogScale[lo:hi]) // = tauFree - alphaToLogScale
 		negAlphaLogStretch := e.block[1][:hi-lo]
 		vec.MulScaled(negAlphaLogStretch, -1, alphaToB[lo:hi], alphaDifference2)
 		expNegAlphaLogStretch := e.block[1][:hi-lo]
@@ -764,7 +764,7 @@ func (e *groupedEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out 
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		tauDifference := e.block[0][:hi-lo]
-		vec.Linear1(tauDifference, tauFree, -1, alphaFromLogScale[lo:hi])
+		vec.Linear1(tauDifference, tauFree, -1, alphaFromLogScale[lo:hi]) // = tauFree - alphaFromLogScale
 		negAlphaLogStretch := e.block[0][:hi-lo]
 		vec.MulScaled(negAlphaLogStretch, -1, alphaFromB[lo:hi], tauDifference)
 		expNegAlphaLogStretch := e.block[0][:hi-lo]
@@ -772,7 +772,7 @@ func (e *groupedEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out 
 		dAlpha := e.block[1][:hi-lo]
 		vec.Mul(dAlpha, alphaGrad[lo:hi], expNegAlphaLogStretch)
 		tauDifference2 := e.block[2][:hi-lo]
-		vec.Linear1(tauDifference2, tauFree, -1, alphaToLogScale[lo:hi])
+		vec.Linear1(tauDifference2, tauFree, -1, alphaToLogScale[lo:hi]) // = tauFree - alphaToLogScale
 		alphaLogStretch := e.block[2][:hi-lo]
 		vec.Mul(alphaLogStretch, alphaToB[lo:hi], tauDifference2)
 		alphaStretch := e.block[2][:hi-lo]
@@ -782,14 +782,14 @@ func (e *groupedEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out 
 		dAlphaTimesAlpha := e.block[4][:hi-lo]
 		vec.Mul(dAlphaTimesAlpha, dAlpha, alpha)
 		dAlphaLogStretch := e.block[4][:hi-lo]
-		vec.Linear1(dAlphaLogStretch, 1, 1, dAlphaTimesAlpha)
+		vec.Linear1(dAlphaLogStretch, 1, 1, dAlphaTimesAlpha) // = 1 + dAlphaTimesAlpha
 		tauSum += vec.Dot(dAlphaLogStretch, alphaToB[lo:hi])
 		tauProduct := e.block[3][:hi-lo]
 		vec.Mul(tauProduct, alpha, expNegAlphaLogStretch)
 		tauProduct2 := e.block[3][:hi-lo]
 		vec.Mul(tauProduct2, alphaGrad[lo:hi], tauProduct)
 		tauTotal := e.block[3][:hi-lo]
-		vec.Linear1(tauTotal, 1, 1, tauProduct2)
+		vec.Linear1(tauTotal, 1, 1, tauProduct2) // = 1 + tauProduct2
 		tauSum2 += vec.Dot(alphaFromB[lo:hi], tauTotal)
 		// Gradient in alpha.
 		vec.Mul(outAlpha[lo:hi], dAlpha, alphaStretch)
@@ -853,7 +853,7 @@ func (e *groupedEvaluator) Pointwise(row, out []float64) {
 	alpha := m.at.alpha.Row.Of(row)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear1(yPointwiseNegative[lo:hi], -mu, -1, alpha[lo:hi])
+		vec.Linear1(yPointwiseNegative[lo:hi], -mu, -1, alpha[lo:hi]) // = -mu - alpha
 	}
 	outYPointwise := m.at.yPointwise.Row.Of(out)
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
@@ -864,7 +864,7 @@ func (e *groupedEvaluator) Pointwise(row, out []float64) {
 		vec.Add(yResidual, m.y[lo:hi], yPointwisePicked)
 		log1pSquareYResidual := e.block[0][:hi-lo]
 		vec.Log1pSquare(log1pSquareYResidual, yResidual)
-		vec.Linear1(outYPointwise[lo:hi], -1.1447298858494002, -1, log1pSquareYResidual)
+		vec.Linear1(outYPointwise[lo:hi], -1.1447298858494002, -1, log1pSquareYResidual) // = -1.1447298858494002 - log1pSquareYResidual
 	}
 }
 
@@ -922,6 +922,8 @@ func (m *GroupedModel) read(b *bind.Binder, data GroupedData) (*GroupedModel, er
 
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *GroupedModel) prepare(b *bind.Binder) (err error) {
+	// Rows that agree in these columns are scored once, and weighted. What is named Kept has one entry
+	// for each such set.
 	m.yRows = shrink.Merge(m.sizeN, m.group, m.y)
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
@@ -1302,7 +1304,7 @@ func (e *switchingEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		yResidual := e.block[0][:hi-lo]
-		vec.AddScaled(yResidual, m.y[lo:hi], -mu, on[lo:hi])
+		vec.AddScaled(yResidual, m.y[lo:hi], -mu, on[lo:hi]) // = m.y - mu*on
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	e.terms[3] = special.RejectNaN(-0.5*sumYResidualSquared - 0.9189385332046727*float64(m.sizeN))
@@ -1361,7 +1363,7 @@ func (e *switchingEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		yResidual := e.block[0][:hi-lo]
-		vec.AddScaled(yResidual, m.y[lo:hi], -mu, on[lo:hi])
+		vec.AddScaled(yResidual, m.y[lo:hi], -mu, on[lo:hi]) // = m.y - mu*on
 		// Gradient in mu.
 		dot, dot2 := vec.Dot2(yResidual, yResidual, on[lo:hi])
 		sumYResidualSquared += dot
@@ -1400,7 +1402,7 @@ func (e *switchingEvaluator) Grad(q, grad []float64) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		yResidual := e.block[0][:hi-lo]
-		vec.AddScaled(yResidual, m.y[lo:hi], -mu, on[lo:hi])
+		vec.AddScaled(yResidual, m.y[lo:hi], -mu, on[lo:hi]) // = m.y - mu*on
 		sumYResidualTimesOn += vec.Dot(yResidual, on[lo:hi])
 	}
 	grad[m.at.mu.Free.Start] = -0.25*mu + dMuExternalGradient[0] + sumYResidualTimesOn
@@ -1484,10 +1486,10 @@ func (e *switchingEvaluator) Pointwise(row, out []float64) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		yResidual := e.block[0][:hi-lo]
-		vec.AddScaled(yResidual, m.y[lo:hi], -mu, on[lo:hi])
+		vec.AddScaled(yResidual, m.y[lo:hi], -mu, on[lo:hi]) // = m.y - mu*on
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
-		vec.Linear1(outYPointwise[lo:hi], -0.9189385332046727, -0.5, yResidualSquared)
+		vec.Linear1(outYPointwise[lo:hi], -0.9189385332046727, -0.5, yResidualSquared) // = -0.9189385332046727 - 0.5*yResidualSquared
 	}
 }
 
@@ -1597,7 +1599,7 @@ func (e *switchingEvaluator) onRows(f *jump.Frame) {
 		spread4 := e.block[1][:hi-lo]
 		vec.Fill(spread4, math.Inf(-1))
 		total := e.block[2][:hi-lo]
-		vec.Linear2(total, -0.6931471805599453, -0.6931471805599453, on[lo:hi], 0.6931471805599453, on[lo:hi])
+		vec.Linear2(total, -0.6931471805599453, -0.6931471805599453, on[lo:hi], 0.6931471805599453, on[lo:hi]) // = -0.6931471805599453 - 0.6931471805599453*on + 0.6931471805599453*on
 		vec.Where(arrays0[lo:hi], test4, spread4, total)
 	}
 }
@@ -1625,7 +1627,7 @@ func (e *switchingEvaluator) yTerm(f *jump.Frame) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		yResidual := e.block[0][:hi-lo]
-		vec.AddScaled(yResidual, m.y[lo:hi], -mu, on[lo:hi])
+		vec.AddScaled(yResidual, m.y[lo:hi], -mu, on[lo:hi]) // = m.y - mu*on
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	f.Out[0] = -0.5*sumYResidualSquared - 0.9189385332046727*float64(m.sizeN)
@@ -1653,10 +1655,10 @@ func (e *switchingEvaluator) yRows(f *jump.Frame) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		yResidual := e.block[0][:hi-lo]
-		vec.AddScaled(yResidual, m.y[lo:hi], -mu, on[lo:hi])
+		vec.AddScaled(yResidual, m.y[lo:hi], -mu, on[lo:hi]) // = m.y - mu*on
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
-		vec.Linear1(arrays0[lo:hi], -0.9189385332046727, -0.5, yResidualSquared)
+		vec.Linear1(arrays0[lo:hi], -0.9189385332046727, -0.5, yResidualSquared) // = -0.9189385332046727 - 0.5*yResidualSquared
 	}
 }
 

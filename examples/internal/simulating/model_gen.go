@@ -465,7 +465,7 @@ func (e *conjugateEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		yResidual := e.block[1][:hi-lo]
-		vec.AddScaled(yResidual, m.yKept[lo:hi], -mu, m.yOnes[lo:hi])
+		vec.AddScaled(yResidual, m.yKept[lo:hi], -mu, m.yOnes[lo:hi]) // = m.yKept - mu*m.yOnes
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	e.terms[4] = special.RejectNaN(-0.2222222222222222*sumYResidualSquared - m.yConstant)
@@ -533,7 +533,7 @@ func (e *conjugateEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		// Gradient in share.
 		dShareProduct := e.block[2][:hi-lo]
 		vec.Weigh(dShareProduct, m.dSharePicked[lo:hi], shareLogistic)
-		vec.MulAdd(gradShare[lo:hi], dShareProduct, -1, m.dSharePicked2[lo:hi], shareLogistic2)
+		vec.MulAdd(gradShare[lo:hi], dShareProduct, -1, m.dSharePicked2[lo:hi], shareLogistic2) // = dShareProduct - m.dSharePicked2*shareLogistic2
 	}
 
 	// model.go:17, continued.
@@ -581,7 +581,7 @@ func (e *conjugateEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		yResidual := e.block[1][:hi-lo]
-		vec.AddScaled(yResidual, m.yKept[lo:hi], -mu, m.yOnes[lo:hi])
+		vec.AddScaled(yResidual, m.yKept[lo:hi], -mu, m.yOnes[lo:hi]) // = m.yKept - mu*m.yOnes
 		// Gradient in mu.
 		dot, dot2 := vec.Dot2(yResidual, yResidual, m.yOnes[lo:hi])
 		sumYResidualSquared += dot
@@ -654,7 +654,7 @@ func (e *conjugateEvaluator) Grad(q, grad []float64) {
 		vec.Scale(dShareNegative, -1, dShareDifference)
 		dShareLogistic2 := e.block[0][:hi-lo]
 		vec.Logistic(dShareLogistic2, dShareNegative)
-		vec.MulAdd(gradShare[lo:hi], dShareProduct, -1, m.dSharePicked2[lo:hi], dShareLogistic2)
+		vec.MulAdd(gradShare[lo:hi], dShareProduct, -1, m.dSharePicked2[lo:hi], dShareLogistic2) // = dShareProduct - m.dSharePicked2*dShareLogistic2
 	}
 
 	// Gradient in below.
@@ -859,11 +859,11 @@ func (e *conjugateEvaluator) Pointwise(row, out []float64) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear1(yResidual, -mu, 1, m.y[lo:hi])
+		vec.Linear1(yResidual, -mu, 1, m.y[lo:hi]) // = -mu + m.y
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
 		yPointwiseDifference := e.block[0][:hi-lo]
-		vec.Linear1(yPointwiseDifference, -1.324403641312837, -0.2222222222222222, yResidualSquared)
+		vec.Linear1(yPointwiseDifference, -1.324403641312837, -0.2222222222222222, yResidualSquared) // = -1.324403641312837 - 0.2222222222222222*yResidualSquared
 		yPointwiseProduct := e.block[0][:hi-lo]
 		vec.Mul(yPointwiseProduct, m.yTest[lo:hi], yPointwiseDifference)
 		spread := e.block[1][:hi-lo]
@@ -1019,6 +1019,8 @@ func (m *ConjugateModel) prepare(b *bind.Binder) (err error) {
 	for n := range m.sizeN {
 		m.yTest[n] = special.Bool(m.yGiven[n] != 0)
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.yRows = shrink.Collapse(m.sizeN, m.yTest, [][]float64{}, [][]float64{m.y})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
@@ -1426,7 +1428,7 @@ func (e *fencedEvaluator) LogProb(q []float64) (logp float64) {
 		yMu := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, x, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	e.terms[2] = special.RejectNaN(-0.5*sumYResidualSquared - 0.9189385332046727*float64(m.sizeN))
@@ -1471,7 +1473,7 @@ func (e *fencedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		yMu := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, x, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 		// Gradient in x.
 		dYMu := e.block[0][:hi-lo]
@@ -1506,7 +1508,7 @@ func (e *fencedEvaluator) Grad(q, grad []float64) {
 		yMu := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, x, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		dYMu := e.block[0][:hi-lo]
 		vec.Mul(dYMu, m.yOnes[lo:hi], yResidual)
 		m.groupKeptIndex.ScatterAdd(dYMuByGroupKept, dYMu, lo)
@@ -1583,7 +1585,7 @@ func (e *fencedEvaluator) Pointwise(row, out []float64) {
 		vec.Sub(yResidual, m.y[lo:hi], yMu)
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
-		vec.Linear1(outYPointwise[lo:hi], -0.9189385332046727, -0.5, yResidualSquared)
+		vec.Linear1(outYPointwise[lo:hi], -0.9189385332046727, -0.5, yResidualSquared) // = -0.9189385332046727 - 0.5*yResidualSquared
 	}
 }
 
@@ -1639,6 +1641,8 @@ func (m *FencedModel) read(b *bind.Binder, data FencedData) (*FencedModel, error
 
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *FencedModel) prepare(b *bind.Binder) (err error) {
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
@@ -3089,7 +3093,7 @@ func (e *groupedEvaluator) Pointwise(row, out []float64) {
 	outPositionPointwise := m.at.positionPointwise.Row.Of(out)
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
-		vec.Linear1(outPositionPointwise[lo:hi], -amongGroupsPointwiseTotal, amongGroupsPointwiseProduct, m.positionResidualSquared[lo:hi])
+		vec.Linear1(outPositionPointwise[lo:hi], -amongGroupsPointwiseTotal, amongGroupsPointwiseProduct, m.positionResidualSquared[lo:hi]) // = -amongGroupsPointwiseTotal + amongGroupsPointwiseProduct*m.positionResidualSquared
 	}
 }
 
@@ -3571,7 +3575,7 @@ func (e *sweptEvaluator) LogProb(q []float64) (logp float64) {
 	yDifference := e.scratch[0]
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear1(yDifference[lo:hi], -(m.yConstant * sumEffect), 1, effect[lo:hi])
+		vec.Linear1(yDifference[lo:hi], -(m.yConstant * sumEffect), 1, effect[lo:hi]) // = -(m.yConstant * sumEffect) + effect
 	}
 	sumYResidualSquared := 0.0
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
@@ -3579,7 +3583,7 @@ func (e *sweptEvaluator) LogProb(q []float64) (logp float64) {
 		yMu := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, yDifference, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	e.terms[1] = special.RejectNaN(3.686231652783419*float64(m.sizeN) - 5000*sumYResidualSquared)
@@ -3612,7 +3616,7 @@ func (e *sweptEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	yDifference := e.scratch[0]
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear1(yDifference[lo:hi], -(m.yConstant * sumEffect), 1, effect[lo:hi])
+		vec.Linear1(yDifference[lo:hi], -(m.yConstant * sumEffect), 1, effect[lo:hi]) // = -(m.yConstant * sumEffect) + effect
 	}
 	dEffectByGroup := e.scratch[1]
 	sumYResidualSquared := 0.0
@@ -3622,7 +3626,7 @@ func (e *sweptEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		yMu := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, yDifference, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 		// Gradient in effect.
 		yOnesTimesYResidual := e.block[0][:hi-lo]
@@ -3642,7 +3646,7 @@ func (e *sweptEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	gradEffect := m.at.effect.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(gradEffect[lo:hi], -10000*special.Weigh(dEffectSum, m.yConstant), -0.01, effect[lo:hi], 10000, dEffectByGroup[lo:hi])
+		vec.Linear2(gradEffect[lo:hi], -10000*special.Weigh(dEffectSum, m.yConstant), -0.01, effect[lo:hi], 10000, dEffectByGroup[lo:hi]) // = -10000*special.Weigh(dEffectSum, m.yConstant) - 0.01*effect + 10000*dEffectByGroup
 	}
 	return special.RejectNaN(logp)
 }
@@ -3663,7 +3667,7 @@ func (e *sweptEvaluator) Grad(q, grad []float64) {
 	dEffectDifference := e.scratch[0]
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear1(dEffectDifference[lo:hi], -(m.yConstant * sumEffect), 1, effect[lo:hi])
+		vec.Linear1(dEffectDifference[lo:hi], -(m.yConstant * sumEffect), 1, effect[lo:hi]) // = -(m.yConstant * sumEffect) + effect
 	}
 	dEffectByGroup := e.scratch[1]
 	vec.Fill(dEffectByGroup, 0)
@@ -3672,7 +3676,7 @@ func (e *sweptEvaluator) Grad(q, grad []float64) {
 		yMu := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, dEffectDifference, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		yOnesTimesYResidual := e.block[0][:hi-lo]
 		vec.Mul(yOnesTimesYResidual, m.yOnes[lo:hi], yResidual)
 		m.groupKeptIndex.ScatterAdd(dEffectByGroup, yOnesTimesYResidual, lo)
@@ -3685,7 +3689,7 @@ func (e *sweptEvaluator) Grad(q, grad []float64) {
 	gradEffect := m.at.effect.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(gradEffect[lo:hi], -10000*special.Weigh(dEffectSum, m.yConstant), -0.01, effect[lo:hi], 10000, dEffectByGroup[lo:hi])
+		vec.Linear2(gradEffect[lo:hi], -10000*special.Weigh(dEffectSum, m.yConstant), -0.01, effect[lo:hi], 10000, dEffectByGroup[lo:hi]) // = -10000*special.Weigh(dEffectSum, m.yConstant) - 0.01*effect + 10000*dEffectByGroup
 	}
 }
 
@@ -3762,7 +3766,7 @@ func (e *sweptEvaluator) Pointwise(row, out []float64) {
 	yPointwiseDifference := e.scratch[0]
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear1(yPointwiseDifference[lo:hi], -(m.yConstant * sumEffect), 1, effect[lo:hi])
+		vec.Linear1(yPointwiseDifference[lo:hi], -(m.yConstant * sumEffect), 1, effect[lo:hi]) // = -(m.yConstant * sumEffect) + effect
 	}
 	outYPointwise := m.at.yPointwise.Row.Of(out)
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
@@ -3829,6 +3833,8 @@ func (m *SweptModel) read(b *bind.Binder, data SweptData) (*SweptModel, error) {
 
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *SweptModel) prepare(b *bind.Binder) (err error) {
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
@@ -4191,7 +4197,7 @@ func (e *contrastsEvaluator) LogProb(q []float64) (logp float64) {
 		yMu := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, effect, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	e.terms[1] = special.RejectNaN(3.686231652783419*float64(m.sizeN) - 5000*sumYResidualSquared)
@@ -4249,7 +4255,7 @@ func (e *contrastsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		yMu := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, effect, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 		// Gradient in effect.
 		yOnesTimesYResidual := e.block[0][:hi-lo]
@@ -4272,7 +4278,7 @@ func (e *contrastsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	dEffectTotal := e.scratch[5]
 	for lo := 0; lo < m.sizeEffectPresentPadded; lo += vec.Block {
 		hi := vec.End(lo, m.sizeEffectPresentPadded)
-		vec.Linear2(dEffectTotal[lo:hi], 0, -0.01, dEffectByGroup[lo:hi], 10000, dEffectByGroup3[lo:hi])
+		vec.Linear2(dEffectTotal[lo:hi], 0, -0.01, dEffectByGroup[lo:hi], 10000, dEffectByGroup3[lo:hi]) // = -0.01*dEffectByGroup + 10000*dEffectByGroup3
 	}
 	gradEffect := m.at.effect.Free.Of(grad)
 	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
@@ -4320,7 +4326,7 @@ func (e *contrastsEvaluator) Grad(q, grad []float64) {
 		yMu := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, effect, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		yOnesTimesYResidual := e.block[0][:hi-lo]
 		vec.Mul(yOnesTimesYResidual, m.yOnes[lo:hi], yResidual)
 		m.groupKeptIndex.ScatterAdd(dEffectByGroup3, yOnesTimesYResidual, lo)
@@ -4336,7 +4342,7 @@ func (e *contrastsEvaluator) Grad(q, grad []float64) {
 	dEffectTotal := e.scratch[5]
 	for lo := 0; lo < m.sizeEffectPresentPadded; lo += vec.Block {
 		hi := vec.End(lo, m.sizeEffectPresentPadded)
-		vec.Linear2(dEffectTotal[lo:hi], 0, -0.01, dEffectByGroup2[lo:hi], 10000, dEffectByGroup4[lo:hi])
+		vec.Linear2(dEffectTotal[lo:hi], 0, -0.01, dEffectByGroup2[lo:hi], 10000, dEffectByGroup4[lo:hi]) // = -0.01*dEffectByGroup2 + 10000*dEffectByGroup4
 	}
 	gradEffect := m.at.effect.Free.Of(grad)
 	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
@@ -4433,7 +4439,7 @@ func (e *contrastsEvaluator) Pointwise(row, out []float64) {
 		vec.Sub(yResidual, m.y[lo:hi], yMu)
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
-		vec.Linear1(outYPointwise[lo:hi], 3.686231652783419, -5000, yResidualSquared)
+		vec.Linear1(outYPointwise[lo:hi], 3.686231652783419, -5000, yResidualSquared) // = 3.686231652783419 - 5000*yResidualSquared
 	}
 }
 
@@ -4535,6 +4541,8 @@ func (m *ContrastsModel) prepare(b *bind.Binder) (err error) {
 	for j := range m.sizeJ {
 		m.effectFloor[j] = math.Floor(special.Where(test[j], state[j], float64(m.sizeEffectPresent)))
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.effectRows = shrink.Collapse(m.sizeJ, m.effectTest, [][]float64{m.effectFloor}, [][]float64{m.effectTest})
 	m.rows = float64(m.effectRows.Len())
 	if m.sizeJKept, err = b.Settle("J kept", m.rows); err != nil {
@@ -4544,6 +4552,8 @@ func (m *ContrastsModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
 	m.rows2 = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows2); err != nil {
@@ -5778,7 +5788,7 @@ func (e *trendEvaluator) LogProb(q []float64) (logp float64) {
 		yMu := e.block[0][:hi-lo]
 		m.yearKeptIndex.Gather(yMu, slopeTimesTPosition, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	e.terms[1] = special.RejectNaN(-0.5*sumYResidualSquared - 0.9189385332046727*float64(m.sizeN))
@@ -5811,7 +5821,7 @@ func (e *trendEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		yMu := e.block[0][:hi-lo]
 		m.yearKeptIndex.Gather(yMu, slopeTimesTPosition, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 		// Gradient in slope.
 		dYMu := e.block[0][:hi-lo]
@@ -5852,7 +5862,7 @@ func (e *trendEvaluator) Grad(q, grad []float64) {
 		yMu := e.block[0][:hi-lo]
 		m.yearKeptIndex.Gather(yMu, slopeTimesTPosition, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		dYMu := e.block[0][:hi-lo]
 		vec.Mul(dYMu, m.yOnes[lo:hi], yResidual)
 		m.yearKeptIndex.ScatterAdd(dYMuByYearKept, dYMu, lo)
@@ -5929,7 +5939,7 @@ func (e *trendEvaluator) Pointwise(row, out []float64) {
 		vec.Sub(yResidual, m.y[lo:hi], yMu)
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
-		vec.Linear1(outYPointwise[lo:hi], -0.9189385332046727, -0.5, yResidualSquared)
+		vec.Linear1(outYPointwise[lo:hi], -0.9189385332046727, -0.5, yResidualSquared) // = -0.9189385332046727 - 0.5*yResidualSquared
 	}
 }
 
@@ -5986,6 +5996,8 @@ func (m *TrendModel) read(b *bind.Binder, data TrendData) (*TrendModel, error) {
 
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *TrendModel) prepare(b *bind.Binder) (err error) {
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.year}, [][]float64{m.y})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
@@ -6397,7 +6409,7 @@ func (e *treatedEvaluator) LogProb(q []float64) (logp float64) {
 		effectPicked := e.block[0][:hi-lo]
 		m.filledColumnIndex.Gather(effectPicked, effectByGroup, lo)
 		effectResidual := e.block[0][:hi-lo]
-		vec.MulAdd(effectResidual, m.effectProduct[lo:hi], 1, effectPicked, m.effectColumn[lo:hi])
+		vec.MulAdd(effectResidual, m.effectProduct[lo:hi], 1, effectPicked, m.effectColumn[lo:hi]) // = m.effectProduct + effectPicked*m.effectColumn
 		sumEffectResidualSquared += vec.Dot(effectResidual, effectResidual)
 	}
 	e.terms[0] = special.RejectNaN(-0.125*sumEffectResidualSquared - m.effectConstant)
@@ -6416,7 +6428,7 @@ func (e *treatedEvaluator) LogProb(q []float64) (logp float64) {
 		filledPicked := e.block[0][:hi-lo]
 		m.filledColumnIndex2.Gather(filledPicked, filledByGroup, lo)
 		filledResidual := e.block[0][:hi-lo]
-		vec.MulAdd(filledResidual, m.filledProduct[lo:hi], 1, filledPicked, m.filledColumn[lo:hi])
+		vec.MulAdd(filledResidual, m.filledProduct[lo:hi], 1, filledPicked, m.filledColumn[lo:hi]) // = m.filledProduct + filledPicked*m.filledColumn
 		sumFilledResidualSquared += vec.Dot(filledResidual, filledResidual)
 	}
 	e.terms[1] = special.RejectNaN(-0.125*sumFilledResidualSquared - m.filledConstant)
@@ -6433,7 +6445,7 @@ func (e *treatedEvaluator) LogProb(q []float64) (logp float64) {
 		m.filledFloorIndex.Gather(yPicked2, filledByGroup, lo)
 		filled := e.block[1][:hi-lo]
 		vec.Mul(filled, m.yProduct2[lo:hi], yPicked2)
-		vec.Linear3(yTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect, 1, filled)
+		vec.Linear3(yTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect, 1, filled) // = m.level + effect + filled
 	}
 	sumYResidualSquared := 0.0
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
@@ -6441,7 +6453,7 @@ func (e *treatedEvaluator) LogProb(q []float64) (logp float64) {
 		yMu := e.block[1][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, yTotal, lo)
 		yResidual := e.block[1][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	e.terms[2] = special.RejectNaN(3.686231652783419*float64(m.sizeN) - 5000*sumYResidualSquared)
@@ -6472,7 +6484,7 @@ func (e *treatedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		effectPicked := e.block[0][:hi-lo]
 		m.filledColumnIndex.Gather(effectPicked, effectByGroup, lo)
 		effectResidual := e.block[0][:hi-lo]
-		vec.MulAdd(effectResidual, m.effectProduct[lo:hi], 1, effectPicked, m.effectColumn[lo:hi])
+		vec.MulAdd(effectResidual, m.effectProduct[lo:hi], 1, effectPicked, m.effectColumn[lo:hi]) // = m.effectProduct + effectPicked*m.effectColumn
 		sumEffectResidualSquared += vec.Dot(effectResidual, effectResidual)
 		// Gradient in effect.
 		dEffectProduct := e.block[0][:hi-lo]
@@ -6499,7 +6511,7 @@ func (e *treatedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		filledPicked := e.block[0][:hi-lo]
 		m.filledColumnIndex2.Gather(filledPicked, filledByGroup, lo)
 		filledResidual := e.block[0][:hi-lo]
-		vec.MulAdd(filledResidual, m.filledProduct[lo:hi], 1, filledPicked, m.filledColumn[lo:hi])
+		vec.MulAdd(filledResidual, m.filledProduct[lo:hi], 1, filledPicked, m.filledColumn[lo:hi]) // = m.filledProduct + filledPicked*m.filledColumn
 		sumFilledResidualSquared += vec.Dot(filledResidual, filledResidual)
 		// Gradient in filled.
 		dFilledProduct := e.block[0][:hi-lo]
@@ -6522,7 +6534,7 @@ func (e *treatedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		m.filledFloorIndex.Gather(yPicked2, filledByGroup, lo)
 		filled := e.block[1][:hi-lo]
 		vec.Mul(filled, m.yProduct2[lo:hi], yPicked2)
-		vec.Linear3(yTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect, 1, filled)
+		vec.Linear3(yTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect, 1, filled) // = m.level + effect + filled
 	}
 	dEffectByGroup2 := e.scratch[1]
 	sumYResidualSquared := 0.0
@@ -6532,7 +6544,7 @@ func (e *treatedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		yMu := e.block[1][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, yTotal, lo)
 		yResidual := e.block[1][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 		// Gradient in effect.
 		yOnesTimesYResidual := e.block[1][:hi-lo]
@@ -6555,7 +6567,7 @@ func (e *treatedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	dEffectTotal := e.scratch[9]
 	for lo := 0; lo < m.sizeEffectPresentPadded; lo += vec.Block {
 		hi := vec.End(lo, m.sizeEffectPresentPadded)
-		vec.Linear2(dEffectTotal[lo:hi], 0, -0.25, dEffectByGroup[lo:hi], 10000, dEffectByGroup3[lo:hi])
+		vec.Linear2(dEffectTotal[lo:hi], 0, -0.25, dEffectByGroup[lo:hi], 10000, dEffectByGroup3[lo:hi]) // = -0.25*dEffectByGroup + 10000*dEffectByGroup3
 	}
 	gradEffect := m.at.effect.Free.Of(grad)
 	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
@@ -6575,7 +6587,7 @@ func (e *treatedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	dFilledTotal := e.scratch[11]
 	for lo := 0; lo < m.sizeFilledPresentPadded; lo += vec.Block {
 		hi := vec.End(lo, m.sizeFilledPresentPadded)
-		vec.Linear2(dFilledTotal[lo:hi], 0, -0.25, dFilledByGroup[lo:hi], 10000, dFilledByGroup2[lo:hi])
+		vec.Linear2(dFilledTotal[lo:hi], 0, -0.25, dFilledByGroup[lo:hi], 10000, dFilledByGroup2[lo:hi]) // = -0.25*dFilledByGroup + 10000*dFilledByGroup2
 	}
 	gradFilled := m.at.filled.Free.Of(grad)
 	for lo := 0; lo < m.sizeFilledPresent; lo += vec.Block {
@@ -6606,7 +6618,7 @@ func (e *treatedEvaluator) Grad(q, grad []float64) {
 		dEffectPicked := e.block[0][:hi-lo]
 		m.filledColumnIndex.Gather(dEffectPicked, dEffectByGroup, lo)
 		effectResidual := e.block[0][:hi-lo]
-		vec.MulAdd(effectResidual, m.effectProduct[lo:hi], 1, dEffectPicked, m.effectColumn[lo:hi])
+		vec.MulAdd(effectResidual, m.effectProduct[lo:hi], 1, dEffectPicked, m.effectColumn[lo:hi]) // = m.effectProduct + dEffectPicked*m.effectColumn
 		dEffectProduct := e.block[0][:hi-lo]
 		vec.Mul(dEffectProduct, m.effectColumn[lo:hi], effectResidual)
 		m.filledColumnIndex.ScatterAdd(dEffectByGroup2, dEffectProduct, lo)
@@ -6629,7 +6641,7 @@ func (e *treatedEvaluator) Grad(q, grad []float64) {
 		m.filledFloorIndex.Gather(dEffectPicked3, dEffectByGroup3, lo)
 		filled := e.block[1][:hi-lo]
 		vec.Mul(filled, m.yProduct2[lo:hi], dEffectPicked3)
-		vec.Linear3(dEffectTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect, 1, filled)
+		vec.Linear3(dEffectTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect, 1, filled) // = m.level + effect + filled
 	}
 	dEffectByGroup4 := e.scratch[1]
 	vec.Fill(dEffectByGroup4, 0)
@@ -6638,7 +6650,7 @@ func (e *treatedEvaluator) Grad(q, grad []float64) {
 		yMu := e.block[1][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, dEffectTotal, lo)
 		yResidual := e.block[1][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		yOnesTimesYResidual := e.block[1][:hi-lo]
 		vec.Mul(yOnesTimesYResidual, m.yOnes[lo:hi], yResidual)
 		m.groupKeptIndex.ScatterAdd(dEffectByGroup4, yOnesTimesYResidual, lo)
@@ -6654,7 +6666,7 @@ func (e *treatedEvaluator) Grad(q, grad []float64) {
 	dEffectTotal2 := e.scratch[9]
 	for lo := 0; lo < m.sizeEffectPresentPadded; lo += vec.Block {
 		hi := vec.End(lo, m.sizeEffectPresentPadded)
-		vec.Linear2(dEffectTotal2[lo:hi], 0, -0.25, dEffectByGroup2[lo:hi], 10000, dEffectByGroup5[lo:hi])
+		vec.Linear2(dEffectTotal2[lo:hi], 0, -0.25, dEffectByGroup2[lo:hi], 10000, dEffectByGroup5[lo:hi]) // = -0.25*dEffectByGroup2 + 10000*dEffectByGroup5
 	}
 	gradEffect := m.at.effect.Free.Of(grad)
 	for lo := 0; lo < m.sizeEffectPresent; lo += vec.Block {
@@ -6670,7 +6682,7 @@ func (e *treatedEvaluator) Grad(q, grad []float64) {
 		dFilledPicked := e.block[1][:hi-lo]
 		m.filledColumnIndex2.Gather(dFilledPicked, dEffectByGroup3, lo)
 		filledResidual := e.block[1][:hi-lo]
-		vec.MulAdd(filledResidual, m.filledProduct[lo:hi], 1, dFilledPicked, m.filledColumn[lo:hi])
+		vec.MulAdd(filledResidual, m.filledProduct[lo:hi], 1, dFilledPicked, m.filledColumn[lo:hi]) // = m.filledProduct + dFilledPicked*m.filledColumn
 		dFilledProduct := e.block[1][:hi-lo]
 		vec.Mul(dFilledProduct, m.filledColumn[lo:hi], filledResidual)
 		m.filledColumnIndex2.ScatterAdd(dFilledByGroup, dFilledProduct, lo)
@@ -6686,7 +6698,7 @@ func (e *treatedEvaluator) Grad(q, grad []float64) {
 	dFilledTotal := e.scratch[11]
 	for lo := 0; lo < m.sizeFilledPresentPadded; lo += vec.Block {
 		hi := vec.End(lo, m.sizeFilledPresentPadded)
-		vec.Linear2(dFilledTotal[lo:hi], 0, -0.25, dFilledByGroup[lo:hi], 10000, dFilledByGroup2[lo:hi])
+		vec.Linear2(dFilledTotal[lo:hi], 0, -0.25, dFilledByGroup[lo:hi], 10000, dFilledByGroup2[lo:hi]) // = -0.25*dFilledByGroup + 10000*dFilledByGroup2
 	}
 	gradFilled := m.at.filled.Free.Of(grad)
 	for lo := 0; lo < m.sizeFilledPresent; lo += vec.Block {
@@ -6817,7 +6829,7 @@ func (e *treatedEvaluator) Pointwise(row, out []float64) {
 		vec.Mul(effect, m.effectTest[lo:hi], effect2[lo:hi])
 		filled := e.block[1][:hi-lo]
 		vec.Mul(filled, m.filledTest[lo:hi], filled2[lo:hi])
-		vec.Linear3(yPointwiseTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect, 1, filled)
+		vec.Linear3(yPointwiseTotal[lo:hi], 0, 1, m.level[lo:hi], 1, effect, 1, filled) // = m.level + effect + filled
 	}
 	outYPointwise := m.at.yPointwise.Row.Of(out)
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
@@ -6828,7 +6840,7 @@ func (e *treatedEvaluator) Pointwise(row, out []float64) {
 		vec.Sub(yResidual, m.y[lo:hi], yMu)
 		yResidualSquared := e.block[1][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
-		vec.Linear1(outYPointwise[lo:hi], 3.686231652783419, -5000, yResidualSquared)
+		vec.Linear1(outYPointwise[lo:hi], 3.686231652783419, -5000, yResidualSquared) // = 3.686231652783419 - 5000*yResidualSquared
 	}
 }
 
@@ -6958,6 +6970,8 @@ func (m *TreatedModel) prepare(b *bind.Binder) (err error) {
 	for j := range m.sizeJ {
 		m.effectFloor[j] = math.Floor(special.Where(m.effectTest[j], state[j], float64(m.sizeEffectPresent)))
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.effectRows = shrink.Collapse(m.sizeJ, m.effectTest, [][]float64{m.effectFloor}, [][]float64{m.effectTest})
 	m.rows = float64(m.effectRows.Len())
 	if m.sizeJKept, err = b.Settle("J kept", m.rows); err != nil {
@@ -6984,6 +6998,8 @@ func (m *TreatedModel) prepare(b *bind.Binder) (err error) {
 	for j := range m.sizeJ {
 		m.filledFloor[j] = math.Floor(special.Where(test[j], state2[j], float64(m.sizeFilledPresent)))
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.filledRows = shrink.Collapse(m.sizeJ, m.filledTest, [][]float64{m.filledFloor}, [][]float64{m.filledTest})
 	m.rows2 = float64(m.filledRows.Len())
 	if m.sizeJKept2, err = b.Settle("J kept", m.rows2); err != nil {
@@ -6993,6 +7009,8 @@ func (m *TreatedModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
 	m.rows3 = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows3); err != nil {
@@ -7432,7 +7450,7 @@ func (e *overdispersedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		vec.Sub(yResidual, m.y[lo:hi], own[lo:hi])
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 		// Gradient in own.
-		vec.Linear2(gradOwn[lo:hi], 0, -0.25, own[lo:hi], 10000, yResidual)
+		vec.Linear2(gradOwn[lo:hi], 0, -0.25, own[lo:hi], 10000, yResidual) // = -0.25*own + 10000*yResidual
 	}
 
 	// model.go:110, continued.
@@ -7447,7 +7465,7 @@ func (e *overdispersedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		vec.Sub(zResidual, m.z[lo:hi], named[lo:hi])
 		sumZResidualSquared += vec.Dot(zResidual, zResidual)
 		// Gradient in named.
-		vec.Linear2(gradNamed[lo:hi], 0, -0.25, named[lo:hi], 10000, zResidual)
+		vec.Linear2(gradNamed[lo:hi], 0, -0.25, named[lo:hi], 10000, zResidual) // = -0.25*named + 10000*zResidual
 	}
 
 	// model.go:111, continued.
@@ -7466,7 +7484,7 @@ func (e *overdispersedEvaluator) Grad(q, grad []float64) {
 	own := m.at.own.Free.Of(q)
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
-		vec.Linear3(gradOwn[lo:hi], 0, -0.25, own[lo:hi], 10000, m.y[lo:hi], -10000, own[lo:hi])
+		vec.Linear3(gradOwn[lo:hi], 0, -0.25, own[lo:hi], 10000, m.y[lo:hi], -10000, own[lo:hi]) // = -0.25*own + 10000*m.y - 10000*own
 	}
 
 	// Gradient in named.
@@ -7474,7 +7492,7 @@ func (e *overdispersedEvaluator) Grad(q, grad []float64) {
 	named := m.at.named.Free.Of(q)
 	for lo := 0; lo < m.sizeM; lo += vec.Block {
 		hi := vec.End(lo, m.sizeM)
-		vec.Linear3(gradNamed[lo:hi], 0, -0.25, named[lo:hi], 10000, m.z[lo:hi], -10000, named[lo:hi])
+		vec.Linear3(gradNamed[lo:hi], 0, -0.25, named[lo:hi], 10000, m.z[lo:hi], -10000, named[lo:hi]) // = -0.25*named + 10000*m.z - 10000*named
 	}
 }
 
@@ -7571,7 +7589,7 @@ func (e *overdispersedEvaluator) Pointwise(row, out []float64) {
 		vec.Sub(yResidual, m.y[lo:hi], own[lo:hi])
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
-		vec.Linear1(outYPointwise[lo:hi], 3.686231652783419, -5000, yResidualSquared)
+		vec.Linear1(outYPointwise[lo:hi], 3.686231652783419, -5000, yResidualSquared) // = 3.686231652783419 - 5000*yResidualSquared
 	}
 
 	// model.go:111: z ~ Normal(named, 0.01)
@@ -7583,7 +7601,7 @@ func (e *overdispersedEvaluator) Pointwise(row, out []float64) {
 		vec.Sub(zResidual, m.z[lo:hi], named[lo:hi])
 		zResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(zResidualSquared, zResidual, zResidual)
-		vec.Linear1(outZPointwise[lo:hi], 3.686231652783419, -5000, zResidualSquared)
+		vec.Linear1(outZPointwise[lo:hi], 3.686231652783419, -5000, zResidualSquared) // = 3.686231652783419 - 5000*zResidualSquared
 	}
 }
 
@@ -8011,7 +8029,7 @@ func (e *walkEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear3(yResidual, 0, 1, m.y[lo:hi], -1, yState[lo:hi], -1, yTotal[lo:hi])
+		vec.Linear3(yResidual, 0, 1, m.y[lo:hi], -1, yState[lo:hi], -1, yTotal[lo:hi]) // = m.y - yState - yTotal
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	e.terms[2] = special.RejectNaN(1.3836465597893728*float64(m.sizeT) - 50*sumYResidualSquared)
@@ -8027,7 +8045,7 @@ func (e *walkEvaluator) LogProb(q []float64) (logp float64) {
 		hi := vec.End(lo, e.rows.End)
 		for k := range m.sizeK {
 			tableResidual := e.block[0][:hi-lo]
-			vec.AddScaled(tableResidual, m.tableKept[k*m.sizeNKept:][lo:hi], tableMu[k], m.negTableOnes[lo:hi])
+			vec.AddScaled(tableResidual, m.tableKept[k*m.sizeNKept:][lo:hi], tableMu[k], m.negTableOnes[lo:hi]) // = m.tableKept[k*m.sizeNKept:] + tableMu[k]*m.negTableOnes
 			sumTableResidualSquared += vec.Dot(tableResidual, tableResidual)
 		}
 	}
@@ -8074,7 +8092,7 @@ func (e *walkEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	sumYResidualSquared := 0.0
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		vec.Linear3(yResidual[lo:hi], 0, 1, m.y[lo:hi], -1, yState[lo:hi], -1, yTotal[lo:hi])
+		vec.Linear3(yResidual[lo:hi], 0, 1, m.y[lo:hi], -1, yState[lo:hi], -1, yTotal[lo:hi]) // = m.y - yState - yTotal
 		sumYResidualSquared += vec.Dot(yResidual[lo:hi], yResidual[lo:hi])
 		// Gradient in step.
 		vec.Scale(dStepProduct[lo:hi], 100, yResidual[lo:hi])
@@ -8096,11 +8114,11 @@ func (e *walkEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		for k := range m.sizeK {
-			vec.AddScaled(tableResidual[k*vec.Block:][:hi-lo], m.tableKept[k*m.sizeNKept:][lo:hi], tableMu[k], m.negTableOnes[lo:hi])
+			vec.AddScaled(tableResidual[k*vec.Block:][:hi-lo], m.tableKept[k*m.sizeNKept:][lo:hi], tableMu[k], m.negTableOnes[lo:hi]) // = m.tableKept[k*m.sizeNKept:] + tableMu[k]*m.negTableOnes
 			sumTableResidualSquared += vec.Dot(tableResidual[k*vec.Block:][:hi-lo], tableResidual[k*vec.Block:][:hi-lo])
 		}
 		// Gradient in column.
-		vec.MatTVec(dTableMu, tableResidual, vec.Block, m.tableOnes[lo:hi])
+		vec.MatTVec(dTableMu, tableResidual, vec.Block, m.tableOnes[lo:hi]) // adds the transpose of tableResidual times m.tableOnes
 	}
 
 	// model.go:119, continued.
@@ -8112,7 +8130,7 @@ func (e *walkEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	gradStep := m.at.step.Free.Of(grad)
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		vec.Linear3(gradStep[lo:hi], 0, -0.25, step[lo:hi], 1, dStepBackState[lo:hi], 100, yResidual[lo:hi])
+		vec.Linear3(gradStep[lo:hi], 0, -0.25, step[lo:hi], 1, dStepBackState[lo:hi], 100, yResidual[lo:hi]) // = -0.25*step + dStepBackState + 100*yResidual
 	}
 
 	// Gradient in column.
@@ -8121,7 +8139,7 @@ func (e *walkEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeK)
 		weightTimesDTableMu := e.block[0][:hi-lo]
 		vec.Mul(weightTimesDTableMu, m.weight[lo:hi], dTableMu[lo:hi])
-		vec.AddScaled(gradColumn[lo:hi], weightTimesDTableMu, -0.25, column[lo:hi])
+		vec.AddScaled(gradColumn[lo:hi], weightTimesDTableMu, -0.25, column[lo:hi]) // = weightTimesDTableMu - 0.25*column
 	}
 	return special.RejectNaN(logp)
 }
@@ -8144,7 +8162,7 @@ func (e *walkEvaluator) Grad(q, grad []float64) {
 	dStepProduct := e.scratch[2]
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		vec.Linear3(dStepProduct[lo:hi], 0, 100, m.y[lo:hi], -100, dStepState[lo:hi], -100, dStepTotal[lo:hi])
+		vec.Linear3(dStepProduct[lo:hi], 0, 100, m.y[lo:hi], -100, dStepState[lo:hi], -100, dStepTotal[lo:hi]) // = 100*m.y - 100*dStepState - 100*dStepTotal
 	}
 	dStepBackState := e.scratch[5]
 	vec.RecurBack(dStepBackState, 0, 1, dStepProduct)
@@ -8152,8 +8170,8 @@ func (e *walkEvaluator) Grad(q, grad []float64) {
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear3(yResidual, 0, 1, m.y[lo:hi], -1, dStepState[lo:hi], -1, dStepTotal[lo:hi])
-		vec.Linear3(gradStep[lo:hi], 0, -0.25, step[lo:hi], 1, dStepBackState[lo:hi], 100, yResidual)
+		vec.Linear3(yResidual, 0, 1, m.y[lo:hi], -1, dStepState[lo:hi], -1, dStepTotal[lo:hi])        // = m.y - dStepState - dStepTotal
+		vec.Linear3(gradStep[lo:hi], 0, -0.25, step[lo:hi], 1, dStepBackState[lo:hi], 100, yResidual) // = -0.25*step + dStepBackState + 100*yResidual
 	}
 
 	// Gradient in column.
@@ -8162,10 +8180,10 @@ func (e *walkEvaluator) Grad(q, grad []float64) {
 	for lo := 0; lo < m.sizeK; lo += vec.Block {
 		hi := vec.End(lo, m.sizeK)
 		dTableMu := e.block[0][:hi-lo]
-		vec.MulAdd(dTableMu, m.sumTableOnesTimesTableKept[lo:hi], m.dColumnConstant, column[lo:hi], m.weight[lo:hi])
+		vec.MulAdd(dTableMu, m.sumTableOnesTimesTableKept[lo:hi], m.dColumnConstant, column[lo:hi], m.weight[lo:hi]) // = m.sumTableOnesTimesTableKept + m.dColumnConstant*column*m.weight
 		weightTimesDTableMu := e.block[0][:hi-lo]
 		vec.Mul(weightTimesDTableMu, m.weight[lo:hi], dTableMu)
-		vec.AddScaled(gradColumn[lo:hi], weightTimesDTableMu, -0.25, column[lo:hi])
+		vec.AddScaled(gradColumn[lo:hi], weightTimesDTableMu, -0.25, column[lo:hi]) // = weightTimesDTableMu - 0.25*column
 	}
 }
 
@@ -8284,10 +8302,10 @@ func (e *walkEvaluator) Pointwise(row, out []float64) {
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear3(yResidual, 0, 1, m.y[lo:hi], -1, yPointwiseState[lo:hi], -1, yPointwiseTotal[lo:hi])
+		vec.Linear3(yResidual, 0, 1, m.y[lo:hi], -1, yPointwiseState[lo:hi], -1, yPointwiseTotal[lo:hi]) // = m.y - yPointwiseState - yPointwiseTotal
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
-		vec.Linear1(outYPointwise[lo:hi], 1.3836465597893728, -50, yResidualSquared)
+		vec.Linear1(outYPointwise[lo:hi], 1.3836465597893728, -50, yResidualSquared) // = 1.3836465597893728 - 50*yResidualSquared
 	}
 
 	// model.go:119: table ~ Normal(column*weight, 1)
@@ -8302,7 +8320,7 @@ func (e *walkEvaluator) Pointwise(row, out []float64) {
 		hi := vec.End(lo, m.sizeN)
 		for k := range m.sizeK {
 			tableResidual := e.block[0][:hi-lo]
-			vec.Linear1(tableResidual, -tableMu[k], 1, m.table[k*m.sizeN:][lo:hi])
+			vec.Linear1(tableResidual, -tableMu[k], 1, m.table[k*m.sizeN:][lo:hi]) // = -tableMu[k] + m.table[k*m.sizeN:]
 			for i := range hi - lo {
 				outTablePointwise[(lo+i)*m.sizeK+k] = -0.5*special.Square(tableResidual[i]) - 0.9189385332046727
 			}
@@ -8378,6 +8396,8 @@ func (m *WalkModel) read(b *bind.Binder, data WalkData) (*WalkModel, error) {
 
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *WalkModel) prepare(b *bind.Binder) (err error) {
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.tableRows = shrink.Collapse(m.sizeN, nil, [][]float64{}, [][]float64{m.table})
 	m.rows = float64(m.tableRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
@@ -8762,7 +8782,7 @@ func (e *partialEvaluator) LogProb(q []float64) (logp float64) {
 	sumEffectSquared := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.AddScaled(effect[lo:hi], effectByGroup[lo:hi], -sumEffectFree, m.effectChosen[lo:hi])
+		vec.AddScaled(effect[lo:hi], effectByGroup[lo:hi], -sumEffectFree, m.effectChosen[lo:hi]) // = effectByGroup - sumEffectFree*m.effectChosen
 		sumEffectSquared += vec.Dot(effect[lo:hi], effect[lo:hi])
 	}
 	e.terms[0] = special.RejectNaN(-0.125*sumEffectSquared - (float64(m.sizeJ)-1)*1.612085713764618)
@@ -8779,7 +8799,7 @@ func (e *partialEvaluator) LogProb(q []float64) (logp float64) {
 		yMu := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, effect, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	e.terms[2] = special.RejectNaN(1.3836465597893728*float64(m.sizeN) - 50*sumYResidualSquared)
@@ -8789,7 +8809,7 @@ func (e *partialEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		zResidual := e.block[0][:hi-lo]
-		vec.AddScaled(zResidual, m.zKept[lo:hi], -centre, m.zOnes[lo:hi])
+		vec.AddScaled(zResidual, m.zKept[lo:hi], -centre, m.zOnes[lo:hi]) // = m.zKept - centre*m.zOnes
 		sumZResidualSquared += vec.Dot(zResidual, zResidual)
 	}
 	e.terms[3] = special.RejectNaN(-sumZResidualSquared)
@@ -8818,7 +8838,7 @@ func (e *partialEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	sumEffectSquared := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.AddScaled(effect[lo:hi], effectByGroup[lo:hi], -sumEffectFree, m.effectChosen[lo:hi])
+		vec.AddScaled(effect[lo:hi], effectByGroup[lo:hi], -sumEffectFree, m.effectChosen[lo:hi]) // = effectByGroup - sumEffectFree*m.effectChosen
 		sumEffectSquared += vec.Dot(effect[lo:hi], effect[lo:hi])
 	}
 	logp += -0.125*sumEffectSquared - (float64(m.sizeJ)-1)*1.612085713764618
@@ -8837,7 +8857,7 @@ func (e *partialEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		yMu := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, effect, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 		// Gradient in effect.
 		yOnesTimesYResidual := e.block[0][:hi-lo]
@@ -8854,7 +8874,7 @@ func (e *partialEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		zResidual := e.block[0][:hi-lo]
-		vec.AddScaled(zResidual, m.zKept[lo:hi], -centre, m.zOnes[lo:hi])
+		vec.AddScaled(zResidual, m.zKept[lo:hi], -centre, m.zOnes[lo:hi]) // = m.zKept - centre*m.zOnes
 		// Gradient in centre.
 		dot, dot2 := vec.Dot2(zResidual, zResidual, m.zOnes[lo:hi])
 		sumZResidualSquared += dot
@@ -8869,13 +8889,13 @@ func (e *partialEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	dEffectSum := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(dEffect[lo:hi], 0, -0.25, effect[lo:hi], 100, dEffectByGroup[lo:hi])
+		vec.Linear2(dEffect[lo:hi], 0, -0.25, effect[lo:hi], 100, dEffectByGroup[lo:hi]) // = -0.25*effect + 100*dEffectByGroup
 		dEffectSum += vec.Dot(m.effectChosen[lo:hi], dEffect[lo:hi])
 	}
 	gradEffect := m.at.effect.Free.Of(grad)
 	for lo := 0; lo < m.sizeJButLast; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJButLast)
-		vec.Linear1(gradEffect[lo:hi], -dEffectSum, 1, dEffect[lo:hi])
+		vec.Linear1(gradEffect[lo:hi], -dEffectSum, 1, dEffect[lo:hi]) // = -dEffectSum + dEffect
 	}
 
 	// Gradient in centre.
@@ -8902,7 +8922,7 @@ func (e *partialEvaluator) Grad(q, grad []float64) {
 	effect := e.scratch[1]
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.AddScaled(effect[lo:hi], dEffectByGroup[lo:hi], -sumEffectFree, m.effectChosen[lo:hi])
+		vec.AddScaled(effect[lo:hi], dEffectByGroup[lo:hi], -sumEffectFree, m.effectChosen[lo:hi]) // = dEffectByGroup - sumEffectFree*m.effectChosen
 	}
 	dEffectByGroup2 := e.scratch[2]
 	vec.Fill(dEffectByGroup2, 0)
@@ -8911,7 +8931,7 @@ func (e *partialEvaluator) Grad(q, grad []float64) {
 		yMu := e.block[0][:hi-lo]
 		m.groupKeptIndex.Gather(yMu, effect, lo)
 		yResidual := e.block[0][:hi-lo]
-		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu)
+		vec.MulAdd(yResidual, m.yKept[lo:hi], -1, m.yOnes[lo:hi], yMu) // = m.yKept - m.yOnes*yMu
 		yOnesTimesYResidual := e.block[0][:hi-lo]
 		vec.Mul(yOnesTimesYResidual, m.yOnes[lo:hi], yResidual)
 		m.groupKeptIndex.ScatterAdd(dEffectByGroup2, yOnesTimesYResidual, lo)
@@ -8920,13 +8940,13 @@ func (e *partialEvaluator) Grad(q, grad []float64) {
 	dEffectSum := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(dEffect[lo:hi], 0, -0.25, effect[lo:hi], 100, dEffectByGroup2[lo:hi])
+		vec.Linear2(dEffect[lo:hi], 0, -0.25, effect[lo:hi], 100, dEffectByGroup2[lo:hi]) // = -0.25*effect + 100*dEffectByGroup2
 		dEffectSum += vec.Dot(m.effectChosen[lo:hi], dEffect[lo:hi])
 	}
 	gradEffect := m.at.effect.Free.Of(grad)
 	for lo := 0; lo < m.sizeJButLast; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJButLast)
-		vec.Linear1(gradEffect[lo:hi], -dEffectSum, 1, dEffect[lo:hi])
+		vec.Linear1(gradEffect[lo:hi], -dEffectSum, 1, dEffect[lo:hi]) // = -dEffectSum + dEffect
 	}
 
 	// Gradient in centre.
@@ -8950,7 +8970,7 @@ func (e *partialEvaluator) ToRow(q, row []float64) {
 	rowEffect := m.at.effect.Row.Of(row)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.AddScaled(rowEffect[lo:hi], effectByGroup[lo:hi], -sumEffectFree, m.effectChosen[lo:hi])
+		vec.AddScaled(rowEffect[lo:hi], effectByGroup[lo:hi], -sumEffectFree, m.effectChosen[lo:hi]) // = effectByGroup - sumEffectFree*m.effectChosen
 	}
 
 	// model.go:130: centre
@@ -9058,7 +9078,7 @@ func (e *partialEvaluator) Pointwise(row, out []float64) {
 		vec.Sub(residual, m.y[lo:hi], yMu)
 		residualSquared := e.block[0][:hi-lo]
 		vec.Mul(residualSquared, residual, residual)
-		vec.Linear1(outYPointwise[lo:hi], 1.3836465597893728, -50, residualSquared)
+		vec.Linear1(outYPointwise[lo:hi], 1.3836465597893728, -50, residualSquared) // = 1.3836465597893728 - 50*residualSquared
 	}
 
 	// model.go:131: z ~ Peak
@@ -9067,7 +9087,7 @@ func (e *partialEvaluator) Pointwise(row, out []float64) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		zPointwiseDifference := e.block[0][:hi-lo]
-		vec.Linear1(zPointwiseDifference, -centre, 1, m.z[lo:hi])
+		vec.Linear1(zPointwiseDifference, -centre, 1, m.z[lo:hi]) // = -centre + m.z
 		vec.MulScaled(outZPointwise[lo:hi], -1, zPointwiseDifference, zPointwiseDifference)
 	}
 }
@@ -9156,6 +9176,8 @@ func (m *PartialModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.yRows = shrink.Collapse(m.sizeN, nil, [][]float64{m.group}, [][]float64{m.y})
 	m.rows = float64(m.yRows.Len())
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
@@ -9165,6 +9187,8 @@ func (m *PartialModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
+	// A sum of squares needs only the R factor of these columns, so its rows stand in for the data in
+	// what is named Kept.
 	m.zRows = shrink.Collapse(m.sizeN, nil, [][]float64{}, [][]float64{m.z})
 	m.rows2 = float64(m.zRows.Len())
 	if m.sizeNKept2, err = b.Settle("N kept", m.rows2); err != nil {
@@ -9577,7 +9601,7 @@ func (e *switchedEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		yResidual := e.block[0][:hi-lo]
-		vec.AddScaled(yResidual, m.y[lo:hi], -4, class[lo:hi])
+		vec.AddScaled(yResidual, m.y[lo:hi], -4, class[lo:hi]) // = m.y - 4*class
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	e.terms[3] = special.RejectNaN(-0.5*sumYResidualSquared - 0.9189385332046727*float64(m.sizeN))
@@ -9649,7 +9673,7 @@ func (e *switchedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		yResidual := e.block[0][:hi-lo]
-		vec.AddScaled(yResidual, m.y[lo:hi], -4, class[lo:hi])
+		vec.AddScaled(yResidual, m.y[lo:hi], -4, class[lo:hi]) // = m.y - 4*class
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	logp += -0.5*sumYResidualSquared - 0.9189385332046727*float64(m.sizeN)
@@ -9801,10 +9825,10 @@ func (e *switchedEvaluator) Pointwise(row, out []float64) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		yResidual := e.block[0][:hi-lo]
-		vec.AddScaled(yResidual, m.y[lo:hi], -4, class[lo:hi])
+		vec.AddScaled(yResidual, m.y[lo:hi], -4, class[lo:hi]) // = m.y - 4*class
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
-		vec.Linear1(outYPointwise[lo:hi], -0.9189385332046727, -0.5, yResidualSquared)
+		vec.Linear1(outYPointwise[lo:hi], -0.9189385332046727, -0.5, yResidualSquared) // = -0.9189385332046727 - 0.5*yResidualSquared
 	}
 
 	// model.go:139: z ~ Normal(effect, 1)
@@ -9974,7 +9998,7 @@ func (e *switchedEvaluator) classRows(f *jump.Frame) {
 		spread4 := e.block[1][:hi-lo]
 		vec.Fill(spread4, math.Inf(-1))
 		total := e.block[2][:hi-lo]
-		vec.Linear2(total, -0.2876820724517809, -1.3862943611198906, class[lo:hi], 0.2876820724517809, class[lo:hi])
+		vec.Linear2(total, -0.2876820724517809, -1.3862943611198906, class[lo:hi], 0.2876820724517809, class[lo:hi]) // = -0.2876820724517809 - 1.3862943611198906*class + 0.2876820724517809*class
 		vec.Where(arrays0[lo:hi], test4, spread4, total)
 	}
 }
@@ -10059,7 +10083,7 @@ func (e *switchedEvaluator) yTerm(f *jump.Frame) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		yResidual := e.block[0][:hi-lo]
-		vec.AddScaled(yResidual, m.y[lo:hi], -4, class[lo:hi])
+		vec.AddScaled(yResidual, m.y[lo:hi], -4, class[lo:hi]) // = m.y - 4*class
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	f.Out[0] = -0.5*sumYResidualSquared - 0.9189385332046727*float64(m.sizeN)
@@ -10085,10 +10109,10 @@ func (e *switchedEvaluator) yRows(f *jump.Frame) {
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
 		yResidual := e.block[0][:hi-lo]
-		vec.AddScaled(yResidual, m.y[lo:hi], -4, class[lo:hi])
+		vec.AddScaled(yResidual, m.y[lo:hi], -4, class[lo:hi]) // = m.y - 4*class
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
-		vec.Linear1(arrays0[lo:hi], -0.9189385332046727, -0.5, yResidualSquared)
+		vec.Linear1(arrays0[lo:hi], -0.9189385332046727, -0.5, yResidualSquared) // = -0.9189385332046727 - 0.5*yResidualSquared
 	}
 }
 

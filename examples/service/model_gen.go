@@ -84,7 +84,6 @@ type ExperimentModel struct {
 	variantKept3                   []float64 // over rows kept
 	conversionsConstant            float64
 	conversionsByGroup             []float64 // scatter(1, variant), over variants
-	negConversionsRepeats          []float64 // -conversions_repeats, over rows kept
 	conversionsPointwiseDifference []float64 // over rows
 	variantKeptIndex               *vec.Index
 	variantKeptIndex2              *vec.Index
@@ -525,7 +524,7 @@ func (e *experimentEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		dRateDigammaDiff3 := e.block[0][:hi-lo]
 		vec.DigammaDiff(dRateDigammaDiff3, conversionsPicked, m.visitorsKept[lo:hi])
 		dRateProduct2 := e.block[0][:hi-lo]
-		vec.Mul(dRateProduct2, m.negConversionsRepeats[lo:hi], dRateDigammaDiff3)
+		vec.Mul(dRateProduct2, m.conversionsRepeats3[lo:hi], dRateDigammaDiff3)
 		m.variantKeptIndex3.ScatterAdd(dRateByGroup, dRateProduct2, lo)
 	}
 
@@ -538,18 +537,18 @@ func (e *experimentEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	dSteadinessSum2 := 0.0
 	for lo := 0; lo < m.sizeVariants; lo += vec.Block {
 		hi := vec.End(lo, m.sizeVariants)
-		dRateTotal := e.block[0][:hi-lo]
-		vec.Add(dRateTotal, dConversionsAByVariantKept[lo:hi], dRateByGroup[lo:hi])
-		dRateTotal2 := e.block[1][:hi-lo]
-		vec.Add(dRateTotal2, dConversionsBByVariantKept[lo:hi], dRateByGroup[lo:hi])
+		dRateDifference := e.block[0][:hi-lo]
+		vec.Sub(dRateDifference, dConversionsAByVariantKept[lo:hi], dRateByGroup[lo:hi])
+		dRateDifference2 := e.block[1][:hi-lo]
+		vec.Sub(dRateDifference2, dConversionsBByVariantKept[lo:hi], dRateByGroup[lo:hi])
 		dRate := e.block[2][:hi-lo]
-		vec.Linear2(dRate, 0, steadiness, dRateTotal, -steadiness, dRateTotal2) // = steadiness*dRateTotal - steadiness*dRateTotal2
+		vec.Linear2(dRate, 0, steadiness, dRateDifference, -steadiness, dRateDifference2) // = steadiness*dRateDifference - steadiness*dRateDifference2
 		dRateProduct3 := e.block[2][:hi-lo]
 		vec.Mul(dRateProduct3, dRate, dRateProduct[lo:hi])
 		vec.Linear2(gradRate[lo:hi], 1, -2, rate[lo:hi], 1, dRateProduct3) // = 1 - 2*rate + dRateProduct3
 		// Gradient in steadiness.
-		dSteadinessSum += vec.Dot(dRateTotal, rate[lo:hi])
-		dSteadinessSum2 += vec.Dot(conversionsDifference[lo:hi], dRateTotal2)
+		dSteadinessSum += vec.Dot(dRateDifference, rate[lo:hi])
+		dSteadinessSum2 += vec.Dot(conversionsDifference[lo:hi], dRateDifference2)
 	}
 	dSteadiness := dSteadinessSum + dSteadinessSum2
 	grad[m.at.steadiness.Free.Start] = -0.4444444444444444*steadinessDifference + dSteadiness*steadiness
@@ -602,7 +601,7 @@ func (e *experimentEvaluator) Grad(q, grad []float64) {
 		dRateDigammaDiff2 := e.block[0][:hi-lo]
 		vec.DigammaDiff(dRateDigammaDiff2, dRatePicked, m.visitorsKept[lo:hi])
 		dRateProduct3 := e.block[0][:hi-lo]
-		vec.Mul(dRateProduct3, m.negConversionsRepeats[lo:hi], dRateDigammaDiff2)
+		vec.Mul(dRateProduct3, m.conversionsRepeats3[lo:hi], dRateDigammaDiff2)
 		m.variantKeptIndex3.ScatterAdd(dRateByGroup, dRateProduct3, lo)
 	}
 	dConversionsBByVariantKept := e.scratch[8]
@@ -622,18 +621,18 @@ func (e *experimentEvaluator) Grad(q, grad []float64) {
 	dSteadinessSum2 := 0.0
 	for lo := 0; lo < m.sizeVariants; lo += vec.Block {
 		hi := vec.End(lo, m.sizeVariants)
-		dRateTotal2 := e.block[0][:hi-lo]
-		vec.Add(dRateTotal2, dConversionsAByVariantKept[lo:hi], dRateByGroup[lo:hi])
-		dRateTotal3 := e.block[1][:hi-lo]
-		vec.Add(dRateTotal3, dConversionsBByVariantKept[lo:hi], dRateByGroup[lo:hi])
+		dRateDifference2 := e.block[0][:hi-lo]
+		vec.Sub(dRateDifference2, dConversionsAByVariantKept[lo:hi], dRateByGroup[lo:hi])
+		dRateDifference3 := e.block[1][:hi-lo]
+		vec.Sub(dRateDifference3, dConversionsBByVariantKept[lo:hi], dRateByGroup[lo:hi])
 		dRate := e.block[2][:hi-lo]
-		vec.Linear2(dRate, 0, steadiness, dRateTotal2, -steadiness, dRateTotal3) // = steadiness*dRateTotal2 - steadiness*dRateTotal3
+		vec.Linear2(dRate, 0, steadiness, dRateDifference2, -steadiness, dRateDifference3) // = steadiness*dRateDifference2 - steadiness*dRateDifference3
 		dRateProduct4 := e.block[2][:hi-lo]
 		vec.Mul(dRateProduct4, dRate, dRateProduct2[lo:hi])
 		vec.Linear2(gradRate[lo:hi], 1, -2, rate[lo:hi], 1, dRateProduct4) // = 1 - 2*rate + dRateProduct4
 		// Gradient in steadiness.
-		dSteadinessSum += vec.Dot(dRateTotal2, rate[lo:hi])
-		dSteadinessSum2 += vec.Dot(dRateDifference[lo:hi], dRateTotal3)
+		dSteadinessSum += vec.Dot(dRateDifference2, rate[lo:hi])
+		dSteadinessSum2 += vec.Dot(dRateDifference[lo:hi], dRateDifference3)
 	}
 	dSteadiness := dSteadinessSum + dSteadinessSum2
 	grad[m.at.steadiness.Free.Start] = -0.4444444444444444*(steadinessFree-6.907755278982137) + dSteadiness*steadiness
@@ -850,7 +849,7 @@ func (m *ExperimentModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeRowsKept3, err = b.Settle("rows kept", m.rows3); err != nil {
 		return err
 	}
-	b.Need("rows kept", 4, 0, m.sizeRowsKept3)
+	b.Need("rows kept", 3, 0, m.sizeRowsKept3)
 	if err := b.Afford(); err != nil {
 		return err
 	}
@@ -864,7 +863,6 @@ func (m *ExperimentModel) prepare(b *bind.Binder) (err error) {
 	m.variantKept2 = m.conversionsRows2.Take(m.variant)
 	m.variantKept3 = m.conversionsRows3.Take(m.variant)
 	m.conversionsByGroup = vec.Make(m.sizeVariants)
-	m.negConversionsRepeats = vec.Make(m.sizeRowsKept3)
 	m.conversionsPointwiseDifference = vec.Make(m.sizeRows)
 	m.conversionsConstant = 0.0
 	vec.Fill(m.conversionsByGroup, 0)
@@ -872,9 +870,6 @@ func (m *ExperimentModel) prepare(b *bind.Binder) (err error) {
 		m.conversionsPointwiseDifference[r2] = -special.Log1p(m.visitors[r2]) - special.LogBeta(m.conversionsDifference[r2]+1, m.conversions[r2]+1)
 		m.conversionsConstant += m.conversionsPointwiseDifference[r2]
 		m.conversionsByGroup[int(m.variant[r2])] += 1
-	}
-	for r3 := range m.sizeRowsKept3 {
-		m.negConversionsRepeats[r3] = -m.conversionsRepeats3[r3]
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package simplify
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -12,7 +13,7 @@ import (
 // product of two things at n's own rate stays whole, as others may share it.
 func (s *simplifier) factors(list []*ir.Node, n *ir.Node) []*ir.Node {
 	switch {
-	case n.Static():
+	case n.Static() && (n.Op != ir.Neg || n.Args[0].Op != ir.CountRows):
 	case n.Op == ir.Neg:
 		return s.factors(append(list, n.Num(-1)), n.Args[0])
 	case n.Op == ir.Mul && (rarer(n.Args[0], n) || rarer(n.Args[1], n)):
@@ -75,8 +76,20 @@ func tidy(a, b *ir.Node) *ir.Node {
 
 func outsideLoopOf(x, y *ir.Node) bool { return len(x.Open) < len(y.Open) }
 
+// overRepeats writes a column of integers times its rows' repeats as its sum over them, or returns nil.
+// Where no rows merge, that is the column itself, so a gradient has one less to read.
+func overRepeats(count, column *ir.Node) *ir.Node {
+	if count.Op != ir.CountRows || column.Op != ir.TakeRows || column.Args[0] != count.Args[0] || column.Type != ir.Int {
+		return nil
+	}
+	return column.Graph().Make(ir.Form{Op: ir.AddRows, Args: column.Args, Axes: column.Axes})
+}
+
 // times is x·y, moved onto the groups' table if both only look rows up in one.
 func (s *simplifier) times(x, y *ir.Node) *ir.Node {
+	if total := cmp.Or(overRepeats(x, y), overRepeats(y, x)); total != nil {
+		return total
+	}
 	if x.Op == ir.Const || y.Op == ir.Const || x.Static() && y.Static() {
 		return x.Mul(y)
 	}

@@ -21,7 +21,7 @@ import (
 var assembly = []any{
 	fill, add, sub, mul, div, scale, linear1, linear2, linear3, linear4, addScaled, mulScaled, mulAdd, reciprocal, weigh, weighDiv,
 	sqrt, abs, floor, lesser, greater, less, lessEq, equal, notEqual, where,
-	exp, expm1, log, log1p, logistic, softplus, tanh, softplusLogistic, logGamma, digamma, logPhi, logPhiSlope, log1mExp,
+	exp, expm1, log, log1p, logistic, softplus, tanh, softplusLogistic, logGamma, digamma, logPhi, logPhiSlope, log1mExp, sin, cos,
 	sum, dot, dot2, dot3, dot4, maxOf, maxRelativeError, sumLog, sumSoftplus, bitsUnlikeOne, dotLog, dotSoftplus,
 	matVec, addScaledMatVec, matVec4, matTVec, gatherSmall, scatterSmall,
 }

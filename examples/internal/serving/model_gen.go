@@ -72,7 +72,6 @@ type GroupedModel struct {
 	yRepeats       []float64 // over N kept
 	yKept          []float64 // over N kept
 	groupKept      []float64 // over N kept
-	negYRepeats    []float64 // -y_repeats, over N kept
 	groupKeptIndex *vec.Index
 	groupIndex     *vec.Index
 	hook           external.Func
@@ -448,9 +447,9 @@ func (e *groupedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeJ)
 		vec.Linear1(yNegative[lo:hi], -mu, -1, alpha[lo:hi]) // = -mu - alpha
 	}
-	dYResidualByGroupKept := e.scratch[3]
+	dMuByGroup := e.scratch[3]
 	ySum := 0.0
-	vec.Fill(dYResidualByGroupKept, 0)
+	vec.Fill(dMuByGroup, 0)
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		yPicked := e.block[0][:hi-lo]
@@ -463,9 +462,9 @@ func (e *groupedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		// Gradient in mu.
 		log1pSquareSlopeYResidual := e.block[0][:hi-lo]
 		vec.Log1pSquareSlope(log1pSquareSlopeYResidual, yResidual)
-		dYResidual := e.block[0][:hi-lo]
-		vec.Mul(dYResidual, m.negYRepeats[lo:hi], log1pSquareSlopeYResidual)
-		m.groupKeptIndex.ScatterAdd(dYResidualByGroupKept, dYResidual, lo)
+		dMuProduct := e.block[0][:hi-lo]
+		vec.Mul(dMuProduct, m.yRepeats[lo:hi], log1pSquareSlopeYResidual)
+		m.groupKeptIndex.ScatterAdd(dMuByGroup, dMuProduct, lo)
 	}
 
 	// model.go:15, continued.
@@ -476,12 +475,12 @@ func (e *groupedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	mu3[0] = mu
 	dMuExternalGradient := e.scratch[5]
 	e.caller5.Gradient(dMuExternalGradient, mu3)
-	sumDYResidualByGroupKept := 0.0
+	dMuSum := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		sumDYResidualByGroupKept += vec.Sum(dYResidualByGroupKept[lo:hi])
+		dMuSum += vec.Sum(dMuByGroup[lo:hi])
 	}
-	grad[m.at.mu.Free.Start] = -0.25*mu + dMuExternalGradient[0] - sumDYResidualByGroupKept
+	grad[m.at.mu.Free.Start] = -0.25*mu + dMuExternalGradient[0] + dMuSum
 
 	// Gradient in tau.
 	dTau := sumAlphaSquared*invTau*invTauSquared - tau
@@ -491,7 +490,7 @@ func (e *groupedEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	gradAlpha := m.at.alpha.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alpha[lo:hi], -1, dYResidualByGroupKept[lo:hi]) // = -invTauSquared*alpha - dYResidualByGroupKept
+		vec.AddScaled(gradAlpha[lo:hi], dMuByGroup[lo:hi], -invTauSquared, alpha[lo:hi]) // = dMuByGroup - invTauSquared*alpha
 	}
 	return special.RejectNaN(logp)
 }
@@ -514,8 +513,8 @@ func (e *groupedEvaluator) Grad(q, grad []float64) {
 		hi := vec.End(lo, m.sizeJ)
 		vec.Linear1(dMuNegative[lo:hi], -mu, -1, alpha[lo:hi]) // = -mu - alpha
 	}
-	dYResidualByGroupKept := e.scratch[3]
-	vec.Fill(dYResidualByGroupKept, 0)
+	dMuByGroup := e.scratch[3]
+	vec.Fill(dMuByGroup, 0)
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		dMuPicked := e.block[0][:hi-lo]
@@ -524,16 +523,16 @@ func (e *groupedEvaluator) Grad(q, grad []float64) {
 		vec.Add(yResidual, m.yKept[lo:hi], dMuPicked)
 		log1pSquareSlopeYResidual := e.block[0][:hi-lo]
 		vec.Log1pSquareSlope(log1pSquareSlopeYResidual, yResidual)
-		dYResidual := e.block[0][:hi-lo]
-		vec.Mul(dYResidual, m.negYRepeats[lo:hi], log1pSquareSlopeYResidual)
-		m.groupKeptIndex.ScatterAdd(dYResidualByGroupKept, dYResidual, lo)
+		dMuProduct := e.block[0][:hi-lo]
+		vec.Mul(dMuProduct, m.yRepeats[lo:hi], log1pSquareSlopeYResidual)
+		m.groupKeptIndex.ScatterAdd(dMuByGroup, dMuProduct, lo)
 	}
-	sumDYResidualByGroupKept := 0.0
+	dMuSum := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		sumDYResidualByGroupKept += vec.Sum(dYResidualByGroupKept[lo:hi])
+		dMuSum += vec.Sum(dMuByGroup[lo:hi])
 	}
-	grad[m.at.mu.Free.Start] = -0.25*mu + dMuExternalGradient[0] - sumDYResidualByGroupKept
+	grad[m.at.mu.Free.Start] = -0.25*mu + dMuExternalGradient[0] + dMuSum
 
 	// Gradient in tau.
 	sumAlphaSquared := 0.0
@@ -552,7 +551,7 @@ func (e *groupedEvaluator) Grad(q, grad []float64) {
 	gradAlpha := m.at.alpha.Free.Of(grad)
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		vec.Linear2(gradAlpha[lo:hi], 0, -invTauSquared, alpha[lo:hi], -1, dYResidualByGroupKept[lo:hi]) // = -invTauSquared*alpha - dYResidualByGroupKept
+		vec.AddScaled(gradAlpha[lo:hi], dMuByGroup[lo:hi], -invTauSquared, alpha[lo:hi]) // = dMuByGroup - invTauSquared*alpha
 	}
 }
 
@@ -644,9 +643,9 @@ func (e *groupedEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	logp += hookExternal[0]
 
 	// model.go:15, continued.
-	dYResidualByGroupKept := e.scratch[7]
+	dMuByGroup := e.scratch[7]
 	ySum := 0.0
-	vec.Fill(dYResidualByGroupKept, 0)
+	vec.Fill(dMuByGroup, 0)
 	for lo := e.rows.Start; lo < e.rows.End; lo += vec.Block {
 		hi := vec.End(lo, e.rows.End)
 		yPicked := e.block[0][:hi-lo]
@@ -659,9 +658,9 @@ func (e *groupedEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		// Gradient in mu.
 		log1pSquareSlopeYResidual := e.block[0][:hi-lo]
 		vec.Log1pSquareSlope(log1pSquareSlopeYResidual, yResidual)
-		dYResidual := e.block[0][:hi-lo]
-		vec.Mul(dYResidual, m.negYRepeats[lo:hi], log1pSquareSlopeYResidual)
-		m.groupKeptIndex.ScatterAdd(dYResidualByGroupKept, dYResidual, lo)
+		dMuProduct := e.block[0][:hi-lo]
+		vec.Mul(dMuProduct, m.yRepeats[lo:hi], log1pSquareSlopeYResidual)
+		m.groupKeptIndex.ScatterAdd(dMuByGroup, dMuProduct, lo)
 	}
 
 	// model.go:15, continued.
@@ -672,12 +671,12 @@ func (e *groupedEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	mu3[0] = mu
 	dMuExternalGradient := e.scratch[5]
 	e.caller8.Gradient(dMuExternalGradient, mu3)
-	sumDYResidualByGroupKept := 0.0
+	dMuSum := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
-		sumDYResidualByGroupKept += vec.Sum(dYResidualByGroupKept[lo:hi])
+		dMuSum += vec.Sum(dMuByGroup[lo:hi])
 	}
-	grad[m.at.mu.Free.Start] = -0.25*mu + dMuExternalGradient[0] - sumDYResidualByGroupKept
+	grad[m.at.mu.Free.Start] = -0.25*mu + dMuExternalGradient[0] + dMuSum
 
 	// Gradient in tau.
 	dTau := sumAlphaSquared*invTau*invTauSquared - tau
@@ -686,7 +685,7 @@ func (e *groupedEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		dAlpha := e.block[0][:hi-lo]
-		vec.Linear2(dAlpha, 0, -invTauSquared, alpha[lo:hi], -1, dYResidualByGroupKept[lo:hi]) // = -invTauSquared*alpha - dYResidualByGroupKept
+		vec.AddScaled(dAlpha, dMuByGroup[lo:hi], -invTauSquared, alpha[lo:hi]) // = dMuByGroup - invTauSquared*alpha
 		dAlphaTimesAlpha := e.block[1][:hi-lo]
 		vec.Mul(dAlphaTimesAlpha, dAlpha, alpha[lo:hi])
 		dAlphaLogStretch := e.block[1][:hi-lo]
@@ -929,17 +928,13 @@ func (m *GroupedModel) prepare(b *bind.Binder) (err error) {
 	if m.sizeNKept, err = b.Settle("N kept", m.rows); err != nil {
 		return err
 	}
-	b.Need("N kept", 4, 0, m.sizeNKept)
+	b.Need("N kept", 3, 0, m.sizeNKept)
 	if err := b.Afford(); err != nil {
 		return err
 	}
 	m.yRepeats = m.yRows.Counts()
 	m.yKept = m.yRows.Take(m.y)
 	m.groupKept = m.yRows.Take(m.group)
-	m.negYRepeats = vec.Make(m.sizeNKept)
-	for n := range m.sizeNKept {
-		m.negYRepeats[n] = -m.yRepeats[n]
-	}
 	return nil
 }
 

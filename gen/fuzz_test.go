@@ -66,6 +66,11 @@ func TestFuzzersFindings(t *testing.T) {
 		want   string
 	}{
 		{0, func(m *ir.Model) { m.Params[1].Constrain = m.Graph.Read(m.Params[1].Value) }, `"a" reads a variable that is not known there`},
+		{1, func(m *ir.Model) { m.Params[0].Over = m.Graph.Dims }, `"k" is summed over a dim that it does not have`},
+		{2, func(m *ir.Model) {
+			a := m.Params[0].Value
+			m.Terms[0].LogProb, m.Terms[0].Over = m.Graph.Read(a).Gather(a.Axes[0], m.Graph.Const(2)), nil
+		}, "2 is not a position in K"},
 	} {
 		var model ir.Model
 		if err := json.Unmarshal(fuzzSeeds(t)[finding.seed], &model); err != nil {

@@ -125,6 +125,7 @@ func (a *audit) params() {
 		a.need(p.Value.Name == p.Name && p.Value.Kind.Varies() && p.Free.Kind == Variable && p.Observed == nil &&
 			slices.Equal(p.Axes, p.Value.Axes) && p.Integer == p.Discrete(), "the forms of the parameter %q do not agree", p.Name)
 		a.need(p.Discrete() == (p.Lower != nil) && p.Discrete() == (p.Upper != nil), "%q must have ends if, and only if, it is discrete", p.Name)
+		a.need(Dims(p.Over).Within(p.Axes), "%q is summed over a dim that it does not have", p.Name)
 		a.fits(p.Name, p.Value.Axes, Continuous, p.Constrain, p.Exists, p.Lower, p.Upper)
 		a.fits(p.Name, p.Free.Axes, Continuous, p.Unconstrain)
 		a.fits(p.Name, nil, Continuous, p.Outside, p.FreeLogProb)
@@ -146,6 +147,7 @@ func (a *audit) terms() {
 	}
 	for _, t := range a.model.AllTerms() {
 		a.fits(t.Name, t.Over, Continuous, t.LogProb)
+		a.need(t.Observed == nil || Dims(t.Over).Within(t.Axes), "%q is summed over a dim that it does not have", t.Name)
 		a.fits(t.Name, nil, Continuous, t.Faults)
 		a.fits(t.Name, t.Axes, Continuous, t.When)
 		a.fits(t.Name, t.Axes, Discrete, t.Observed)
@@ -205,6 +207,11 @@ func (a *audit) nodes() {
 		a.need(n.Op != ExternalGradient && n.Op != CholeskyPullback, "%q is not an op of a model", n.Op)
 		if n.Op == External {
 			a.need(n.Slot >= 0 && n.Slot < len(a.model.Externals), "the model calls a function that it has not declared")
+		}
+		if (n.Op == Gather || n.Op == Scatter) && n.Args[1].Op == Const {
+			size, fixed := n.Axes[0].Fixed()
+			at := n.Args[1].Value
+			a.need(at >= 0 && (!fixed || at < float64(max(size, 1))), "%v is not a position in %s", at, n.Axes[0].Name)
 		}
 		if !n.Op.IsRoutine() {
 			continue

@@ -97,7 +97,7 @@ func (s *simplifier) scatter(x *ir.Node, into *ir.Dim, index *ir.Node, over ir.D
 	if x.Static() {
 		return x.Scatter(into, index, over...)
 	}
-	if size, fixed := into.Fixed(); fixed && size <= maxStack && index.Op == ir.Const {
+	if size, fixed := into.Fixed(); fixed && size <= maxStack && index.Op == ir.Const && index.Value >= 0 && index.Value < float64(size) {
 		parts := slices.Repeat([]*ir.Node{x.Num(0)}, size)
 		parts[int(index.Value)] = s.sum(x, over)
 		return ir.StackOn(into, parts...)

@@ -101,6 +101,46 @@ var shortenedModels = []shortened{
 			})
 			m.Deterministic("log", mc.Log(mc.Max(x, 1e-290)))
 		}},
+	// The logarithms cancel in the ratio, but each term still rules out a negative rate.
+	{name: "Cancelled", data: `{}`, whole: []string{"walk_rate"},
+		model: func(m *mc.Model) {
+			rate := m.Param("rate", mc.Normal(1, 1))
+			m.Potential("event", mc.Log(rate).Sub(rate))
+			m.Potential("reference", mc.Log(rate).Neg())
+			m.RandomWalk(rate)
+		}},
+	// Terms that read far neighbours, the ends, the position or the size, beside some that read everything.
+	{name: "Far", data: `{}`, partial: []string{"birth_death_k", "front", "hop", "scale_s"},
+		model: func(m *mc.Model) {
+			k, s := m.Param("k", mc.DiscreteUniform(0, 7)), m.Param("s", mc.Gamma(3, 3))
+			d := m.DimOf("d", k)
+			x, j := m.Param("x", mc.Normal(0, s), d), d.Pos()
+			for i, pull := range []mc.Expr{
+				mc.Cos(x.Sub(x.PickOr(d, j.Sub(1), 0).Mul(2)).Add(x.PickOr(d, j.Sub(2), 0.5))),
+				mc.Sin(x.Mul(x.PickOr(d, j.Add(3), 1))),
+				x.PickOr(d, 0, 0).Sub(x.PickOr(d, k.Sub(1), 0).Div(2)),
+				mc.Where(mc.Eq(j, d.Size().Sub(1)), x, 0),
+				x.Mul(j).Div(4),
+				mc.Sum(x).Div(k.Add(1)),
+				mc.Sum(mc.Gt(x, s)),
+				mc.Tanh(mc.CumSum(x, d)),
+			} {
+				m.Potential(fmt.Sprint("pull", i), pull.Mul(0.2))
+			}
+			m.BirthDeath(k, x)
+			m.Rescale(s)
+			growing(m, "front", k, 1, func(mv *mc.Move) {
+				mv.Set(x, x.Insert(0, mv.Aux("new", mc.Normal(x.PickOr(d, 0, 0), 1))))
+			}, func(mv *mc.Move) {
+				mv.Set(x, x.Delete(0))
+				mv.SetAux("new", x.PickOr(d, 0, 0))
+			})
+			m.Move("hop", func(mv *mc.Move) {
+				i, by := mv.Aux("i", mc.DiscreteUniform(0, k.Sub(3))), mv.Aux("by", mc.Normal(0, 0.3))
+				mv.Set(x, x.Replace(i, x.At(i).Mul(mc.Exp(by))).Replace(i.Add(2), x.At(i.Add(2)).Sub(by)))
+				mv.SetAux("by", by.Neg())
+			})
+		}},
 	// Only the logarithms keep a and b in order, and two negative arguments must not pass for a positive product.
 	{name: "Bounded", data: `{"J": 3, "g": [0, 2, 2, 1], "y": [1, 0, 2, 1]}`, whole: []string{"flip", "power"}, partial: []string{"walk_u"},
 		model: func(m *mc.Model) {
@@ -121,6 +161,7 @@ var shortenedModels = []shortened{
 
 // TestShortcutsChangeNoChain runs each model with and without its shortcuts. Both
 // use the same random numbers, so a ratio that differs soon takes the chains apart.
+// No move here may have a ratio of 1, where rounding decides whether a number is drawn.
 func TestShortcutsChangeNoChain(t *testing.T) {
 	t.Parallel()
 	const draws = 4000

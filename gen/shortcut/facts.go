@@ -107,7 +107,7 @@ func (f *facts) provesWithin(a linear, steps int) bool {
 	return false
 }
 
-// bounds returns the facts that an integer's own form gives.
+// boundsOf returns the facts that an integer's own form gives.
 func boundsOf(n *ir.Node) (bounds []linear) {
 	if !math.IsInf(n.Range.Lo, 0) {
 		bounds = append(bounds, linearOf(n).shifted(-n.Range.Lo))

@@ -64,6 +64,18 @@ func (a linear) shifted(by float64) linear { return linear{a.parts, a.constant +
 
 func (a linear) negated() linear { return linear{}.plus(-1, a) }
 
+// unsigned has the parts of a once each, so that none cancels in a sum.
+func (a linear) unsigned() (b linear) {
+	for _, part := range a.parts {
+		b.parts = append(b.parts, multiple{1, part.node})
+	}
+	return b
+}
+
+func (a linear) has(n *ir.Node) bool {
+	return slices.ContainsFunc(a.parts, func(m multiple) bool { return m.node == n })
+}
+
 // gap is x − y.
 func gap(x, y *ir.Node) linear { return linearOf(x).plus(-1, linearOf(y)) }
 

@@ -15,6 +15,7 @@ type ratio struct {
 	log         *ir.Node // of the densities' ratio, and of the reverse move's draws
 	determinant *ir.Node
 	faults      *ir.Node // of the new state and of those draws
+	terms       []change // that the log includes
 	redrawn     []int    // the auxiliary values on the reverse path
 }
 
@@ -24,8 +25,25 @@ func (r *ratio) total(known *facts) *ir.Node {
 	jacobian := ir.Apply(ir.Log, ir.Apply(ir.Abs, unweighed(r.determinant)))
 	log, normal := logsApart(r.log)
 	sum, regular := withOneLog(tabulated(linearOf(log), known).plus(1, linearOf(jacobian)), jacobian)
-	regular = ir.Apply(ir.And, normal, regular)
+	regular = ir.Apply(ir.And, ir.Apply(ir.And, normal, regular), r.cancelledAreFinite())
 	return ir.Apply(ir.Where, r.faults, g.Const(-inf), ir.Apply(ir.Where, regular, sum.node(g), g.Const(math.NaN())))
+}
+
+// cancelledAreFinite is the condition on which the parts of two terms, such as log x′ and −log x′, may
+// cancel. Otherwise the new state is impossible, and their sum hides it. Old parts are known to be finite.
+func (r *ratio) cancelledAreFinite() *ir.Node {
+	var sum, seen, old linear
+	for _, term := range r.terms {
+		after := linearOf(term.after)
+		sum, seen, old = sum.plus(1, after), seen.plus(1, after.unsigned()), old.plus(1, linearOf(term.before).unsigned())
+	}
+	finite := r.log.Num(1)
+	for _, part := range seen.parts {
+		if n := part.node; n.MayBlowUp() && !sum.has(n) && !old.has(n) {
+			finite = ir.Apply(ir.And, finite, ir.Apply(ir.Lt, ir.Apply(ir.Abs, n), n.Num(inf)))
+		}
+	}
+	return finite
 }
 
 // unweighed leaves out a derivative's care for 0·Inf: where that matters it is NaN, and the shortcut does not apply.

@@ -200,8 +200,8 @@ func (p *proposal) scoreTerms(r *ratio) (rest []int) {
 		if i < len(p.model.Params) && !p.model.Params[i].Discrete() {
 			outside = p.model.Params[i].Outside
 		}
-		if rise, newFaults, ok := p.termChange(t, outside); ok {
-			r.log, r.faults = r.log.Add(rise), r.faults.Add(newFaults)
+		if density, newFaults, ok := p.termChange(t, outside); ok {
+			r.log, r.faults, r.terms = r.log.Add(density.rise()), r.faults.Add(newFaults), append(r.terms, density)
 		} else {
 			rest = append(rest, i)
 		}

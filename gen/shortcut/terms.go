@@ -11,29 +11,30 @@ import (
 // A change is the parts of an expression that a proposal alters, as they are afterwards and before.
 type change struct{ after, before *ir.Node }
 
-// termChange returns by how much a term rises, and its new faults. It reports false if that takes more than a few rows.
-func (p *proposal) termChange(t *ir.Term, outside *ir.Node) (rise, newFaults *ir.Node, ok bool) {
+func (c change) rise() *ir.Node { return c.after.Sub(c.before) }
+
+// termChange returns the change in a term, and its new faults. It reports false if that takes more than a few rows.
+func (p *proposal) termChange(t *ir.Term, outside *ir.Node) (density change, newFaults *ir.Node, ok bool) {
 	total, faults := t.LogProb.Sum(t.Over...), t.Faults.Add(outside)
 	if zero := total.Num(0); !p.changes(total) && !p.changes(faults) {
-		return zero, zero, true
+		return change{zero, zero}, zero, true
 	}
 	if p.large(t.LogProb, t.Faults, outside) {
-		return nil, nil, false
+		return density, nil, false
 	}
-	density, ok := p.change(total)
-	if !ok {
-		return nil, nil, false
+	if density, ok = p.change(total); !ok {
+		return density, nil, false
 	}
 	failed, ok := p.change(faults)
 	if !ok {
-		return nil, nil, false
+		return density, nil, false
 	}
 	// The old state has no faults, so no part of it has.
-	rise, newFaults = density.after.Sub(density.before), failed.after
+	newFaults = failed.after
 	if failed.before.Range.Lo < 0 || faults.Range.Lo < 0 {
-		newFaults = failed.after.Sub(failed.before)
+		newFaults = failed.rise()
 	}
-	return rise, newFaults, p.cheap(rise, newFaults)
+	return density, newFaults, p.cheap(density.rise(), newFaults)
 }
 
 // cheap reports whether expressions need no loop, beyond those of the proposal itself.

@@ -120,7 +120,7 @@ func (m *Move) bind(described *jump.Block) (*block, error) {
 		if w.Op != jump.SetAux {
 			if w.site = m.state.sites[w.Target]; !w.site.steppable() {
 				name := w.site.variable.Name
-				return nil, m.fault(name, fmt.Sprintf("sets %s, whose elements are tied to each other; of such parameters a move can set only a simplex", name))
+				return nil, m.fault(name, fmt.Sprintf("sets %s, which has fewer free values than elements; of such parameters a move can set only a simplex, so leave it to NUTS", name))
 			}
 		}
 		b.writes = append(b.writes, w)

@@ -34,7 +34,7 @@ func (s *State) Sweep(i int) (*Sweep, error) {
 	case site.leftToMoves:
 		return nil, fmt.Errorf("%s sizes a parameter that cannot be drawn from its prior an element at a time, so only a move can change it", name)
 	case !site.steppable():
-		return nil, fmt.Errorf("the elements of %s are tied to each other, so only NUTS or HMC can change it", name)
+		return nil, fmt.Errorf("%s has fewer free values than elements, so only NUTS or HMC can change it", name)
 	}
 	w := &Sweep{Name: site.variable.Name, state: s, site: site, common: StepSize{Size: 1}, together: s.newTogether(site)}
 	s.sweeps = append(s.sweeps, w)

@@ -41,7 +41,7 @@ type Config struct {
 	// NoGradient learns from positions alone.
 	NoGradient bool
 	// Earlier, if not nil, is the tuning that the system already has. It is trusted:
-	// a short warm-up adjusts only its step size.
+	// a short warm-up adjusts only its step size, and gives up turns that no longer fit.
 	Earlier *Tuning
 	// Tunable lists the parts of the position whose centring is to be chosen.
 	Tunable []target.Span

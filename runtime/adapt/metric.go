@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
 const (
@@ -120,6 +121,29 @@ func (l metricLearner) turn(c *cloud, directions []direction, misfit float64) fl
 		return quarter * width * math.Sqrt(width) // a heavy tail is slower than its sd says
 	}
 	return 0
+}
+
+// stillWhitens reports whether an earlier metric leaves each coordinate of the window a variance near 1.
+func (l metricLearner) stillWhitens(w *window, metric dynamics.Metric) bool {
+	const mostRatio = 1.5
+	if w.len() < leastDraws {
+		return false
+	}
+	c := newCloud(w, metric.Scale, true, l.Scratch)
+	unit := c.take(c.dim)
+	vec.Div(unit, metric.Scale, c.scale)
+	c.divide(unit)
+	directions := make([]direction, metric.Rank())
+	for k, variance := range metric.Variances {
+		directions[k] = direction{c.row(metric.Directions, k), variance}
+	}
+	xx, gg, _ := c.whitenedSums(directions)
+	for i := range xx {
+		if variance := math.Sqrt(xx[i] / gg[i]); !(variance < mostRatio && variance > 1/mostRatio) {
+			return false
+		}
+	}
+	return true
 }
 
 // keep shrinks the directions by what noise would give, and returns those worth having.

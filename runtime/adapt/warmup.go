@@ -25,6 +25,7 @@ const (
 	finalShare    = 0.15
 	trustedLength = 100 // before an earlier tuning's metric and centring are refitted
 	stuckLength   = 100
+	leastDraws    = 3 // from which anything is fitted
 )
 
 // smallChange is the distance between metrics within which a step size stays good.
@@ -151,7 +152,11 @@ func (w *Warmup) Learn(p *dynamics.Point, stats dynamics.Stats) error {
 	if w.iteration > w.finalStart || w.step.age > settledAge {
 		w.backOff(stats)
 	}
-	if w.iteration > w.finalStart || w.learner.Earlier != nil && w.iteration < trustedLength {
+	trusted := w.learner.Earlier != nil && w.iteration < trustedLength
+	if trusted && w.iteration == w.finalStart && w.orbit.Turn > 0 && !w.learner.stillWhitens(&w.window, w.system.Metric()) {
+		w.orbit, w.step.age = dynamics.Orbit{}, 1 // new data have changed the periods, which only a tree can find
+	}
+	if w.iteration > w.finalStart || trusted {
 		return nil
 	}
 	w.logProbs = append(w.logProbs, stats.LogProb)
@@ -163,7 +168,7 @@ func (w *Warmup) Learn(p *dynamics.Point, stats dynamics.Stats) error {
 
 // update refits the centring and the metric, and plans what follows.
 func (w *Warmup) update(p *dynamics.Point) {
-	const leastDraws, keptAge = 3, 4
+	const keptAge = 4
 	w.nextUpdate = max(w.iteration+firstUpdate, int(updateGrowth*float64(w.iteration)))
 	w.window.keepLatest(max(firstUpdate, int(windowShare*float64(w.iteration))))
 	if w.iteration <= w.roughEnd && drifting(w.logProbs) {

@@ -228,6 +228,31 @@ func TestTuningIsReused(t *testing.T) {
 	}
 }
 
+// At a scale of 0.58 the old turn is half an orbit, which leaves |x| as it was; at 3 it is a short walk.
+func TestReusedTurnsAreKeptOnlyIfTheyStillFit(t *testing.T) {
+	scaled := func(scale float64) model {
+		return must(density.New(density.Func{Dim: 3, LogProbGrad: func(x, grad []float64) float64 {
+			common := (x[0] + x[1] + x[2]) * 0.33 // which leaves their sum 100 times the variance
+			for i := range x {
+				grad[i] = (common - x[i]) / (scale * scale)
+			}
+			return floats.Dot(x, grad) / 2
+		}}))
+	}
+	tuning := sample(t, scaled(1), mcmc.Options{Draws: 1}).Tuning()
+	for scale, turns := range map[float64]bool{0.58: false, 0.95: true, 3: false} {
+		fit := sampleHealthy(t, scaled(scale), mcmc.Options{Seed: 5, Tuning: tuning})
+		if x := fit.Summary()[0]; min(x.ESSBulk, x.ESSTail) < 1500 {
+			t.Errorf("scale %v: the bulk and tail ESS are %.0f and %.0f", scale, x.ESSBulk, x.ESSTail)
+		}
+		for _, chain := range fit.Chains() {
+			if turn := chain.Tuning.Orbit.Turn; turn > 0 != turns {
+				t.Errorf("scale %v: the turn is %v", scale, turn)
+			}
+		}
+	}
+}
+
 func TestNoWarmupWithoutATuning(t *testing.T) {
 	for _, sampler := range samplers {
 		fit := sample(t, testmodel.Independent(1, 1), mcmc.Options{Sampler: sampler, Warmup: mcmc.NoWarmup})

@@ -73,18 +73,23 @@ func ask(t *testing.T, h *Harness, request probe.Request, env ...string) probe.R
 }
 
 // convergedMisses samples with default options, for longer until the draws are fit to judge.
+// The limit on an sd takes no account of its Monte Carlo error, and under a heavy tail, as in irt, a correct
+// sampler passes it in half its short runs. So a miss in sds alone is settled by the longer runs.
 func convergedMisses(t *testing.T, h *Harness, p corpus.Posterior) []string {
 	t.Helper()
 	var verdict corpus.Verdict
+	isFirm := func(miss string) bool { return !strings.Contains(miss, ": sd ") }
 	for _, length := range []struct{ draws, thin int }{{0, 0}, {4000, 1}, {4000, 4}, {4000, 16}} {
 		reply := ask(t, h, probe.Request{Task: probe.JudgeSample, Posterior: p, Seed: 1, Draws: length.draws, Thin: length.thin})
 		t.Logf("%+v: %d gradients, least ESS %.0f, problems %q", length, reply.Gradients, reply.LeastESS, reply.Problems)
-		if verdict = reply.Verdict; len(verdict.Unconverged) == 0 {
-			return verdict.Misses
+		if verdict = reply.Verdict; len(verdict.Unconverged) == 0 && (len(verdict.Misses) == 0 || slices.ContainsFunc(verdict.Misses, isFirm)) {
+			break
 		}
 	}
-	t.Fatalf("not converged:\n%s", strings.Join(verdict.Unconverged, "\n"))
-	return nil
+	if len(verdict.Unconverged) > 0 {
+		t.Fatalf("not converged:\n%s", strings.Join(verdict.Unconverged, "\n"))
+	}
+	return verdict.Misses
 }
 
 // plantBug returns the eight schools with the wrong scale in the prior of tau.

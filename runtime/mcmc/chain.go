@@ -9,9 +9,6 @@ import (
 
 	"github.com/mcgen-dev/mcgen/runtime/adapt"
 	"github.com/mcgen-dev/mcgen/runtime/dynamics"
-	"github.com/mcgen-dev/mcgen/runtime/hmc"
-	"github.com/mcgen-dev/mcgen/runtime/metropolis"
-	"github.com/mcgen-dev/mcgen/runtime/nuts"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/team"
 )
@@ -105,14 +102,7 @@ func newRunner(ctx context.Context, model target.Model, options Options, id int,
 		system: dynamics.NewSystem(ctx, density, model.Dim(), rand.New(stream)),
 		point:  dynamics.NewPoint(model.Dim()),
 	}
-	switch options.Sampler {
-	case NUTS:
-		r.kernel = nuts.New(r.system, options.MaxDepth)
-	case HMC:
-		r.kernel = hmc.NewKernel(r.system, options.Steps)
-	case Metropolis:
-		r.kernel = metropolis.New(r.system)
-	}
+	r.kernel = options.newKernel(r.system)
 	return r
 }
 

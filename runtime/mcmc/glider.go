@@ -5,8 +5,6 @@ import (
 
 	"github.com/mcgen-dev/mcgen/runtime/adapt"
 	"github.com/mcgen-dev/mcgen/runtime/dynamics"
-	"github.com/mcgen-dev/mcgen/runtime/hmc"
-	"github.com/mcgen-dev/mcgen/runtime/nuts"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
@@ -36,11 +34,8 @@ func (j *jumper) glider(sampler Sampler) *glider {
 		packing: &packing{whole: j.frame.evaluator, active: make([]int, 0, dim), q: make([]float64, dim), grad: make([]float64, dim)},
 		warmup:  adapt.NewSlots(dim, groups, j.options.scheduledWarmup(), j.options.TargetAccept),
 	}
-	if g.system = dynamics.NewSystem(j.ctx, g.packing, dim, j.state.Rand); sampler == NUTS {
-		g.kernel = nuts.New(g.system, j.options.MaxDepth)
-	} else {
-		g.kernel = hmc.NewKernel(g.system, j.options.Steps)
-	}
+	g.system = dynamics.NewSystem(j.ctx, g.packing, dim, j.state.Rand)
+	g.kernel = j.options.newHamiltonian(sampler, g.system)
 	j.steps.gliders = append(j.steps.gliders, g)
 	return g
 }

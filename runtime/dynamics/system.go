@@ -25,8 +25,7 @@ type Point struct {
 
 // NewPoint returns the origin of a space of dim dimensions.
 func NewPoint(dim int) *Point {
-	const cacheLine = 8
-	stride := (dim + cacheLine - 1) / cacheLine * cacheLine
+	stride := vec.Padded(dim)
 	block := vec.Make(5 * stride)
 	part := func(i int) []float64 { return block[i*stride:][:dim:dim] }
 	return &Point{Position: part(0), Momentum: part(1), Velocity: part(2), Gradient: part(3), Acceleration: part(4)}

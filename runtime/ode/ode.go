@@ -27,7 +27,7 @@ type Solver struct {
 // entry z under absTol + relTol·(|z| + |Δz|). At most maxSteps steps are tried between two outputs.
 func New(size int, relTol, absTol float64, maxSteps int) *Solver {
 	const leastNormal = 0x1p-1022 // an entry that stays 0 must not give 0/0
-	padded := (size + 7) &^ 7
+	padded := vec.Padded(size)
 	if size <= 4 {
 		padded = 4
 	}

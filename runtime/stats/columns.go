@@ -3,13 +3,15 @@ package stats
 import (
 	"runtime"
 	"sync"
+
+	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
 
 // EachColumn passes the first columns of some chains of rows to use, from
 // several goroutines. use may overwrite draws[chain][draw], and must not keep it.
 func EachColumn(chains [][]float64, rowLen, columns int, use func(column int, draws [][]float64)) {
-	const leastShare, cacheLine, narrow = 16, 8, 64
-	block := cacheLine
+	const leastShare, narrow = 16, 64
+	block := vec.PerLine
 	if rowLen < narrow { // such rows stay in the cache, and a short run would feel the memory for a block
 		block = 1
 	}

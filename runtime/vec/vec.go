@@ -17,10 +17,15 @@ const Block = 256
 
 const cacheLine = 64 // bytes
 
+// PerLine is the number of float64s in a cache line, and in the widest vector.
+const PerLine = cacheLine / 8
+
+// Padded rounds a length up to whole cache lines.
+func Padded(n int) int { return (n + PerLine - 1) / PerLine * PerLine }
+
 // Make returns n zeros that start on a cache line, where kernels run fastest.
 func Make(n int) []float64 {
-	const perLine = cacheLine / 8
-	buf := make([]float64, n+perLine)
+	buf := make([]float64, n+PerLine)
 	skip := int(-uintptr(unsafe.Pointer(&buf[0])) % cacheLine / 8)
 	return buf[skip : skip+n : skip+n]
 }

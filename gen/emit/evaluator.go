@@ -70,6 +70,16 @@ func (f *function) tool(hint, pkg, typeName string, value jen.Code) jen.Code {
 	return jen.Id("e").Dot(name)
 }
 
+// readersGuide stands above the evaluator's methods, and explains what all of them share.
+const readersGuide = `//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.`
+
 func (m *model) evaluatorType() []jen.Code {
 	var temps, spills int
 	for _, r := range m.loops.Routines {
@@ -108,7 +118,7 @@ func (m *model) evaluatorType() []jen.Code {
 	}
 	return []jen.Code{
 		doc("%s computes the density of %s. It owns all the memory that this needs.", m.evaluator, m.Name).
-			Type().Id(m.evaluator).Struct(members...),
+			Comment(readersGuide).Line().Type().Id(m.evaluator).Struct(members...),
 		jen.Func().Params(m.receiver()).Id("newEvaluator").Params().Qual(bindPath, "Evaluator").
 			Block(construct...),
 		doc("Terms splits LogProb into the model's terms.").

@@ -66,10 +66,3 @@ var blockSyntax = strings.NewReplacer("[lo:hi]", "", "[:hi-lo]", "", "[lo:]", ""
 
 // plain is code without the slicing that picks the current block.
 func plain(code jen.Code) string { return blockSyntax.Replace(jen.Add(code).GoString()) }
-
-// shrinkings says what each way of shortening the data does.
-var shrinkings = map[ir.Op]string{
-	ir.MergeRows:    "Rows that agree in these columns are scored once, and weighted. What is named Kept has one entry for each such set.",
-	ir.CollapseRows: "A sum of squares needs only the R factor of these columns, so its rows stand in for the data in what is named Kept.",
-	ir.SortRows:     "Sorted, the rows below a threshold are counted by a search.",
-}

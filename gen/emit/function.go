@@ -27,7 +27,7 @@ type function struct {
 }
 
 // reserved are the names that routines use for themselves.
-var reserved = strings.Fields("m e f r b q mask grad row out loc logScale c from to logp lo hi i err")
+var reserved = strings.Fields("m e f r b q mask grad row out loc logScale centring from to logp lo hi i err")
 
 func (m *model) newFunction(r *routine) *function {
 	return &function{model: m, routine: r, namer: newNamer(slices.Concat(reserved, m.packages)...),

@@ -35,8 +35,9 @@ var signatures = map[plan.Kind]signature{
 		summary: "is LogProbGrad without the work that only the value needs."},
 	plan.ToRow:   {vectors: []string{"q", "row"}, cleared: "row", summary: "writes the parameters and deterministics at q."},
 	plan.FromRow: {vectors: []string{"row", "q"}, cleared: "q", summary: "is the inverse of ToRow."},
-	plan.LogProbGradIn: {pointers: []string{"c"}, pointee: centring, vectors: []string{"q", "grad"}, value: true,
-		summary: "is LogProbGrad with each group effect somewhere between centred and non-centred, as c says."},
+	plan.LogProbGradIn: {pointers: []string{"centring"}, pointee: centring, vectors: []string{"q", "grad"}, value: true,
+		summary: "is LogProbGrad with each group effect somewhere between centred and non-centred, as centring says: " +
+			"an effect with location μ and scale σ is μ + (q − A·μ)·stretch, where stretch = exp(B·(log σ − LogScale))."},
 	plan.Recentre: {pointers: []string{"from", "to"}, pointee: centring, vectors: []string{"q", "out", "loc", "logScale"},
 		summary: "takes the point q from one centring to another."},
 	plan.RecentreGrad: {pointers: []string{"from", "to"}, pointee: centring, vectors: []string{"q", "grad", "out"},

@@ -67,7 +67,7 @@ func density(m *ir.Model, kind Kind) *Program {
 	priors := map[*ir.Param]*ir.Node{}
 	if kind == LogProbGradIn {
 		r = b.fromFree(func(p *ir.Param, q *ir.Node, r *ir.Rewriter) *ir.Node {
-			s := b.site(p, "c", r).at(q, r)
+			s := b.site(p, "centring", r).at(q, r)
 			priors[p] = s.prior(q, r)
 			return s.centred(q)
 		})

@@ -67,44 +67,44 @@ type ChangePointsModel struct {
 	sizeChangesPadded  int
 	sizeSegmentsPadded int
 
-	t                 []float64 // over N
-	l                 float64
-	until             float64
-	kRate             float64
-	kMax              float64
-	heightShape       float64
-	heightRate        float64
-	greatest          float64 // max(floor(floor(k_max)), 1)
-	greatest2         float64 // max(floor(floor(k_max) + 1), 1)
-	floor             float64
-	greatest3         float64 // max(floor(max(floor(floor(k_max)), 1) + 1), 1)
-	greatest4         float64 // max(floor(max(floor(floor(k_max) + 1), 1) + 1), 1)
-	sortedT           *shrink.Sorted
-	logKRate          float64   // log(k_rate)
-	kConstant         float64   // k_rate + k_truncated_mass
-	floorKMax         float64   // floor(k_max)
-	negLogL           float64   // -log(L)
-	sTest             []float64 // 0 <= changes.pos - 1, over changes
-	sDifference       []float64 // changes.pos - 1, over changes
-	hConstant         float64
-	hConstant2        float64   // height_shape - 1
-	invL              float64   // 1/L
-	spacingTest       []float64 // 0 <= segments.pos, over segments
-	spacingTest2      []float64 // 0 <= segments.pos - 1, over segments
-	spacingDifference []float64 // segments.pos - 1, over segments
-	dSConstant        float64   // 1/(1/L)*(1/L)
-	dSConstant2       float64   // -(1/(1/L)*(1/L))
-	negHeightRate     float64   // -height_rate
-	logL              float64   // log(L)
-	negL              float64   // -L
-	dHConstant        float64   // height_shape - 1 + 1
-	kTruncatedMass    float64
-	sTest2            []float64 // changes''.pos < changes.pos, over changes, changes''
-	invHeightRate     float64   // 1/height_rate
-	test              float64   // 0 < L
-	bySize            []float64 // over segments
-	test2             float64   // 0 < L == 0
-	bySize2           []float64 // over changes
+	t                       []float64 // over N
+	l                       float64
+	until                   float64
+	kRate                   float64
+	kMax                    float64
+	heightShape             float64
+	heightRate              float64
+	greatest                float64 // max(floor(floor(k_max)), 1)
+	greatest2               float64 // max(floor(floor(k_max) + 1), 1)
+	floor                   float64
+	greatest3               float64 // max(floor(max(floor(floor(k_max)), 1) + 1), 1)
+	greatest4               float64 // max(floor(max(floor(floor(k_max) + 1), 1) + 1), 1)
+	sortedT                 *shrink.Sorted
+	logKRate                float64   // log(k_rate)
+	kRatePlusKTruncatedMass float64   // k_rate + k_truncated_mass
+	floorKMax               float64   // floor(k_max)
+	negLogL                 float64   // -log(L)
+	sTest                   []float64 // 0 <= changes.pos - 1, over changes
+	sDifference             []float64 // changes.pos - 1, over changes
+	hConstant               float64
+	heightShapeMinusOne     float64   // height_shape - 1
+	invL                    float64   // 1/L
+	spacingTest             []float64 // 0 <= segments.pos, over segments
+	spacingTest2            []float64 // 0 <= segments.pos - 1, over segments
+	spacingDifference       []float64 // segments.pos - 1, over segments
+	dSConstant              float64   // 1/(1/L)*(1/L)
+	dSConstant2             float64   // -(1/(1/L)*(1/L))
+	negHeightRate           float64   // -height_rate
+	logL                    float64   // log(L)
+	negL                    float64   // -L
+	dHConstant              float64   // height_shape - 1 + 1
+	kTruncatedMass          float64
+	sTest2                  []float64 // changes''.pos < changes.pos, over changes, changes''
+	invHeightRate           float64   // 1/height_rate
+	test                    float64   // 0 < L
+	bySize                  []float64 // over segments
+	test2                   float64   // 0 < L == 0
+	bySize2                 []float64 // over changes
 }
 
 // NewChangePoints checks and copies the data, and returns the model bound to it.
@@ -248,6 +248,14 @@ func (m *ChangePointsModel) Prediction(row []float64) ChangePointsPrediction {
 
 // changePointsEvaluator computes the density of ChangePoints. It owns all the memory that this
 // needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type changePointsEvaluator struct {
 	m       *ChangePointsModel
 	terms   [5]float64
@@ -308,7 +316,7 @@ func (e *changePointsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	k := e.state[m.at.k.Row.Start]
 	kLgamma := special.LogGamma(k + 1)
-	e.terms[0] = special.RejectNaN(special.Weigh(k, m.logKRate) - m.kConstant - kLgamma)
+	e.terms[0] = special.RejectNaN(special.Weigh(k, m.logKRate) - m.kRatePlusKTruncatedMass - kLgamma)
 	if !(0 <= k && k <= m.floorKMax) {
 		e.terms[0] = math.Inf(-1)
 	}
@@ -318,9 +326,9 @@ func (e *changePointsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	s := m.at.s.Row.Of(row)
 	sSum := 0.0
 	vec.Fill(sByChangesPosition, 0)
-	for c2 := range int(e.live[0]) {
-		sSum += special.Bool(!(0 <= s[c2] && s[c2] <= m.l))
-		sByChangesPosition[c2] += s[c2]
+	for c := range int(e.live[0]) {
+		sSum += special.Bool(!(0 <= s[c] && s[c] <= m.l))
+		sByChangesPosition[c] += s[c]
 	}
 
 	// model.go:23: log p += sum(log((where(changes padded.pos < changes, scatter(s, changes.pos),
@@ -328,25 +336,25 @@ func (e *changePointsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	// …
 	sByChangesPosition2 := e.scratch[1]
 	vec.Fill(sByChangesPosition2, 0)
-	for c2 := range int(e.live[0]) {
-		sByChangesPosition2[c2] += s[c2]
+	for c := range int(e.live[0]) {
+		sByChangesPosition2[c] += s[c]
 	}
 
 	// model.go:17, continued.
 	sTest := e.scratch[2]
 	sChosen := e.scratch[3]
 	spacingChosen := e.scratch[4]
-	for c3 := range int(e.live[2]) {
-		sTest[c3] = special.Bool(float64(c3) < float64(int(e.live[0])))
-		sChosen[c3] = special.Where(sTest[c3], sByChangesPosition[c3], math.Inf(-1))
+	for c2 := range int(e.live[2]) {
+		sTest[c2] = special.Bool(float64(c2) < float64(int(e.live[0])))
+		sChosen[c2] = special.Where(sTest[c2], sByChangesPosition[c2], math.Inf(-1))
 		// model.go:23, continued.
-		spacingChosen[c3] = special.Where(sTest[c3], sByChangesPosition2[c3], m.l)
+		spacingChosen[c2] = special.Where(sTest[c2], sByChangesPosition2[c2], m.l)
 	}
 
 	// model.go:17, continued.
 	sSum2 := 0.0
-	for c2 := range int(e.live[0]) {
-		sSum2 += special.Bool(!(sChosen[int(special.Where(special.Bool(m.sTest[c2] != 0 && m.sDifference[c2] < float64(int(e.live[0]))), m.sDifference[c2], float64(int(e.live[0]))))] < s[c2]))
+	for c := range int(e.live[0]) {
+		sSum2 += special.Bool(!(sChosen[int(special.Where(special.Bool(m.sTest[c] != 0 && m.sDifference[c] < float64(int(e.live[0]))), m.sDifference[c], float64(int(e.live[0]))))] < s[c]))
 	}
 	e.terms[1] = special.RejectNaN(special.Weigh(float64(int(e.live[0])), m.negLogL) + special.LogGamma(float64(int(e.live[0]))+1))
 	if sSum != 0 || sSum2 != 0 {
@@ -365,7 +373,7 @@ func (e *changePointsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		sumH += h[s2]
 		hSum += special.Bool(!(0 <= h[s2]))
 	}
-	e.terms[2] = special.RejectNaN(special.Weigh(float64(int(e.live[1])), m.hConstant) + special.Weigh(m.hConstant2, sumLogH) - m.heightRate*sumH)
+	e.terms[2] = special.RejectNaN(special.Weigh(float64(int(e.live[1])), m.hConstant) + special.Weigh(m.heightShapeMinusOne, sumLogH) - m.heightRate*sumH)
 	if hSum != 0 {
 		e.terms[2] = math.Inf(-1)
 	}
@@ -405,18 +413,18 @@ func (e *changePointsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	eventsSum2 := e.scratch[11]
 	vec.Fill(eventsSum2, 0)
 	for n := range m.sizeN {
-		for c2 := range int(e.live[0]) {
-			eventsSum2[c2] += special.Bool(m.t[n] < s[c2])
+		for c := range int(e.live[0]) {
+			eventsSum2[c] += special.Bool(m.t[n] < s[c])
 		}
 	}
 	eventsByGroup := e.scratch[12]
 	vec.Fill(eventsByGroup, 0)
-	for c2 := range int(e.live[0]) {
-		eventsByGroup[c2] += eventsSum2[c2]
+	for c := range int(e.live[0]) {
+		eventsByGroup[c] += eventsSum2[c]
 	}
 	eventsChosen := e.scratch[13]
-	for c3 := range int(e.live[2]) {
-		eventsChosen[c3] = special.Where(sTest[c3], eventsByGroup[c3], float64(m.sizeN))
+	for c2 := range int(e.live[2]) {
+		eventsChosen[c2] = special.Where(sTest[c2], eventsByGroup[c2], float64(m.sizeN))
 	}
 	gradH := m.at.h.Row.Of(grad)
 	eventsSum3 := 0.0
@@ -424,7 +432,7 @@ func (e *changePointsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		eventsDifference2 := eventsChosen[int(spacingChosen2[s2])] - eventsByGroup[int(spacingChosen3[s2])]
 		eventsSum3 += eventsDifference2 * logH[s2]
 		// Gradient in h.
-		gradH[s2] = (m.hConstant2+eventsDifference2)*(1/h[s2]) + m.negHeightRate - eventsDifference[s2]
+		gradH[s2] = (m.heightShapeMinusOne+eventsDifference2)*(1/h[s2]) + m.negHeightRate - eventsDifference[s2]
 	}
 
 	// model.go:28, continued.
@@ -432,12 +440,12 @@ func (e *changePointsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 
 	// Gradient in s.
 	dSTotal := e.scratch[14]
-	for c3 := range int(e.live[2]) {
-		dSTotal[c3] = special.Weigh(sTest[c3], dSByGroup[c3]) + dSByGroup2[c3]
+	for c2 := range int(e.live[2]) {
+		dSTotal[c2] = special.Weigh(sTest[c2], dSByGroup[c2]) + dSByGroup2[c2]
 	}
 	gradS := m.at.s.Row.Of(grad)
-	for c2 := range int(e.live[0]) {
-		gradS[c2] = dSTotal[c2]
+	for c := range int(e.live[0]) {
+		gradS[c] = dSTotal[c]
 	}
 
 	logp = vec.Sum(e.terms[:])
@@ -452,7 +460,7 @@ func (e *changePointsEvaluator) LogProb(q []float64) (logp float64) {
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	k := e.state[m.at.k.Row.Start]
 	kLgamma := special.LogGamma(k + 1)
-	e.terms[0] = special.RejectNaN(special.Weigh(k, m.logKRate) - m.kConstant - kLgamma)
+	e.terms[0] = special.RejectNaN(special.Weigh(k, m.logKRate) - m.kRatePlusKTruncatedMass - kLgamma)
 	if !(0 <= k && k <= m.floorKMax) {
 		e.terms[0] = math.Inf(-1)
 	}
@@ -462,22 +470,22 @@ func (e *changePointsEvaluator) LogProb(q []float64) (logp float64) {
 	sSoftplus := e.scratch[11]
 	sSum := 0.0
 	sSum2 := 0.0
-	for c2 := range int(e.live[0]) {
-		sDifference := sFree[c2] - special.Log(float64(int(e.live[0]))-float64(c2))
-		sSoftplus[c2] = special.Softplus(sDifference)
+	for c := range int(e.live[0]) {
+		sDifference := sFree[c] - special.Log(float64(int(e.live[0]))-float64(c))
+		sSoftplus[c] = special.Softplus(sDifference)
 		sSum += sDifference
-		sSum2 += sSoftplus[c2]
+		sSum2 += sSoftplus[c]
 	}
 	sState := e.scratch[15]
 	stateNow := float64(0)
-	for c2 := range int(e.live[0]) {
-		sState[c2] = stateNow
-		stateNext := stateNow - sSoftplus[c2]
+	for c := range int(e.live[0]) {
+		sState[c] = stateNow
+		stateNext := stateNow - sSoftplus[c]
 		stateNow = stateNext
 	}
 	sSum3 := 0.0
-	for c2 := range int(e.live[0]) {
-		sSum3 += sState[c2]
+	for c := range int(e.live[0]) {
+		sSum3 += sState[c]
 	}
 	e.terms[1] = special.RejectNaN(special.Weigh(float64(int(e.live[0])), m.negLogL) + special.LogGamma(float64(int(e.live[0]))+1) + special.Weigh(float64(int(e.live[0])), m.logL) + sSum3 + sSum - 2*sSum2)
 
@@ -491,7 +499,7 @@ func (e *changePointsEvaluator) LogProb(q []float64) (logp float64) {
 		h[s] = special.Exp(hFree[s])
 		sumH += h[s]
 	}
-	e.terms[2] = special.RejectNaN(special.Weigh(float64(int(e.live[1])), m.hConstant) + m.hConstant2*sumHFree - m.heightRate*sumH + sumHFree)
+	e.terms[2] = special.RejectNaN(special.Weigh(float64(int(e.live[1])), m.hConstant) + m.heightShapeMinusOne*sumHFree - m.heightRate*sumH + sumHFree)
 
 	// model.go:23: log p += sum(log((where(changes padded.pos < changes, scatter(s, changes.pos),
 	// L)[where(0 <= segments.pos && segments.pos < changes, segments.pos, changes)] - …)/L)) + … -
@@ -500,25 +508,25 @@ func (e *changePointsEvaluator) LogProb(q []float64) (logp float64) {
 	eventsByGroup := e.scratch[1]
 	vec.Fill(spacingByGroup, 0)
 	vec.Fill(eventsByGroup, 0)
-	for c2 := range int(e.live[0]) {
-		spacingExpm1 := math.Expm1(sState[c2] - sSoftplus[c2])
-		spacingByGroup[c2] += spacingExpm1
+	for c := range int(e.live[0]) {
+		spacingExpm1 := math.Expm1(sState[c] - sSoftplus[c])
+		spacingByGroup[c] += spacingExpm1
 		// model.go:28: log p += (where(changes padded.pos < changes, scatter(sum(t < s), changes.pos),
 		// N)[where(0 <= segments.pos && segments.pos < changes, segments.pos, changes)] - …[…])*… -
 		// …
 		s2 := m.negL * spacingExpm1
 		eventsBelow := m.sortedT.Below(s2)
-		eventsByGroup[c2] += eventsBelow
+		eventsByGroup[c] += eventsBelow
 	}
 
 	// model.go:23, continued.
 	spacingChosen := e.scratch[2]
 	eventsChosen := e.scratch[3]
-	for c3 := range int(e.live[2]) {
-		spacingTest := special.Bool(float64(c3) < float64(int(e.live[0])))
-		spacingChosen[c3] = special.Where(spacingTest, m.negL*spacingByGroup[c3], m.l)
+	for c2 := range int(e.live[2]) {
+		spacingTest := special.Bool(float64(c2) < float64(int(e.live[0])))
+		spacingChosen[c2] = special.Where(spacingTest, m.negL*spacingByGroup[c2], m.l)
 		// model.go:28, continued.
-		eventsChosen[c3] = special.Where(spacingTest, eventsByGroup[c3], float64(m.sizeN))
+		eventsChosen[c2] = special.Where(spacingTest, eventsByGroup[c2], float64(m.sizeN))
 	}
 
 	// model.go:23, continued.
@@ -556,7 +564,7 @@ func (e *changePointsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	k := e.state[m.at.k.Row.Start]
 	kLgamma := special.LogGamma(k + 1)
-	logp += special.Weigh(k, m.logKRate) - m.kConstant - kLgamma
+	logp += special.Weigh(k, m.logKRate) - m.kRatePlusKTruncatedMass - kLgamma
 	if !(0 <= k && k <= m.floorKMax) {
 		logp = math.Inf(-1)
 	}
@@ -567,22 +575,22 @@ func (e *changePointsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	sSoftplus := e.scratch[15]
 	sSum := 0.0
 	sSum2 := 0.0
-	for c2 := range int(e.live[0]) {
-		sDifference[c2] = sFree[c2] - special.Log(float64(int(e.live[0]))-float64(c2))
-		sSoftplus[c2] = special.Softplus(sDifference[c2])
-		sSum += sDifference[c2]
-		sSum2 += sSoftplus[c2]
+	for c := range int(e.live[0]) {
+		sDifference[c] = sFree[c] - special.Log(float64(int(e.live[0]))-float64(c))
+		sSoftplus[c] = special.Softplus(sDifference[c])
+		sSum += sDifference[c]
+		sSum2 += sSoftplus[c]
 	}
 	sState := e.scratch[16]
 	stateNow := float64(0)
-	for c2 := range int(e.live[0]) {
-		sState[c2] = stateNow
-		stateNext := stateNow - sSoftplus[c2]
+	for c := range int(e.live[0]) {
+		sState[c] = stateNow
+		stateNext := stateNow - sSoftplus[c]
 		stateNow = stateNext
 	}
 	sSum3 := 0.0
-	for c2 := range int(e.live[0]) {
-		sSum3 += sState[c2]
+	for c := range int(e.live[0]) {
+		sSum3 += sState[c]
 	}
 	logp += special.Weigh(float64(int(e.live[0])), m.negLogL) + special.LogGamma(float64(int(e.live[0]))+1) + special.Weigh(float64(int(e.live[0])), m.logL) + sSum3 + sSum - 2*sSum2
 
@@ -596,7 +604,7 @@ func (e *changePointsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		h[s] = special.Exp(hFree[s])
 		sumH += h[s]
 	}
-	logp += special.Weigh(float64(int(e.live[1])), m.hConstant) + m.hConstant2*sumHFree - m.heightRate*sumH + sumHFree
+	logp += special.Weigh(float64(int(e.live[1])), m.hConstant) + m.heightShapeMinusOne*sumHFree - m.heightRate*sumH + sumHFree
 
 	// model.go:23: log p += sum(log((where(changes padded.pos < changes, scatter(s, changes.pos),
 	// L)[where(0 <= segments.pos && segments.pos < changes, segments.pos, changes)] - …)/L)) + … -
@@ -606,27 +614,27 @@ func (e *changePointsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	spacingDifference := e.scratch[17]
 	vec.Fill(spacingByGroup, 0)
 	vec.Fill(eventsByGroup, 0)
-	for c2 := range int(e.live[0]) {
-		spacingDifference[c2] = sState[c2] - sSoftplus[c2]
-		spacingExpm1 := math.Expm1(spacingDifference[c2])
-		spacingByGroup[c2] += spacingExpm1
+	for c := range int(e.live[0]) {
+		spacingDifference[c] = sState[c] - sSoftplus[c]
+		spacingExpm1 := math.Expm1(spacingDifference[c])
+		spacingByGroup[c] += spacingExpm1
 		// model.go:28: log p += (where(changes padded.pos < changes, scatter(sum(t < s), changes.pos),
 		// N)[where(0 <= segments.pos && segments.pos < changes, segments.pos, changes)] - …[…])*… -
 		// …
 		s2 := m.negL * spacingExpm1
 		eventsBelow := m.sortedT.Below(s2)
-		eventsByGroup[c2] += eventsBelow
+		eventsByGroup[c] += eventsBelow
 	}
 
 	// model.go:23, continued.
 	spacingTest := e.scratch[2]
 	spacingChosen := e.scratch[3]
 	eventsChosen := e.scratch[4]
-	for c3 := range int(e.live[2]) {
-		spacingTest[c3] = special.Bool(float64(c3) < float64(int(e.live[0])))
-		spacingChosen[c3] = special.Where(spacingTest[c3], m.negL*spacingByGroup[c3], m.l)
+	for c2 := range int(e.live[2]) {
+		spacingTest[c2] = special.Bool(float64(c2) < float64(int(e.live[0])))
+		spacingChosen[c2] = special.Where(spacingTest[c2], m.negL*spacingByGroup[c2], m.l)
 		// model.go:28, continued.
-		eventsChosen[c3] = special.Where(spacingTest[c3], eventsByGroup[c3], float64(m.sizeN))
+		eventsChosen[c2] = special.Where(spacingTest[c2], eventsByGroup[c2], float64(m.sizeN))
 	}
 
 	// model.go:23, continued.
@@ -666,25 +674,25 @@ func (e *changePointsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 
 	// Gradient in s.
 	dSTotal := e.scratch[12]
-	for c3 := range int(e.live[2]) {
-		dSTotal[c3] = m.negL*special.Weigh(spacingTest[c3], dSByGroup[c3]) + m.negL*dSByGroup2[c3]
+	for c2 := range int(e.live[2]) {
+		dSTotal[c2] = m.negL*special.Weigh(spacingTest[c2], dSByGroup[c2]) + m.negL*dSByGroup2[c2]
 	}
 	dSProduct := e.scratch[18]
 	dSTotal2 := e.scratch[19]
-	for c2 := range int(e.live[0]) {
-		dSProduct[c2] = special.Weigh(dSTotal[c2], special.Exp(spacingDifference[c2]))
-		dSTotal2[c2] = 1 + dSProduct[c2]
+	for c := range int(e.live[0]) {
+		dSProduct[c] = special.Weigh(dSTotal[c], special.Exp(spacingDifference[c]))
+		dSTotal2[c] = 1 + dSProduct[c]
 	}
 	dSBackState := e.scratch[20]
 	stateNow2 := float64(0)
-	for c2 := int(e.live[0]) - 1; c2 >= 0; c2-- {
-		dSBackState[c2] = stateNow2
-		stateNext2 := dSTotal2[c2] + stateNow2
+	for c := int(e.live[0]) - 1; c >= 0; c-- {
+		dSBackState[c] = stateNow2
+		stateNext2 := dSTotal2[c] + stateNow2
 		stateNow2 = stateNext2
 	}
 	gradS := m.at.s.Free.Of(grad)
-	for c2 := range int(e.live[0]) {
-		gradS[c2] = 1 - (2+dSBackState[c2]+dSProduct[c2])*special.Logistic(sDifference[c2])
+	for c := range int(e.live[0]) {
+		gradS[c] = 1 - (2+dSBackState[c]+dSProduct[c])*special.Logistic(sDifference[c])
 	}
 	return special.RejectNaN(logp)
 }
@@ -700,15 +708,15 @@ func (e *changePointsEvaluator) Grad(q, grad []float64) {
 	sFree := m.at.s.Free.Of(q)
 	dSDifference := e.scratch[11]
 	dSSoftplus := e.scratch[15]
-	for c2 := range int(e.live[0]) {
-		dSDifference[c2] = sFree[c2] - special.Log(float64(int(e.live[0]))-float64(c2))
-		dSSoftplus[c2] = special.Softplus(dSDifference[c2])
+	for c := range int(e.live[0]) {
+		dSDifference[c] = sFree[c] - special.Log(float64(int(e.live[0]))-float64(c))
+		dSSoftplus[c] = special.Softplus(dSDifference[c])
 	}
 	dSState := e.scratch[16]
 	stateNow := float64(0)
-	for c2 := range int(e.live[0]) {
-		dSState[c2] = stateNow
-		stateNext := stateNow - dSSoftplus[c2]
+	for c := range int(e.live[0]) {
+		dSState[c] = stateNow
+		stateNext := stateNow - dSSoftplus[c]
 		stateNow = stateNext
 	}
 	dSByGroup := e.scratch[0]
@@ -716,25 +724,25 @@ func (e *changePointsEvaluator) Grad(q, grad []float64) {
 	dSDifference2 := e.scratch[17]
 	vec.Fill(dSByGroup, 0)
 	vec.Fill(dHByGroup, 0)
-	for c2 := range int(e.live[0]) {
-		dSDifference2[c2] = dSState[c2] - dSSoftplus[c2]
-		dSExpm1 := math.Expm1(dSDifference2[c2])
-		dSByGroup[c2] += dSExpm1
+	for c := range int(e.live[0]) {
+		dSDifference2[c] = dSState[c] - dSSoftplus[c]
+		dSExpm1 := math.Expm1(dSDifference2[c])
+		dSByGroup[c] += dSExpm1
 		// Gradient in h.
 		s := m.negL * dSExpm1
 		dHBelow := m.sortedT.Below(s)
-		dHByGroup[c2] += dHBelow
+		dHByGroup[c] += dHBelow
 	}
 
 	// Gradient in s.
 	dSTest := e.scratch[2]
 	dSChosen := e.scratch[3]
 	dHChosen := e.scratch[4]
-	for c3 := range int(e.live[2]) {
-		dSTest[c3] = special.Bool(float64(c3) < float64(int(e.live[0])))
-		dSChosen[c3] = special.Where(dSTest[c3], m.negL*dSByGroup[c3], m.l)
+	for c2 := range int(e.live[2]) {
+		dSTest[c2] = special.Bool(float64(c2) < float64(int(e.live[0])))
+		dSChosen[c2] = special.Where(dSTest[c2], m.negL*dSByGroup[c2], m.l)
 		// Gradient in h.
-		dHChosen[c3] = special.Where(dSTest[c3], dHByGroup[c3], float64(m.sizeN))
+		dHChosen[c2] = special.Where(dSTest[c2], dHByGroup[c2], float64(m.sizeN))
 	}
 
 	// Gradient in s.
@@ -759,25 +767,25 @@ func (e *changePointsEvaluator) Grad(q, grad []float64) {
 
 	// Gradient in s.
 	dSTotal := e.scratch[12]
-	for c3 := range int(e.live[2]) {
-		dSTotal[c3] = m.negL*special.Weigh(dSTest[c3], dSByGroup2[c3]) + m.negL*dSByGroup3[c3]
+	for c2 := range int(e.live[2]) {
+		dSTotal[c2] = m.negL*special.Weigh(dSTest[c2], dSByGroup2[c2]) + m.negL*dSByGroup3[c2]
 	}
 	dSProduct2 := e.scratch[18]
 	dSTotal2 := e.scratch[19]
-	for c2 := range int(e.live[0]) {
-		dSProduct2[c2] = special.Weigh(dSTotal[c2], special.Exp(dSDifference2[c2]))
-		dSTotal2[c2] = 1 + dSProduct2[c2]
+	for c := range int(e.live[0]) {
+		dSProduct2[c] = special.Weigh(dSTotal[c], special.Exp(dSDifference2[c]))
+		dSTotal2[c] = 1 + dSProduct2[c]
 	}
 	dSBackState := e.scratch[20]
 	stateNow2 := float64(0)
-	for c2 := int(e.live[0]) - 1; c2 >= 0; c2-- {
-		dSBackState[c2] = stateNow2
-		stateNext2 := dSTotal2[c2] + stateNow2
+	for c := int(e.live[0]) - 1; c >= 0; c-- {
+		dSBackState[c] = stateNow2
+		stateNext2 := dSTotal2[c] + stateNow2
 		stateNow2 = stateNext2
 	}
 	gradS := m.at.s.Free.Of(grad)
-	for c2 := range int(e.live[0]) {
-		gradS[c2] = 1 - (2+dSBackState[c2]+dSProduct2[c2])*special.Logistic(dSDifference[c2])
+	for c := range int(e.live[0]) {
+		gradS[c] = 1 - (2+dSBackState[c]+dSProduct2[c])*special.Logistic(dSDifference[c])
 	}
 }
 
@@ -793,19 +801,19 @@ func (e *changePointsEvaluator) ToRow(q, row []float64) {
 	// model.go:17: s
 	sFree := m.at.s.Free.Of(q)
 	sSoftplus := e.scratch[11]
-	for c2 := range int(e.live[0]) {
-		sSoftplus[c2] = special.Softplus(sFree[c2] - special.Log(float64(int(e.live[0]))-float64(c2)))
+	for c := range int(e.live[0]) {
+		sSoftplus[c] = special.Softplus(sFree[c] - special.Log(float64(int(e.live[0]))-float64(c)))
 	}
 	sState := e.scratch[15]
 	stateNow := float64(0)
-	for c2 := range int(e.live[0]) {
-		sState[c2] = stateNow
-		stateNext := stateNow - sSoftplus[c2]
+	for c := range int(e.live[0]) {
+		sState[c] = stateNow
+		stateNext := stateNow - sSoftplus[c]
 		stateNow = stateNext
 	}
 	rowS := m.at.s.Row.Of(row)
-	for c2 := range int(e.live[0]) {
-		rowS[c2] = m.negL * math.Expm1(sState[c2]-sSoftplus[c2])
+	for c := range int(e.live[0]) {
+		rowS[c] = m.negL * math.Expm1(sState[c]-sSoftplus[c])
 	}
 
 	// model.go:18: h
@@ -825,13 +833,13 @@ func (e *changePointsEvaluator) FromRow(row, q []float64) {
 	sByChangesPosition := e.scratch[0]
 	s := m.at.s.Row.Of(row)
 	vec.Fill(sByChangesPosition, 0)
-	for c2 := range int(e.live[0]) {
-		sByChangesPosition[c2] += s[c2]
+	for c := range int(e.live[0]) {
+		sByChangesPosition[c] += s[c]
 	}
 	qS := m.at.s.Free.Of(q)
-	for c2 := range int(e.live[0]) {
-		sDifference := float64(int(e.live[0])) - float64(c2)
-		qS[c2] = special.Log((s[c2]-sByChangesPosition[int(special.Where(special.Bool(m.sTest[c2] != 0 && m.sDifference[c2] < float64(int(e.live[0]))), m.sDifference[c2], float64(int(e.live[0]))))])*(1/(m.l-s[c2]))) + special.Log(sDifference)
+	for c := range int(e.live[0]) {
+		sDifference := float64(int(e.live[0])) - float64(c)
+		qS[c] = special.Log((s[c]-sByChangesPosition[int(special.Where(special.Bool(m.sTest[c] != 0 && m.sDifference[c] < float64(int(e.live[0]))), m.sDifference[c], float64(int(e.live[0]))))])*(1/(m.l-s[c]))) + special.Log(sDifference)
 	}
 
 	// model.go:18: h
@@ -871,27 +879,27 @@ func (e *changePointsEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
 	// model.go:17: s ~ Uniform(0, L).Ordered(changes)
 	sUniform := e.scratch[11]
 	sProduct := e.scratch[15]
-	for c2 := range int(e.live[0]) {
-		sUniform[c2] = random.Uniform(r)
-		sProduct[c2] = m.l * sUniform[c2]
+	for c := range int(e.live[0]) {
+		sUniform[c] = random.Uniform(r)
+		sProduct[c] = m.l * sUniform[c]
 	}
 	sSum := e.scratch[16]
 	vec.Fill(sSum, 0)
-	for c3 := range int(e.live[0]) {
-		sProduct2 := m.l * sUniform[c3]
-		for c2 := range int(e.live[0]) {
-			sSum[c2] += special.Bool(sProduct2 < sProduct[c2] || sProduct2 == sProduct[c2] && m.sTest2[c2*m.sizeChanges+c3] != 0)
+	for c2 := range int(e.live[0]) {
+		sProduct2 := m.l * sUniform[c2]
+		for c := range int(e.live[0]) {
+			sSum[c] += special.Bool(sProduct2 < sProduct[c] || sProduct2 == sProduct[c] && m.sTest2[c*m.sizeChanges+c2] != 0)
 		}
 	}
 	sByGroup := e.scratch[17]
 	vec.Fill(sByGroup, 0)
-	for c2 := range int(e.live[0]) {
-		sByGroup[int(sSum[c2])] += sUniform[c2]
+	for c := range int(e.live[0]) {
+		sByGroup[int(sSum[c])] += sUniform[c]
 	}
 	sGiven := m.at.s.Row.Of(row)
 	outS := m.at.s.Row.Of(out)
-	for c2 := range int(e.live[0]) {
-		outS[c2] = special.Where(special.Bool(sGiven[c2] <= math.Inf(1)), sGiven[c2], m.l*sByGroup[c2])
+	for c := range int(e.live[0]) {
+		outS[c] = special.Where(special.Bool(sGiven[c] <= math.Inf(1)), sGiven[c], m.l*sByGroup[c])
 	}
 
 	// model.go:18: h ~ Gamma(height_shape, height_rate)
@@ -932,8 +940,8 @@ func (e *changePointsEvaluator) resizeChanges(f *jump.Frame) {
 func (e *changePointsEvaluator) resizeSegments(f *jump.Frame) {
 	m := e.m
 	k := e.state[m.at.k.Row.Start]
-	total := k + 1
-	e.live[1] = special.Weigh(special.Bool(0 <= total && total <= m.greatest2), total)
+	kPlusOne := k + 1
+	e.live[1] = special.Weigh(special.Bool(0 <= kPlusOne && kPlusOne <= m.greatest2), kPlusOne)
 }
 
 // resizeChangesPadded works out the current size of changes padded.
@@ -961,7 +969,7 @@ func (e *changePointsEvaluator) kPriorAt(f *jump.Frame) {
 	m := e.m
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	k := e.state[m.at.k.Row.Start]
-	f.Out[0] = special.Weigh(k, m.logKRate) - m.kConstant - special.LogGamma(k+1)
+	f.Out[0] = special.Weigh(k, m.logKRate) - m.kRatePlusKTruncatedMass - special.LogGamma(k+1)
 }
 
 // kDraw draws a unit of k from its prior.
@@ -1002,7 +1010,7 @@ func (e *changePointsEvaluator) hPriorAt(f *jump.Frame) {
 	segmentsAt := f.At[0]
 	h := m.at.h.Row.Of(e.state)
 	hAtSegmentsAt := h[int(segmentsAt)]
-	f.Out[0] = m.hConstant + special.Weigh(m.hConstant2, special.Log(hAtSegmentsAt)) - m.heightRate*hAtSegmentsAt
+	f.Out[0] = m.hConstant + special.Weigh(m.heightShapeMinusOne, special.Log(hAtSegmentsAt)) - m.heightRate*hAtSegmentsAt
 }
 
 // hDraw draws a unit of h from its prior.
@@ -1018,7 +1026,7 @@ func (e *changePointsEvaluator) kTerm(f *jump.Frame) {
 	m := e.m
 	// model.go:15: k ~ Poisson(k_rate).Truncated(0, k_max)
 	k := e.state[m.at.k.Row.Start]
-	f.Out[0] = special.Where(special.Bool(!(0 <= k && k <= m.floorKMax)), math.Inf(-1), special.Weigh(k, m.logKRate)-m.kConstant-special.LogGamma(k+1))
+	f.Out[0] = special.Where(special.Bool(!(0 <= k && k <= m.floorKMax)), math.Inf(-1), special.Weigh(k, m.logKRate)-m.kRatePlusKTruncatedMass-special.LogGamma(k+1))
 }
 
 // sTerm is the term s.
@@ -1029,17 +1037,17 @@ func (e *changePointsEvaluator) sTerm(f *jump.Frame) {
 	s := m.at.s.Row.Of(e.state)
 	sum := 0.0
 	vec.Fill(sByChangesPosition, 0)
-	for c2 := range int(e.live[0]) {
-		sum += special.Bool(!(0 <= s[c2] && s[c2] <= m.l))
-		sByChangesPosition[c2] += s[c2]
+	for c := range int(e.live[0]) {
+		sum += special.Bool(!(0 <= s[c] && s[c] <= m.l))
+		sByChangesPosition[c] += s[c]
 	}
 	chosen := e.scratch[1]
-	for c3 := range int(e.live[2]) {
-		chosen[c3] = special.Where(special.Bool(float64(c3) < float64(int(e.live[0]))), sByChangesPosition[c3], math.Inf(-1))
+	for c2 := range int(e.live[2]) {
+		chosen[c2] = special.Where(special.Bool(float64(c2) < float64(int(e.live[0]))), sByChangesPosition[c2], math.Inf(-1))
 	}
 	sum2 := 0.0
-	for c2 := range int(e.live[0]) {
-		sum2 += special.Bool(!(chosen[int(special.Where(special.Bool(m.sTest[c2] != 0 && m.sDifference[c2] < float64(int(e.live[0]))), m.sDifference[c2], float64(int(e.live[0]))))] < s[c2]))
+	for c := range int(e.live[0]) {
+		sum2 += special.Bool(!(chosen[int(special.Where(special.Bool(m.sTest[c] != 0 && m.sDifference[c] < float64(int(e.live[0]))), m.sDifference[c], float64(int(e.live[0]))))] < s[c]))
 	}
 	f.Out[0] = special.Where(sum+sum2, math.Inf(-1), special.Weigh(float64(int(e.live[0])), m.negLogL)+special.LogGamma(float64(int(e.live[0]))+1))
 }
@@ -1057,7 +1065,7 @@ func (e *changePointsEvaluator) hTerm(f *jump.Frame) {
 		sumLogH += special.Log(h[s])
 		sumH += h[s]
 	}
-	f.Out[0] = special.Where(sum, math.Inf(-1), special.Weigh(float64(int(e.live[1])), m.hConstant)+special.Weigh(m.hConstant2, sumLogH)-m.heightRate*sumH)
+	f.Out[0] = special.Where(sum, math.Inf(-1), special.Weigh(float64(int(e.live[1])), m.hConstant)+special.Weigh(m.heightShapeMinusOne, sumLogH)-m.heightRate*sumH)
 }
 
 // spacingTerm is the term spacing.
@@ -1069,12 +1077,12 @@ func (e *changePointsEvaluator) spacingTerm(f *jump.Frame) {
 	sByChangesPosition := e.scratch[0]
 	s := m.at.s.Row.Of(e.state)
 	vec.Fill(sByChangesPosition, 0)
-	for c2 := range int(e.live[0]) {
-		sByChangesPosition[c2] += s[c2]
+	for c := range int(e.live[0]) {
+		sByChangesPosition[c] += s[c]
 	}
 	chosen := e.scratch[1]
-	for c3 := range int(e.live[2]) {
-		chosen[c3] = special.Where(special.Bool(float64(c3) < float64(int(e.live[0]))), sByChangesPosition[c3], m.l)
+	for c2 := range int(e.live[2]) {
+		chosen[c2] = special.Where(special.Bool(float64(c2) < float64(int(e.live[0]))), sByChangesPosition[c2], m.l)
 	}
 	sum := 0.0
 	for s2 := range int(e.live[1]) {
@@ -1096,17 +1104,17 @@ func (e *changePointsEvaluator) eventsTerm(f *jump.Frame) {
 	s := m.at.s.Row.Of(e.state)
 	vec.Fill(byGroup, 0)
 	vec.Fill(sByChangesPosition, 0)
-	for c2 := range int(e.live[0]) {
-		below := m.sortedT.Below(s[c2])
-		byGroup[c2] += below
-		sByChangesPosition[c2] += s[c2]
+	for c := range int(e.live[0]) {
+		below := m.sortedT.Below(s[c])
+		byGroup[c] += below
+		sByChangesPosition[c] += s[c]
 	}
 	chosen := e.scratch[2]
 	chosen2 := e.scratch[3]
-	for c3 := range int(e.live[2]) {
-		test := special.Bool(float64(c3) < float64(int(e.live[0])))
-		chosen[c3] = special.Where(test, byGroup[c3], float64(m.sizeN))
-		chosen2[c3] = special.Where(test, sByChangesPosition[c3], m.l)
+	for c2 := range int(e.live[2]) {
+		test := special.Bool(float64(c2) < float64(int(e.live[0])))
+		chosen[c2] = special.Where(test, byGroup[c2], float64(m.sizeN))
+		chosen2[c2] = special.Where(test, sByChangesPosition[c2], m.l)
 	}
 	h := m.at.h.Row.Of(e.state)
 	sum := 0.0
@@ -1182,8 +1190,8 @@ func (e *changePointsEvaluator) birthDeathThenApply(f *jump.Frame) {
 	s := m.at.s.Row.Of(e.state)
 	at := f.Aux[1]
 	sum := 0.0
-	for c2 := range int(e.live[0]) {
-		sum += special.Bool(s[c2] < at)
+	for c := range int(e.live[0]) {
+		sum += special.Bool(s[c] < at)
 	}
 	f.Out[1] = sum
 	f.Out[2] = at
@@ -1202,13 +1210,13 @@ func (e *changePointsEvaluator) birthDeathThenApply(f *jump.Frame) {
 	chosen2 := special.Where(special.Bool(0 <= difference && difference < float64(int(e.live[0]))), difference, float64(int(e.live[0])))
 	test2 := special.Bool(chosen2 < float64(int(e.live[0])))
 	product3 := special.Weigh(test2, chosen2)
-	scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP := special.Where(test, special.Weigh(test, special.Weigh(test2, s[int(product3)])), math.NaN())
+	element := special.Where(test, special.Weigh(test, special.Weigh(test2, s[int(product3)])), math.NaN())
 	chosen3 := special.Where(special.Bool(product < float64(int(e.live[0]))), product, float64(int(e.live[0])))
 	test3 := special.Bool(chosen3 < float64(int(e.live[0])))
 	product4 := special.Weigh(test3, chosen3)
-	whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos := special.Where(test, special.Weigh(test, special.Where(test3, special.Weigh(test3, s[int(product4)]), m.l)), math.NaN())
-	ratio := 1 / (whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos - scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP)
-	product5 := (at - scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP) * ratio
+	element2 := special.Where(test, special.Weigh(test, special.Where(test3, special.Weigh(test3, s[int(product4)]), m.l)), math.NaN())
+	ratio := 1 / (element2 - element)
+	product5 := (at - element) * ratio
 	dHSumSAt := math.Pow(product2, product5)
 	product6 := hSumSAt * dHSumSAt
 	f.Out[4] = product6
@@ -1238,8 +1246,8 @@ func (e *changePointsEvaluator) birthDeathThenApply(f *jump.Frame) {
 	f.Out[14] = -(special.Weigh(product11, invU) + special.Weigh(product11, product12))
 	product13 := product5 * ratio
 	product14 := special.Weigh(product9, product13)
-	dScatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegments := product14 - dAt
-	f.Out[15] = special.Weigh(test2, special.Weigh(test, special.Weigh(test, dScatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegments)))
+	element3 := product14 - dAt
+	f.Out[15] = special.Weigh(test2, special.Weigh(test, special.Weigh(test, element3)))
 	f.Out[16] = -special.Weigh(test3, special.Weigh(test3, special.Weigh(test, special.Weigh(test, product14))))
 	dDHSumSAt := special.Weigh(ratio2, hSumSAt)
 	product15 := special.Weigh(dDHSumSAt, product8)
@@ -1250,8 +1258,8 @@ func (e *changePointsEvaluator) birthDeathThenApply(f *jump.Frame) {
 	difference2 := special.Weigh(dDHSumSAt, product10) - product7*ratio2
 	f.Out[19] = -(special.Weigh(difference2, invU) + special.Weigh(difference2, product12))
 	product16 := special.Weigh(product15, product13)
-	dScatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegments2 := product16 - dAt2
-	f.Out[20] = special.Weigh(test2, special.Weigh(test, special.Weigh(test, dScatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegments2)))
+	element4 := product16 - dAt2
+	f.Out[20] = special.Weigh(test2, special.Weigh(test, special.Weigh(test, element4)))
 	f.Out[21] = -special.Weigh(test3, special.Weigh(test3, special.Weigh(test, special.Weigh(test, product16))))
 }
 
@@ -1290,8 +1298,8 @@ func (e *changePointsEvaluator) birthDeathElseApply(f *jump.Frame) {
 
 	// model.go:50: h.Replace at i
 	f.Out[3] = i2
-	total := i2 + 1
-	chosen := special.Where(special.Bool(0 <= total && total < float64(int(e.live[1]))), total, float64(int(e.live[1])))
+	iPlusOne := i2 + 1
+	chosen := special.Where(special.Bool(0 <= iPlusOne && iPlusOne < float64(int(e.live[1]))), iPlusOne, float64(int(e.live[1])))
 	test := special.Bool(chosen < float64(int(e.live[1])))
 	product := special.Weigh(test, chosen)
 	h := m.at.h.Row.Of(e.state)
@@ -1312,13 +1320,13 @@ func (e *changePointsEvaluator) birthDeathElseApply(f *jump.Frame) {
 	chosen4 := special.Where(special.Bool(0 <= difference && difference < float64(int(e.live[0]))), difference, float64(int(e.live[0])))
 	test5 := special.Bool(chosen4 < float64(int(e.live[0])))
 	product4 := special.Weigh(test5, chosen4)
-	scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP := special.Where(test3, special.Weigh(test3, special.Weigh(test5, s[int(product4)])), math.NaN())
+	element := special.Where(test3, special.Weigh(test3, special.Weigh(test5, s[int(product4)])), math.NaN())
 	chosen5 := special.Where(special.Bool(0 <= product && product < float64(int(e.live[0]))), product, float64(int(e.live[0])))
 	test6 := special.Bool(chosen5 < float64(int(e.live[0])))
 	product5 := special.Weigh(test6, chosen5)
-	whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos := special.Where(test, special.Weigh(test, special.Where(test6, special.Weigh(test6, s[int(product5)]), m.l)), math.NaN())
-	ratio := 1 / (whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos - scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP)
-	product6 := (sI - scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP) * ratio
+	element2 := special.Where(test, special.Weigh(test, special.Where(test6, special.Weigh(test6, s[int(product5)]), m.l)), math.NaN())
+	ratio := 1 / (element2 - element)
+	product6 := (sI - element) * ratio
 	pow := math.Pow(hITimesInvHI1, product6)
 	f.Out[4] = hI1 * pow
 
@@ -1345,8 +1353,8 @@ func (e *changePointsEvaluator) birthDeathElseApply(f *jump.Frame) {
 	dSI := special.Weigh(product9, ratio)
 	f.Out[14] = special.Weigh(test4, special.Weigh(test4, dSI))
 	product10 := special.Weigh(product9, product6*ratio)
-	dScatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegments := product10 - dSI
-	f.Out[15] = special.Weigh(test5, special.Weigh(test3, special.Weigh(test3, dScatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegments)))
+	element3 := product10 - dSI
+	f.Out[15] = special.Weigh(test5, special.Weigh(test3, special.Weigh(test3, element3)))
 	f.Out[16] = -special.Weigh(test6, special.Weigh(test6, special.Weigh(test, special.Weigh(test, product10))))
 	f.Out[17] = special.Square(test4)
 	product11 := product7 * ratio2
@@ -1371,12 +1379,12 @@ func (e *changePointsEvaluator) birthDeathThenShortcut(f *jump.Frame) {
 	product := (1 - u) * invU
 	log := special.Log(product)
 	k := e.state[m.at.k.Row.Start]
-	total := k + 1
+	kPlusOne := k + 1
 	s := m.at.s.Row.Of(e.state)
 	at := f.Aux[1]
 	sum := 0.0
-	for c2 := range int(e.live[0]) {
-		sum += special.Bool(s[c2] < at)
+	for c := range int(e.live[0]) {
+		sum += special.Bool(s[c] < at)
 	}
 	test := special.Bool(1 <= sum)
 	difference := sum - 1
@@ -1387,10 +1395,10 @@ func (e *changePointsEvaluator) birthDeathThenShortcut(f *jump.Frame) {
 	product2 := test3 * special.Bool(!(at < picked2))
 	h := m.at.h.Row.Of(e.state)
 	hSumSAt := h[int(sum)]
-	scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP := special.Weigh(test, picked)
-	difference2 := at - scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP
-	whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos := special.Where(test3, picked2, m.l)
-	difference3 := whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos - scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP
+	element := special.Weigh(test, picked)
+	difference2 := at - element
+	element2 := special.Where(test3, picked2, m.l)
+	difference3 := element2 - element
 	product3 := difference2 * (1 / difference3)
 	product4 := product3 * log
 	dHSumSAt := special.Exp(product4)
@@ -1402,10 +1410,10 @@ func (e *changePointsEvaluator) birthDeathThenShortcut(f *jump.Frame) {
 	rejectNan2 := special.RejectNaN(product5)
 	test5 := special.Bool(!(0 <= rejectNan2))
 	logHSumSAt := special.Log(hSumSAt)
-	total2 := logHSumSAt + product4
-	difference4 := total2 - log
+	total := logHSumSAt + product4
+	difference4 := total - log
 	product7 := m.invL * difference2
-	product8 := m.invL * (whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos - at)
+	product8 := m.invL * (element2 - at)
 	product9 := m.invL * difference3
 	product10 := product5 * product3 * ratio
 	product11 := product * invU
@@ -1414,32 +1422,32 @@ func (e *changePointsEvaluator) birthDeathThenShortcut(f *jump.Frame) {
 	abs := math.Abs((product10*invU+product10*product11)*dHSumSAt2 - dHSumSAt*(difference5*invU+difference5*product11))
 	product12 := product7 * product8 * abs * (1 / product9)
 	test6 := special.Bool(1e-25 < product7 && 1e-25 < product8 && 1e-25 < product9 && 1e-25 < abs && 1e-300 < product12)
-	least := special.Min(whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos, m.until)
-	least2 := special.Min(scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP, m.until)
-	total3 := m.heightRate*hSumSAt + hSumSAt*(least-least2) + special.Weigh(m.hConstant2, difference4)
-	product13 := special.Weigh(m.hConstant2, total2)
+	least := special.Min(element2, m.until)
+	least2 := special.Min(element, m.until)
+	total2 := m.heightRate*hSumSAt + hSumSAt*(least-least2) + special.Weigh(m.heightShapeMinusOne, difference4)
+	product13 := special.Weigh(m.heightShapeMinusOne, total)
 	below := m.sortedT.Below(at)
 	below2 := m.sortedT.Below(picked)
 	product14 := special.Weigh(test, below2)
 	product15 := (below - product14) * difference4
 	below3 := m.sortedT.Below(picked2)
 	chosen := special.Where(test3, below3, float64(m.sizeN))
-	product16 := (chosen - below) * total2
+	product16 := (chosen - below) * total
 	bySizeAtK := m.bySize[int(k)]
 	log2 := special.Log(product12)
 	product17 := m.heightRate * rejectNan
 	product18 := m.heightRate * rejectNan2
-	product19 := special.Weigh(m.hConstant2, logHSumSAt)
+	product19 := special.Weigh(m.heightShapeMinusOne, logHSumSAt)
 	least3 := special.Min(at, m.until)
 	product20 := rejectNan * (least3 - least2)
 	product21 := rejectNan2 * (least - least3)
 	product22 := (chosen - product14) * logHSumSAt
-	difference6 := total3 + product13 + product15 + product16 + bySizeAtK + log2 - product17 - product18 - product19 - product20 - product21 - product22
-	chosen2 := special.Where(special.Bool(1e-300 < rejectNan && rejectNan+difference4 < math.Inf(1) && (1e-300 < rejectNan2 && rejectNan2+total2 < math.Inf(1)) && test6 != 0), difference6, math.NaN())
-	f.Out[0] = special.Where(special.Bool(math.Abs(log) < math.Inf(1)), special.Where(special.Bool(!(total <= m.floorKMax))+special.Bool(test2 == 0)+product2+test4+test5, math.Inf(-1), chosen2), math.NaN())
+	difference6 := total2 + product13 + product15 + product16 + bySizeAtK + log2 - product17 - product18 - product19 - product20 - product21 - product22
+	chosen2 := special.Where(special.Bool(1e-300 < rejectNan && rejectNan+difference4 < math.Inf(1) && (1e-300 < rejectNan2 && rejectNan2+total < math.Inf(1)) && test6 != 0), difference6, math.NaN())
+	f.Out[0] = special.Where(special.Bool(math.Abs(log) < math.Inf(1)), special.Where(special.Bool(!(kPlusOne <= m.floorKMax))+special.Bool(test2 == 0)+product2+test4+test5, math.Inf(-1), chosen2), math.NaN())
 
 	// model.go:40: k′ = k + 1
-	f.Out[1] = total
+	f.Out[1] = kPlusOne
 
 	// model.go:41: s.Insert at sum(s < at)
 	f.Out[2] = sum
@@ -1461,8 +1469,8 @@ func (e *changePointsEvaluator) birthDeathElseShortcut(f *jump.Frame) {
 	i2 := f.Aux[3]
 	h := m.at.h.Row.Of(e.state)
 	hI := h[int(i2)]
-	total := i2 + 1
-	hI1 := h[int(total)]
+	iPlusOne := i2 + 1
+	hI1 := h[int(iPlusOne)]
 	invHI1 := 1 / hI1
 	hITimesInvHI1 := hI * invHI1
 	log := special.Log(hITimesInvHI1)
@@ -1476,26 +1484,26 @@ func (e *changePointsEvaluator) birthDeathElseShortcut(f *jump.Frame) {
 	k := e.state[m.at.k.Row.Start]
 	test3 := special.Bool(i2+2 <= k)
 	test4 := special.Bool(1 <= i2)
-	difference := i2 - 1
-	picked := s[int(special.Weigh(special.Bool(0 <= difference), difference))]
-	picked2 := s[int(special.Weigh(special.Bool(total < m.greatest), total))]
+	iMinusOne := i2 - 1
+	picked := s[int(special.Weigh(special.Bool(0 <= iMinusOne), iMinusOne))]
+	picked2 := s[int(special.Weigh(special.Bool(iPlusOne < m.greatest), iPlusOne))]
 	product2 := test3 * special.Bool(!(special.Where(test4, picked, math.Inf(-1)) < picked2))
-	scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP := special.Weigh(test4, picked)
-	difference2 := sI - scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP
-	whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos := special.Where(test3, picked2, m.l)
-	difference3 := whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos - scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP
-	product3 := difference2 * (1 / difference3)
+	element := special.Weigh(test4, picked)
+	difference := sI - element
+	element2 := special.Where(test3, picked2, m.l)
+	difference2 := element2 - element
+	product3 := difference * (1 / difference2)
 	product4 := product3 * log
 	exp := special.Exp(product4)
 	product5 := hI1 * exp
 	rejectNan2 := special.RejectNaN(product5)
 	test5 := special.Bool(!(0 <= rejectNan2))
 	logHI1 := special.Log(hI1)
-	total2 := logHI1 + product4
-	product6 := m.invL * difference3
-	product7 := m.invL * difference2
+	total := logHI1 + product4
+	product6 := m.invL * difference2
+	product7 := m.invL * difference
 	test6 := special.Bool(1e-25 < product7)
-	product8 := m.invL * (whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos - sI)
+	product8 := m.invL * (element2 - sI)
 	test7 := special.Bool(1e-25 < product8)
 	product9 := product5 * product3 * (1 / hITimesInvHI1)
 	dHI := product9 * invHI1
@@ -1507,29 +1515,29 @@ func (e *changePointsEvaluator) birthDeathElseShortcut(f *jump.Frame) {
 	product11 := product6 * abs * (1 / (product7 * product8))
 	test9 := special.Bool(1e-300 < product11)
 	least := special.Min(sI, m.until)
-	least2 := special.Min(scatterSChangesPosWhere0SegmentsPos1SegmentsPos1ChangesSegmentsP, m.until)
-	total3 := m.heightRate*hI + m.heightRate*hI1 + hI*(least-least2)
-	least3 := special.Min(whereChangesPaddedPosChangesScatterSChangesPosLWhere0SegmentsPos, m.until)
+	least2 := special.Min(element, m.until)
+	total2 := m.heightRate*hI + m.heightRate*hI1 + hI*(least-least2)
+	least3 := special.Min(element2, m.until)
 	product12 := hI1 * (least3 - least)
-	product13 := special.Weigh(m.hConstant2, total2)
+	product13 := special.Weigh(m.heightShapeMinusOne, total)
 	below := m.sortedT.Below(picked2)
 	chosen := special.Where(test3, below, float64(m.sizeN))
 	below2 := m.sortedT.Below(picked)
 	product14 := special.Weigh(test4, below2)
-	product15 := (chosen - product14) * total2
+	product15 := (chosen - product14) * total
 	iUpperEnd := k - 1
 	bySizeAtIUpperEnd := m.bySize2[int(iUpperEnd)]
 	log2 := special.Log(product11)
 	product16 := m.heightRate * rejectNan2
 	logHI := special.Log(hI)
-	product17 := special.Weigh(m.hConstant2, logHI)
-	product18 := special.Weigh(m.hConstant2, logHI1)
+	product17 := special.Weigh(m.heightShapeMinusOne, logHI)
+	product18 := special.Weigh(m.heightShapeMinusOne, logHI1)
 	product19 := rejectNan2 * (least3 - least2)
 	below3 := m.sortedT.Below(sI)
 	product20 := (below3 - product14) * logHI
 	product21 := (chosen - below3) * logHI1
-	difference4 := total3 + product12 + product13 + product15 + bySizeAtIUpperEnd + log2 - product16 - product17 - product18 - product19 - product20 - product21
-	chosen2 := special.Where(special.Bool(1e-300 < rejectNan2 && rejectNan2+total2 < math.Inf(1) && (1e-25 < product6 && test6 != 0 && test7 != 0 && test8 != 0 && test9 != 0)), difference4, math.NaN())
+	difference3 := total2 + product12 + product13 + product15 + bySizeAtIUpperEnd + log2 - product16 - product17 - product18 - product19 - product20 - product21
+	chosen2 := special.Where(special.Bool(1e-300 < rejectNan2 && rejectNan2+total < math.Inf(1) && (1e-25 < product6 && test6 != 0 && test7 != 0 && test8 != 0 && test9 != 0)), difference3, math.NaN())
 	f.Out[0] = special.Where(special.Bool(math.Abs(log) < math.Inf(1)), special.Where(m.test2+special.Bool(!(0 <= sI && test != 0))+test2+product2+test5, math.Inf(-1), chosen2), math.NaN())
 
 	// model.go:48: k′ = k - 1
@@ -1553,8 +1561,8 @@ func (e *changePointsEvaluator) Active(mask []float64) {
 
 	// model.go:17: s
 	maskS := m.at.s.Free.Of(mask)
-	for c2 := range int(e.live[0]) {
-		maskS[c2] = 1
+	for c := range int(e.live[0]) {
+		maskS[c] = 1
 	}
 
 	// model.go:18: h
@@ -1879,24 +1887,24 @@ func (m *ChangePointsModel) prepare(b *bind.Binder) (err error) {
 	m.floorKMax = math.Floor(m.kMax)
 	chosen2 := special.Where(special.Bool(m.floorKMax < 0), math.Inf(-1), special.LogGammaQ(m.floorKMax+1, m.kRate))
 	m.kTruncatedMass = chosen2 + special.Log1mExp(math.Inf(-1)-chosen2)
-	m.kConstant = m.kRate + m.kTruncatedMass
+	m.kRatePlusKTruncatedMass = m.kRate + m.kTruncatedMass
 	m.logL = special.Log(m.l)
 	m.negLogL = -m.logL
 	logHeightShape := special.Log(m.heightShape)
 	chosen3 := special.Where(special.Bool(m.heightShape < 10000), m.heightShape*(logHeightShape-1)-special.LogGamma(m.heightShape), logHeightShape/2-0.9189385332046727-0.08333333333333333/m.heightShape)
 	product := m.heightShape * (special.Log(m.heightRate/m.heightShape) + 1)
-	for c2 := range m.sizeChanges {
-		m.sDifference[c2] = float64(c2) - 1
-		m.sTest[c2] = special.Bool(0 <= m.sDifference[c2])
-		total := float64(c2) + 1
+	for c := range m.sizeChanges {
+		m.sDifference[c] = float64(c) - 1
+		m.sTest[c] = special.Bool(0 <= m.sDifference[c])
+		total := float64(c) + 1
 		iUpperEnd := total - 1
 		product2 := total * 2
 		lgamma := special.LogGamma(total)
 		total2 := special.Weigh(total, m.logKRate) + m.logL + chosen3 + product + special.LogGamma(product2+2) + special.Weigh(total, -m.logL) + lgamma
-		m.bySize2[c2] = special.LogGamma(total+1) + special.Weigh(iUpperEnd, m.logKRate) + special.Weigh(iUpperEnd, -m.logL) + special.LogGamma(product2) - (total2 + 0.6931471805599453)
+		m.bySize2[c] = special.LogGamma(total+1) + special.Weigh(iUpperEnd, m.logKRate) + special.Weigh(iUpperEnd, -m.logL) + special.LogGamma(product2) - (total2 + 0.6931471805599453)
 	}
 	m.hConstant = product + chosen3
-	m.hConstant2 = m.heightShape - 1
+	m.heightShapeMinusOne = m.heightShape - 1
 	m.invL = 1 / m.l
 	for s := range m.sizeSegments {
 		m.spacingTest[s] = special.Bool(0 <= float64(s))
@@ -1913,10 +1921,10 @@ func (m *ChangePointsModel) prepare(b *bind.Binder) (err error) {
 	m.dSConstant2 = -m.dSConstant
 	m.negHeightRate = -m.heightRate
 	m.negL = -m.l
-	m.dHConstant = m.hConstant2 + 1
-	for c3 := range m.sizeChanges {
-		for c2 := range m.sizeChanges {
-			m.sTest2[c2*m.sizeChanges+c3] = special.Bool(float64(c3) < float64(c2))
+	m.dHConstant = m.heightShapeMinusOne + 1
+	for c2 := range m.sizeChanges {
+		for c := range m.sizeChanges {
+			m.sTest2[c*m.sizeChanges+c2] = special.Bool(float64(c2) < float64(c))
 		}
 	}
 	m.invHeightRate = 1 / m.heightRate

@@ -225,6 +225,14 @@ func (m *ClustersModel) Prediction(row []float64) ClustersPrediction {
 }
 
 // clustersEvaluator computes the density of Clusters. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type clustersEvaluator struct {
 	m       *ClustersModel
 	terms   [4]float64
@@ -364,7 +372,7 @@ func (e *clustersEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	dWeightSum := e.scratch[7]
 	dMuSum := e.scratch[8]
 	dSigmaSum := e.scratch[9]
-	yDifference2 := e.scratch[10]
+	yMinusMu := e.scratch[10]
 	ySquare := e.scratch[11]
 	yTotal := e.scratch[12]
 	yExp := e.scratch[13]
@@ -376,8 +384,8 @@ func (e *clustersEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	for n := range m.sizeN {
 		yPivot := -math.MaxFloat64
 		for k := range m.sizeK {
-			yDifference2[k] = m.y[n] - mu[k]
-			ySquare[k] = special.Square(yDifference2[k])
+			yMinusMu[k] = m.y[n] - mu[k]
+			ySquare[k] = special.Square(yMinusMu[k])
 			yTotal[k] = yDifference[k] + yProduct[k]*ySquare[k]
 			yPivot = special.Max(yPivot, yTotal[k])
 		}
@@ -394,7 +402,7 @@ func (e *clustersEvaluator) LogDensity(row, grad []float64) (logp float64) {
 			dWeightProduct := dWeightRatio * yExp[k]
 			dWeightSum[k] += dWeightProduct
 			// Gradient in mu.
-			dMuSum[k] += special.Weigh(dWeightProduct, invSigmaSquared[k]) * yDifference2[k]
+			dMuSum[k] += special.Weigh(dWeightProduct, invSigmaSquared[k]) * yMinusMu[k]
 		}
 		// Gradient in sigma.
 		for k := range m.sizeK {
@@ -532,10 +540,10 @@ func (e *clustersEvaluator) LogProb(q []float64) (logp float64) {
 		yPivot := e.block[1][:hi-lo]
 		vec.Fill(yPivot, -math.MaxFloat64)
 		for k := range m.sizeK {
-			yDifference := e.block[2][:hi-lo]
-			vec.Linear1(yDifference, -mu[k], 1, m.yKept[lo:hi]) // = -mu[k] + m.yKept
+			yKeptMinusMu := e.block[2][:hi-lo]
+			vec.Linear1(yKeptMinusMu, -mu[k], 1, m.yKept[lo:hi]) // = -mu[k] + m.yKept
 			ySquare := e.block[2][:hi-lo]
-			vec.Mul(ySquare, yDifference, yDifference)
+			vec.Mul(ySquare, yKeptMinusMu, yKeptMinusMu)
 			vec.Linear1(yTotal[k*vec.Block:][:hi-lo], weightDifference2[k]-0.9189385332046727-sigmaFree[k], -0.5*special.Square(1/sigma[k]), ySquare) // = weightDifference2[k] - 0.9189385332046727 - sigmaFree[k] - 0.5*special.Square(1/sigma[k])*ySquare
 			vec.Max(yPivot, yPivot, yTotal[k*vec.Block:][:hi-lo])
 		}
@@ -543,10 +551,10 @@ func (e *clustersEvaluator) LogProb(q []float64) (logp float64) {
 		ySum4 := e.block[2][:hi-lo]
 		vec.Fill(ySum4, 0)
 		for k := range m.sizeK {
-			yDifference2 := e.block[0][:hi-lo]
-			vec.Sub(yDifference2, yTotal[k*vec.Block:][:hi-lo], yPivot)
+			yDifference := e.block[0][:hi-lo]
+			vec.Sub(yDifference, yTotal[k*vec.Block:][:hi-lo], yPivot)
 			yExp := e.block[0][:hi-lo]
-			vec.Exp(yExp, yDifference2)
+			vec.Exp(yExp, yDifference)
 			vec.Add(ySum4, ySum4, yExp)
 		}
 		ySum3 += vec.DotLog(m.yRepeats[lo:hi], ySum4)
@@ -664,7 +672,7 @@ func (e *clustersEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	dWeightSum := e.scratch[17]
 	dMuSum := e.scratch[18]
 	dSigmaSum := e.scratch[19]
-	yDifference := e.scratch[14]
+	yKeptMinusMu := e.scratch[14]
 	ySquare := e.scratch[20]
 	yTotal := e.scratch[21]
 	yExp := e.scratch[22]
@@ -680,8 +688,8 @@ func (e *clustersEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		yPivot := e.block[1][:hi-lo]
 		vec.Fill(yPivot, -math.MaxFloat64)
 		for k := range m.sizeK {
-			vec.Linear1(yDifference[k*vec.Block:][:hi-lo], -mu[k], 1, m.yKept[lo:hi]) // = -mu[k] + m.yKept
-			vec.Mul(ySquare[k*vec.Block:][:hi-lo], yDifference[k*vec.Block:][:hi-lo], yDifference[k*vec.Block:][:hi-lo])
+			vec.Linear1(yKeptMinusMu[k*vec.Block:][:hi-lo], -mu[k], 1, m.yKept[lo:hi]) // = -mu[k] + m.yKept
+			vec.Mul(ySquare[k*vec.Block:][:hi-lo], yKeptMinusMu[k*vec.Block:][:hi-lo], yKeptMinusMu[k*vec.Block:][:hi-lo])
 			vec.Linear1(yTotal[k*vec.Block:][:hi-lo], weightDifference2[k]-0.9189385332046727-sigmaFree[k], -0.5*invSigmaSquared[k], ySquare[k*vec.Block:][:hi-lo]) // = weightDifference2[k] - 0.9189385332046727 - sigmaFree[k] - 0.5*invSigmaSquared[k]*ySquare[k*vec.Block:]
 			vec.Max(yPivot, yPivot, yTotal[k*vec.Block:][:hi-lo])
 		}
@@ -689,12 +697,12 @@ func (e *clustersEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		ySum4 := e.block[2][:hi-lo]
 		vec.Fill(ySum4, 0)
 		for k := range m.sizeK {
-			yDifference2 := e.block[0][:hi-lo]
-			vec.Sub(yDifference2, yTotal[k*vec.Block:][:hi-lo], yPivot)
-			vec.Exp(yExp[k*vec.Block:][:hi-lo], yDifference2)
+			yDifference := e.block[0][:hi-lo]
+			vec.Sub(yDifference, yTotal[k*vec.Block:][:hi-lo], yPivot)
+			vec.Exp(yExp[k*vec.Block:][:hi-lo], yDifference)
 			vec.Add(ySum4, ySum4, yExp[k*vec.Block:][:hi-lo])
 			// Gradient in mu.
-			vec.Mul(dMuProduct[k*vec.Block:][:hi-lo], yExp[k*vec.Block:][:hi-lo], yDifference[k*vec.Block:][:hi-lo])
+			vec.Mul(dMuProduct[k*vec.Block:][:hi-lo], yExp[k*vec.Block:][:hi-lo], yKeptMinusMu[k*vec.Block:][:hi-lo])
 			// Gradient in sigma.
 			vec.Mul(dSigmaProduct[k*vec.Block:][:hi-lo], yExp[k*vec.Block:][:hi-lo], ySquare[k*vec.Block:][:hi-lo])
 		}
@@ -829,7 +837,7 @@ func (e *clustersEvaluator) Grad(q, grad []float64) {
 	dWeightSum := e.scratch[13]
 	dMuSum := e.scratch[17]
 	dSigmaSum := e.scratch[18]
-	dWeightDifference2 := e.scratch[14]
+	yKeptMinusMu := e.scratch[14]
 	dWeightSquare := e.scratch[20]
 	dWeightTotal := e.scratch[21]
 	dWeightExp := e.scratch[22]
@@ -843,20 +851,20 @@ func (e *clustersEvaluator) Grad(q, grad []float64) {
 		dWeightPivot := e.block[0][:hi-lo]
 		vec.Fill(dWeightPivot, -math.MaxFloat64)
 		for k := range m.sizeK {
-			vec.Linear1(dWeightDifference2[k*vec.Block:][:hi-lo], -mu[k], 1, m.yKept[lo:hi]) // = -mu[k] + m.yKept
-			vec.Mul(dWeightSquare[k*vec.Block:][:hi-lo], dWeightDifference2[k*vec.Block:][:hi-lo], dWeightDifference2[k*vec.Block:][:hi-lo])
+			vec.Linear1(yKeptMinusMu[k*vec.Block:][:hi-lo], -mu[k], 1, m.yKept[lo:hi]) // = -mu[k] + m.yKept
+			vec.Mul(dWeightSquare[k*vec.Block:][:hi-lo], yKeptMinusMu[k*vec.Block:][:hi-lo], yKeptMinusMu[k*vec.Block:][:hi-lo])
 			vec.Linear1(dWeightTotal[k*vec.Block:][:hi-lo], dWeightState[k]-0.9189385332046727-dWeightByGroup2[k]-sigmaFree[k], -0.5*invSigmaSquared[k], dWeightSquare[k*vec.Block:][:hi-lo]) // = dWeightState[k] - 0.9189385332046727 - dWeightByGroup2[k] - sigmaFree[k] - 0.5*invSigmaSquared[k]*dWeightSquare[k*vec.Block:]
 			vec.Max(dWeightPivot, dWeightPivot, dWeightTotal[k*vec.Block:][:hi-lo])
 		}
 		dWeightSum2 := e.block[1][:hi-lo]
 		vec.Fill(dWeightSum2, 0)
 		for k := range m.sizeK {
-			dWeightDifference3 := e.block[2][:hi-lo]
-			vec.Sub(dWeightDifference3, dWeightTotal[k*vec.Block:][:hi-lo], dWeightPivot)
-			vec.Exp(dWeightExp[k*vec.Block:][:hi-lo], dWeightDifference3)
+			dWeightDifference2 := e.block[2][:hi-lo]
+			vec.Sub(dWeightDifference2, dWeightTotal[k*vec.Block:][:hi-lo], dWeightPivot)
+			vec.Exp(dWeightExp[k*vec.Block:][:hi-lo], dWeightDifference2)
 			vec.Add(dWeightSum2, dWeightSum2, dWeightExp[k*vec.Block:][:hi-lo])
 			// Gradient in mu.
-			vec.Mul(dMuProduct[k*vec.Block:][:hi-lo], dWeightExp[k*vec.Block:][:hi-lo], dWeightDifference2[k*vec.Block:][:hi-lo])
+			vec.Mul(dMuProduct[k*vec.Block:][:hi-lo], dWeightExp[k*vec.Block:][:hi-lo], yKeptMinusMu[k*vec.Block:][:hi-lo])
 			// Gradient in sigma.
 			vec.Mul(dSigmaProduct[k*vec.Block:][:hi-lo], dWeightExp[k*vec.Block:][:hi-lo], dWeightSquare[k*vec.Block:][:hi-lo])
 		}
@@ -1149,20 +1157,20 @@ func (e *clustersEvaluator) Pointwise(row, out []float64) {
 		yPointwisePivot := e.block[0][:hi-lo]
 		vec.Fill(yPointwisePivot, -math.MaxFloat64)
 		for k := range m.sizeK {
-			yPointwiseDifference := e.block[1][:hi-lo]
-			vec.Linear1(yPointwiseDifference, -mu[k], 1, m.y[lo:hi]) // = -mu[k] + m.y
+			yMinusMu := e.block[1][:hi-lo]
+			vec.Linear1(yMinusMu, -mu[k], 1, m.y[lo:hi]) // = -mu[k] + m.y
 			yPointwiseSquare := e.block[1][:hi-lo]
-			vec.Mul(yPointwiseSquare, yPointwiseDifference, yPointwiseDifference)
+			vec.Mul(yPointwiseSquare, yMinusMu, yMinusMu)
 			vec.Linear1(yPointwiseTotal[k*vec.Block:][:hi-lo], logWeight[k]-0.9189385332046727-logSigma[k], -0.5*special.Square(1/sigma[k]), yPointwiseSquare) // = logWeight[k] - 0.9189385332046727 - logSigma[k] - 0.5*special.Square(1/sigma[k])*yPointwiseSquare
 			vec.Max(yPointwisePivot, yPointwisePivot, yPointwiseTotal[k*vec.Block:][:hi-lo])
 		}
 		yPointwiseSum := e.block[1][:hi-lo]
 		vec.Fill(yPointwiseSum, 0)
 		for k := range m.sizeK {
-			yPointwiseDifference2 := e.block[2][:hi-lo]
-			vec.Sub(yPointwiseDifference2, yPointwiseTotal[k*vec.Block:][:hi-lo], yPointwisePivot)
+			yPointwiseDifference := e.block[2][:hi-lo]
+			vec.Sub(yPointwiseDifference, yPointwiseTotal[k*vec.Block:][:hi-lo], yPointwisePivot)
 			yPointwiseExp := e.block[2][:hi-lo]
-			vec.Exp(yPointwiseExp, yPointwiseDifference2)
+			vec.Exp(yPointwiseExp, yPointwiseDifference)
 			vec.Add(yPointwiseSum, yPointwiseSum, yPointwiseExp)
 		}
 		yPointwiseLog := e.block[1][:hi-lo]

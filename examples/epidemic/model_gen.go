@@ -70,7 +70,7 @@ type SIRModel struct {
 	illTest            []float64 // state.pos == state'.pos, over state, state'
 	illNegative        []float64 // -(state.pos == state'.pos)[1], over state'
 	illConstant        float64   // sum(lgamma(ill + 1))
-	illConstant2       float64   // population - 1
+	populationMinusOne float64   // population - 1
 	illPointwiseLgamma []float64 // lgamma(ill + 1), over T
 }
 
@@ -216,6 +216,14 @@ func (m *SIRModel) Prediction(row []float64) SIRPrediction {
 }
 
 // sirEvaluator computes the density of SIR. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type sirEvaluator struct {
 	m       *SIRModel
 	terms   [3]float64
@@ -423,7 +431,7 @@ func (e *sirEvaluator) LogProb(q []float64) (logp float64) {
 	illSolution := e.scratch[14]
 	illLambda := e.scratch[15]
 	start := e.solver2.Start
-	start[0] = m.illConstant2
+	start[0] = m.populationMinusOne
 	start[1] = 1
 	rates := func(t float64, z, dz []float64) {
 		illProduct := z[0] * z[1]
@@ -469,8 +477,8 @@ func (e *sirEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 
 	// model.go:15: recovery ~ LogNormal(-1, 0.5)
 	recoveryFree := q[m.at.recovery.Free.Start]
-	recoveryTotal := 1 + recoveryFree
-	logp += -2*special.Square(recoveryTotal) - 0.22579135264472738
+	onePlusRecoveryFree := 1 + recoveryFree
+	logp += -2*special.Square(onePlusRecoveryFree) - 0.22579135264472738
 
 	// model.go:24: ill ~ Poisson(ode over T[1])
 	infection := special.Exp(infectionFree)
@@ -486,7 +494,7 @@ func (e *sirEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	illSolution6 := e.scratch[20]
 	illSolution7 := e.scratch[21]
 	start := e.solver3.Start
-	start[0] = m.illConstant2
+	start[0] = m.populationMinusOne
 	start[1] = 1
 	start[2] = 0
 	start[3] = 0
@@ -553,7 +561,7 @@ func (e *sirEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	grad[m.at.infection.Free.Start] = -4*infectionFree + special.Weigh(dInfectionSum2-dInfectionSum, invPopulationTimesInfection)
 
 	// Gradient in recovery.
-	grad[m.at.recovery.Free.Start] = -4*recoveryTotal + dRecovery*recovery
+	grad[m.at.recovery.Free.Start] = -4*onePlusRecoveryFree + dRecovery*recovery
 	return special.RejectNaN(logp)
 }
 
@@ -579,7 +587,7 @@ func (e *sirEvaluator) Grad(q, grad []float64) {
 	dInfectionSolution6 := e.scratch[20]
 	dInfectionSolution7 := e.scratch[21]
 	start := e.solver4.Start
-	start[0] = m.illConstant2
+	start[0] = m.populationMinusOne
 	start[1] = 1
 	start[2] = 0
 	start[3] = 0
@@ -815,8 +823,8 @@ func (m *SIRModel) prepare(b *bind.Binder) (err error) {
 	m.illTest = vec.Make(4)
 	m.illNegative = vec.Make(2)
 	m.illPointwiseLgamma = vec.Make(m.sizeT)
-	m.illConstant2 = m.population - 1
-	m.illStacked[0] = m.illConstant2
+	m.populationMinusOne = m.population - 1
+	m.illStacked[0] = m.populationMinusOne
 	m.illStacked[1] = 1
 	m.invPopulation = 1 / m.population
 	for s := range 2 {

@@ -274,6 +274,14 @@ func (m *ImputationModel) Prediction(row []float64) ImputationPrediction {
 }
 
 // imputationEvaluator computes the density of Imputation. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type imputationEvaluator struct {
 	m       *ImputationModel
 	terms   [8]float64
@@ -862,8 +870,9 @@ func (e *imputationEvaluator) FromRow(row, q []float64) {
 }
 
 // LogProbGradIn is LogProbGrad with each group effect somewhere between centred and non-centred, as
-// c says.
-func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (logp float64) {
+// centring says: an effect with location μ and scale σ is μ + (q − A·μ)·stretch, where
+// stretch = exp(B·(log σ − LogScale)).
+func (e *imputationEvaluator) LogProbGradIn(centring *target.Centring, q, grad []float64) (logp float64) {
 	m := e.m
 	// model.go:14: mu ~ Normal(0, 10)
 	mu := q[m.at.mu.Free.Start]
@@ -879,23 +888,23 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 	invTauSquared := special.Square(invTau)
 	xMissingByGroup := e.scratch[0]
 	xMissingProduct := e.scratch[4]
-	xMissingCA := m.at.xMissing.Free.Of(c.A)
+	xMissingCentringA := m.at.xMissing.Free.Of(centring.A)
 	xMissingFree := m.at.xMissing.Free.Of(q)
-	xMissingCLogScale := m.at.xMissing.Free.Of(c.LogScale)
-	xMissingCB := m.at.xMissing.Free.Of(c.B)
+	xMissingCentringLogScale := m.at.xMissing.Free.Of(centring.LogScale)
+	xMissingCentringB := m.at.xMissing.Free.Of(centring.B)
 	xMissingStretch := e.scratch[5]
 	xMissingDeviation := e.scratch[6]
 	vec.Fill(xMissingByGroup, 0)
 	sumXMissingLogStretch := 0.0
 	for lo := 0; lo < m.sizeXMissingPresent; lo += vec.Block {
 		hi := vec.End(lo, m.sizeXMissingPresent)
-		vec.Mul(xMissingProduct[lo:hi], m.xMissingPicked[lo:hi], xMissingCA[lo:hi])
+		vec.Mul(xMissingProduct[lo:hi], m.xMissingPicked[lo:hi], xMissingCentringA[lo:hi])
 		xMissingDifference := e.block[0][:hi-lo]
 		vec.AddScaled(xMissingDifference, xMissingFree[lo:hi], -mu, xMissingProduct[lo:hi]) // = xMissingFree - mu*xMissingProduct
 		xMissingDifference2 := e.block[1][:hi-lo]
-		vec.Linear2(xMissingDifference2, tauFree, 1, m.xMissingLog[lo:hi], -1, xMissingCLogScale[lo:hi]) // = tauFree + m.xMissingLog - xMissingCLogScale
+		vec.Linear2(xMissingDifference2, tauFree, 1, m.xMissingLog[lo:hi], -1, xMissingCentringLogScale[lo:hi]) // = tauFree + m.xMissingLog - xMissingCentringLogScale
 		xMissingLogStretch := e.block[1][:hi-lo]
-		vec.Mul(xMissingLogStretch, xMissingCB[lo:hi], xMissingDifference2)
+		vec.Mul(xMissingLogStretch, xMissingCentringB[lo:hi], xMissingDifference2)
 		vec.Exp(xMissingStretch[lo:hi], xMissingLogStretch)
 		vec.Mul(xMissingDeviation[lo:hi], xMissingDifference, xMissingStretch[lo:hi])
 		xMissing := e.block[0][:hi-lo]
@@ -1030,7 +1039,7 @@ func (e *imputationEvaluator) LogProbGradIn(c *target.Centring, q, grad []float6
 		vec.Weigh(dTauProduct, dMuTotal[lo:hi], xMissingDeviation[lo:hi])
 		dXMissingLogStretch := e.block[0][:hi-lo]
 		vec.Linear1(dXMissingLogStretch, 1, 1, dTauProduct) // = 1 + dTauProduct
-		dTauSum += vec.Dot(dXMissingLogStretch, xMissingCB[lo:hi])
+		dTauSum += vec.Dot(dXMissingLogStretch, xMissingCentringB[lo:hi])
 	}
 	grad[m.at.tau.Free.Start] = m.dTauConstant2 + dTau*tau + dTauSum
 

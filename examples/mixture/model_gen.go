@@ -91,8 +91,8 @@ type MixtureModel struct {
 	yKept              []float64 // over N kept
 	kConstant          float64   // -log(k_max - 1 + 1)
 	betaConstant       float64
-	betaConstant2      float64   // g - 1
-	wConstant          float64   // delta - 1
+	gMinusOne          float64   // g - 1
+	deltaMinusOne      float64   // delta - 1
 	lgammaDelta        float64   // lgamma(delta)
 	muConstant         float64   // -0.5*square(1/mu_sigma)
 	muConstant2        float64   // 0.9189385332046727 + log(mu_sigma)
@@ -100,7 +100,7 @@ type MixtureModel struct {
 	muDifference       []float64 // components.pos - 1, over components
 	varianceConstant   float64
 	invAlpha           float64   // 1/alpha
-	varianceConstant2  float64   // alpha + 1
+	alphaPlusOne       float64   // alpha + 1
 	negH               float64   // -h
 	dMuConstant        float64   // 2*(-0.5*square(1/mu_sigma))
 	dVarianceConstant  float64   // -(alpha + 1)
@@ -265,6 +265,14 @@ func (m *MixtureModel) Prediction(row []float64) MixturePrediction {
 }
 
 // mixtureEvaluator computes the density of Mixture. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type mixtureEvaluator struct {
 	m       *MixtureModel
 	terms   [6]float64
@@ -343,7 +351,7 @@ func (e *mixtureEvaluator) LogDensity(row, grad []float64) (logp float64) {
 
 	// model.go:13: beta ~ Gamma(g, h)
 	beta := row[m.at.beta.Row.Start]
-	e.terms[1] = special.RejectNaN(m.betaConstant + special.Weigh(m.betaConstant2, special.Log(beta)) - m.h*beta)
+	e.terms[1] = special.RejectNaN(m.betaConstant + special.Weigh(m.gMinusOne, special.Log(beta)) - m.h*beta)
 	if !(0 <= beta) {
 		e.terms[1] = math.Inf(-1)
 	}
@@ -363,27 +371,27 @@ func (e *mixtureEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	ySum := 0.0
 	sumW2 := 0.0
 	ySum2 := 0.0
-	for c2 := range int(e.live[0]) {
-		logW := special.Log(w[c2])
+	for c := range int(e.live[0]) {
+		logW := special.Log(w[c])
 		sumLogW += logW
-		wSum += special.Bool(!(0 <= w[c2]))
-		sumW += w[c2]
+		wSum += special.Bool(!(0 <= w[c]))
+		sumW += w[c]
 		// model.go:16: variance ~ InvGamma(alpha, beta)
-		logVariance := special.Log(variance[c2])
+		logVariance := special.Log(variance[c])
 		sumLogVariance += logVariance
-		invVariance[c2] = 1 / variance[c2]
-		sumInvVariance += invVariance[c2]
-		varianceSum += special.Bool(!(0 < variance[c2]))
+		invVariance[c] = 1 / variance[c]
+		sumInvVariance += invVariance[c]
+		varianceSum += special.Bool(!(0 < variance[c]))
 		// model.go:18: y ~ Mixture(components, w, Normal(mu, sqrt(variance)))
-		yDifference[c2] = logW - 0.9189385332046727 - 0.5*logVariance
-		yProduct[c2] = -0.5 * invVariance[c2]
-		ySum += special.Bool(!(0 <= w[c2]))
-		sumW2 += w[c2]
-		ySum2 += special.Bool(!(0 < variance[c2]))
+		yDifference[c] = logW - 0.9189385332046727 - 0.5*logVariance
+		yProduct[c] = -0.5 * invVariance[c]
+		ySum += special.Bool(!(0 <= w[c]))
+		sumW2 += w[c]
+		ySum2 += special.Bool(!(0 < variance[c]))
 	}
 
 	// model.go:14, continued.
-	e.terms[2] = special.RejectNaN(special.Weigh(m.wConstant, sumLogW) - special.Weigh(float64(int(e.live[0])), m.lgammaDelta) + special.LogGamma(m.delta*float64(int(e.live[0]))))
+	e.terms[2] = special.RejectNaN(special.Weigh(m.deltaMinusOne, sumLogW) - special.Weigh(float64(int(e.live[0])), m.lgammaDelta) + special.LogGamma(m.delta*float64(int(e.live[0]))))
 	if wSum != 0 || !(math.Abs(sumW-1) <= 1e-08) {
 		e.terms[2] = math.Inf(-1)
 	}
@@ -391,21 +399,21 @@ func (e *mixtureEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	// model.go:15: mu ~ Normal(xi, pow(kappa, -0.5)).Ordered(components)
 	muByComponentsPosition := e.scratch[3]
 	mu := m.at.mu.Row.Of(row)
-	muDifference := e.scratch[4]
+	muMinusXi := e.scratch[4]
 	muSum := 0.0
 	vec.Fill(muByComponentsPosition, 0)
-	for c2 := range int(e.live[0]) {
-		muDifference[c2] = mu[c2] - m.xi
-		muSum += special.Square(muDifference[c2])
-		muByComponentsPosition[c2] += mu[c2]
+	for c := range int(e.live[0]) {
+		muMinusXi[c] = mu[c] - m.xi
+		muSum += special.Square(muMinusXi[c])
+		muByComponentsPosition[c] += mu[c]
 	}
 	muChosen := e.scratch[5]
-	for c3 := range int(e.live[2]) {
-		muChosen[c3] = special.Where(special.Bool(float64(c3) < float64(int(e.live[0]))), muByComponentsPosition[c3], math.Inf(-1))
+	for c2 := range int(e.live[2]) {
+		muChosen[c2] = special.Where(special.Bool(float64(c2) < float64(int(e.live[0]))), muByComponentsPosition[c2], math.Inf(-1))
 	}
 	muSum2 := 0.0
-	for c2 := range int(e.live[0]) {
-		muSum2 += special.Bool(!(muChosen[int(special.Where(special.Bool(m.muTest[c2] != 0 && m.muDifference[c2] < float64(int(e.live[0]))), m.muDifference[c2], float64(int(e.live[0]))))] < mu[c2]))
+	for c := range int(e.live[0]) {
+		muSum2 += special.Bool(!(muChosen[int(special.Where(special.Bool(m.muTest[c] != 0 && m.muDifference[c] < float64(int(e.live[0]))), m.muDifference[c], float64(int(e.live[0]))))] < mu[c]))
 	}
 	e.terms[3] = special.RejectNaN(m.muConstant*muSum - special.Weigh(float64(int(e.live[0])), m.muConstant2) + special.LogGamma(float64(int(e.live[0]))+1))
 	if muSum2 != 0 {
@@ -414,7 +422,7 @@ func (e *mixtureEvaluator) LogDensity(row, grad []float64) (logp float64) {
 
 	// model.go:16, continued.
 	invAlphaTimesBeta := m.invAlpha * beta
-	e.terms[4] = special.RejectNaN(special.Weigh(float64(int(e.live[0])), m.varianceConstant) + special.Weigh(float64(int(e.live[0])), m.alpha*(1+special.Log(invAlphaTimesBeta))) - m.varianceConstant2*sumLogVariance - beta*sumInvVariance)
+	e.terms[4] = special.RejectNaN(special.Weigh(float64(int(e.live[0])), m.varianceConstant) + special.Weigh(float64(int(e.live[0])), m.alpha*(1+special.Log(invAlphaTimesBeta))) - m.alphaPlusOne*sumLogVariance - beta*sumInvVariance)
 	if !(0 < beta) || varianceSum != 0 {
 		e.terms[4] = math.Inf(-1)
 	}
@@ -423,7 +431,7 @@ func (e *mixtureEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	dWSum := e.scratch[6]
 	dMuSum := e.scratch[7]
 	dVarianceSum := e.scratch[8]
-	yDifference2 := e.scratch[9]
+	yMinusMu := e.scratch[9]
 	ySquare := e.scratch[10]
 	yTotal := e.scratch[11]
 	yExp := e.scratch[12]
@@ -434,28 +442,28 @@ func (e *mixtureEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	vec.Fill(dVarianceSum, 0)
 	for n := range m.sizeN {
 		yPivot := -math.MaxFloat64
-		for c2 := range int(e.live[0]) {
-			yDifference2[c2] = m.y[n] - mu[c2]
-			ySquare[c2] = special.Square(yDifference2[c2])
-			yTotal[c2] = yDifference[c2] + yProduct[c2]*ySquare[c2]
-			yPivot = special.Max(yPivot, yTotal[c2])
+		for c := range int(e.live[0]) {
+			yMinusMu[c] = m.y[n] - mu[c]
+			ySquare[c] = special.Square(yMinusMu[c])
+			yTotal[c] = yDifference[c] + yProduct[c]*ySquare[c]
+			yPivot = special.Max(yPivot, yTotal[c])
 		}
 		ySum3 += yPivot
 		ySum5 := 0.0
-		for c2 := range int(e.live[0]) {
-			yExp[c2] = special.Exp(yTotal[c2] - yPivot)
-			ySum5 += yExp[c2]
+		for c := range int(e.live[0]) {
+			yExp[c] = special.Exp(yTotal[c] - yPivot)
+			ySum5 += yExp[c]
 		}
 		ySum4 += special.Log(ySum5)
 		// Gradient in w.
 		dWRatio := 1 / ySum5
-		for c2 := range int(e.live[0]) {
-			dWProduct := dWRatio * yExp[c2]
-			dWSum[c2] += dWProduct
+		for c := range int(e.live[0]) {
+			dWProduct := dWRatio * yExp[c]
+			dWSum[c] += dWProduct
 			// Gradient in mu.
-			dMuSum[c2] += special.Weigh(special.Weigh(dWProduct, invVariance[c2]), yDifference2[c2])
+			dMuSum[c] += special.Weigh(special.Weigh(dWProduct, invVariance[c]), yMinusMu[c])
 			// Gradient in variance.
-			dVarianceSum[c2] += special.Weigh(dWProduct, ySquare[c2])
+			dVarianceSum[c] += special.Weigh(dWProduct, ySquare[c])
 		}
 	}
 
@@ -466,24 +474,24 @@ func (e *mixtureEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// Gradient in beta.
-	grad[m.at.beta.Row.Start] = special.Weigh(m.betaConstant2, 1/beta) + m.negH + special.Weigh(special.Weigh(float64(int(e.live[0]))*m.alpha, 1/invAlphaTimesBeta), m.invAlpha) - sumInvVariance
+	grad[m.at.beta.Row.Start] = special.Weigh(m.gMinusOne, 1/beta) + m.negH + special.Weigh(special.Weigh(float64(int(e.live[0]))*m.alpha, 1/invAlphaTimesBeta), m.invAlpha) - sumInvVariance
 
 	// Gradient in w.
 	gradW := m.at.w.Row.Of(grad)
-	for c2 := range int(e.live[0]) {
-		gradW[c2] = special.Weigh(m.wConstant+dWSum[c2], 1/w[c2])
+	for c := range int(e.live[0]) {
+		gradW[c] = special.Weigh(m.deltaMinusOne+dWSum[c], 1/w[c])
 	}
 
 	// Gradient in mu.
 	gradMu := m.at.mu.Row.Of(grad)
-	for c2 := range int(e.live[0]) {
-		gradMu[c2] = m.dMuConstant*muDifference[c2] + dMuSum[c2]
+	for c := range int(e.live[0]) {
+		gradMu[c] = m.dMuConstant*muMinusXi[c] + dMuSum[c]
 	}
 
 	// Gradient in variance.
 	gradVariance := m.at.variance.Row.Of(grad)
-	for c2 := range int(e.live[0]) {
-		gradVariance[c2] = (m.dVarianceConstant-0.5*dWSum[c2])*invVariance[c2] - (dVarianceSum[c2]*-0.5-beta)*special.Square(invVariance[c2])
+	for c := range int(e.live[0]) {
+		gradVariance[c] = (m.dVarianceConstant-0.5*dWSum[c])*invVariance[c] - (dVarianceSum[c]*-0.5-beta)*special.Square(invVariance[c])
 	}
 
 	logp = vec.Sum(e.terms[:])
@@ -505,7 +513,7 @@ func (e *mixtureEvaluator) LogProb(q []float64) (logp float64) {
 	// model.go:13: beta ~ Gamma(g, h)
 	betaFree := q[m.at.beta.Free.Start]
 	beta := special.Exp(betaFree)
-	e.terms[1] = special.RejectNaN(m.betaConstant + m.betaConstant2*betaFree - m.h*beta + betaFree)
+	e.terms[1] = special.RejectNaN(m.betaConstant + m.gMinusOne*betaFree - m.h*beta + betaFree)
 
 	// model.go:14: w ~ Dirichlet(delta)
 	wByGroup := e.scratch[0]
@@ -513,54 +521,54 @@ func (e *mixtureEvaluator) LogProb(q []float64) (logp float64) {
 	wFree := m.at.w.Free.Of(q)
 	vec.Fill(wByGroup, 0)
 	vec.Fill(wByGroup2, 0)
-	for c2 := range int(e.live[1]) {
-		wDifference := wFree[c2] - special.Log(float64(int(e.live[1]))-float64(c2))
-		wByGroup[c2] += special.Softplus(wDifference)
-		wByGroup2[c2] += special.Softplus(-wDifference)
+	for c := range int(e.live[1]) {
+		wDifference := wFree[c] - special.Log(float64(int(e.live[1]))-float64(c))
+		wByGroup[c] += special.Softplus(wDifference)
+		wByGroup2[c] += special.Softplus(-wDifference)
 	}
 	wState := e.scratch[2]
 	stateNow := float64(0)
-	for c3 := range int(e.live[0]) {
-		wState[c3] = stateNow
-		stateNext := stateNow - wByGroup[c3]
+	for c2 := range int(e.live[0]) {
+		wState[c2] = stateNow
+		stateNext := stateNow - wByGroup[c2]
 		stateNow = stateNext
 	}
 	wDifference2 := e.scratch[4]
 	wSum := 0.0
 	ySum := 0.0
 	sumW := 0.0
-	for c3 := range int(e.live[0]) {
-		wDifference2[c3] = wState[c3] - wByGroup2[c3]
-		wSum += wDifference2[c3]
+	for c2 := range int(e.live[0]) {
+		wDifference2[c2] = wState[c2] - wByGroup2[c2]
+		wSum += wDifference2[c2]
 		// model.go:18: y ~ Mixture(components, w, Normal(mu, sqrt(variance)))
-		w := special.Exp(wDifference2[c3])
+		w := special.Exp(wDifference2[c2])
 		ySum += special.Bool(!(0 <= w))
 		sumW += w
 	}
 
 	// model.go:14, continued.
-	e.terms[2] = special.RejectNaN(special.Weigh(m.wConstant, wSum) - special.Weigh(float64(int(e.live[0])), m.lgammaDelta) + special.LogGamma(m.delta*float64(int(e.live[0]))) + wSum)
+	e.terms[2] = special.RejectNaN(special.Weigh(m.deltaMinusOne, wSum) - special.Weigh(float64(int(e.live[0])), m.lgammaDelta) + special.LogGamma(m.delta*float64(int(e.live[0]))) + wSum)
 
 	// model.go:15: mu ~ Normal(xi, pow(kappa, -0.5)).Ordered(components)
 	muFree := m.at.mu.Free.Of(q)
 	muChosen := e.scratch[6]
 	muSum := 0.0
-	for c3 := range int(e.live[0]) {
-		muChosen[c3] = special.Where(m.muTest2[c3], muFree[c3], special.Exp(muFree[c3]))
-		muSum += m.muTest3[c3] * muFree[c3]
+	for c2 := range int(e.live[0]) {
+		muChosen[c2] = special.Where(m.muTest2[c2], muFree[c2], special.Exp(muFree[c2]))
+		muSum += m.muTest3[c2] * muFree[c2]
 	}
 	muState := e.scratch[7]
 	stateNow2 := float64(0)
-	for c3 := range int(e.live[0]) {
-		muState[c3] = stateNow2
-		stateNext2 := stateNow2 + muChosen[c3]
+	for c2 := range int(e.live[0]) {
+		muState[c2] = stateNow2
+		stateNext2 := stateNow2 + muChosen[c2]
 		stateNow2 = stateNext2
 	}
 	mu := e.scratch[8]
 	muSum2 := 0.0
-	for c3 := range int(e.live[0]) {
-		mu[c3] = muState[c3] + muChosen[c3]
-		muSum2 += special.Square(mu[c3] - m.xi)
+	for c2 := range int(e.live[0]) {
+		mu[c2] = muState[c2] + muChosen[c2]
+		muSum2 += special.Square(mu[c2] - m.xi)
 	}
 	e.terms[3] = special.RejectNaN(m.muConstant*muSum2 - special.Weigh(float64(int(e.live[0])), m.muConstant2) + special.LogGamma(float64(int(e.live[0]))+1) + muSum)
 
@@ -569,13 +577,13 @@ func (e *mixtureEvaluator) LogProb(q []float64) (logp float64) {
 	invVariance := e.scratch[9]
 	sumVarianceFree := 0.0
 	sumInvVariance := 0.0
-	for c3 := range int(e.live[0]) {
-		sumVarianceFree += varianceFree[c3]
-		variance := special.Exp(varianceFree[c3])
-		invVariance[c3] = 1 / variance
-		sumInvVariance += invVariance[c3]
+	for c2 := range int(e.live[0]) {
+		sumVarianceFree += varianceFree[c2]
+		variance := special.Exp(varianceFree[c2])
+		invVariance[c2] = 1 / variance
+		sumInvVariance += invVariance[c2]
 	}
-	varianceProduct := m.varianceConstant2 * sumVarianceFree
+	varianceProduct := m.alphaPlusOne * sumVarianceFree
 	varianceProduct2 := beta * sumInvVariance
 	e.terms[4] = special.RejectNaN(special.Weigh(float64(int(e.live[0])), m.varianceConstant) + special.Weigh(float64(int(e.live[0])), m.alpha*(1+special.Log(m.invAlpha*beta))) - varianceProduct - varianceProduct2 + sumVarianceFree)
 
@@ -587,22 +595,22 @@ func (e *mixtureEvaluator) LogProb(q []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeNKept)
 		yPivot := e.block[0][:hi-lo]
 		vec.Fill(yPivot, -math.MaxFloat64)
-		for c3 := range int(e.live[0]) {
-			yDifference := e.block[1][:hi-lo]
-			vec.Linear1(yDifference, -mu[c3], 1, m.yKept[lo:hi]) // = -mu[c3] + m.yKept
+		for c2 := range int(e.live[0]) {
+			yKeptMinusMu := e.block[1][:hi-lo]
+			vec.Linear1(yKeptMinusMu, -mu[c2], 1, m.yKept[lo:hi]) // = -mu[c2] + m.yKept
 			ySquare := e.block[1][:hi-lo]
-			vec.Mul(ySquare, yDifference, yDifference)
-			vec.Linear1(yTotal[c3*vec.Block:][:hi-lo], wDifference2[c3]-0.9189385332046727-0.5*varianceFree[c3], -0.5*invVariance[c3], ySquare) // = wDifference2[c3] - 0.9189385332046727 - 0.5*varianceFree[c3] - 0.5*invVariance[c3]*ySquare
-			vec.Max(yPivot, yPivot, yTotal[c3*vec.Block:][:hi-lo])
+			vec.Mul(ySquare, yKeptMinusMu, yKeptMinusMu)
+			vec.Linear1(yTotal[c2*vec.Block:][:hi-lo], wDifference2[c2]-0.9189385332046727-0.5*varianceFree[c2], -0.5*invVariance[c2], ySquare) // = wDifference2[c2] - 0.9189385332046727 - 0.5*varianceFree[c2] - 0.5*invVariance[c2]*ySquare
+			vec.Max(yPivot, yPivot, yTotal[c2*vec.Block:][:hi-lo])
 		}
 		ySum2 += vec.Dot(m.yRepeats[lo:hi], yPivot)
 		ySum4 := e.block[1][:hi-lo]
 		vec.Fill(ySum4, 0)
-		for c3 := range int(e.live[0]) {
-			yDifference2 := e.block[2][:hi-lo]
-			vec.Sub(yDifference2, yTotal[c3*vec.Block:][:hi-lo], yPivot)
+		for c2 := range int(e.live[0]) {
+			yDifference := e.block[2][:hi-lo]
+			vec.Sub(yDifference, yTotal[c2*vec.Block:][:hi-lo], yPivot)
 			yExp := e.block[2][:hi-lo]
-			vec.Exp(yExp, yDifference2)
+			vec.Exp(yExp, yDifference)
 			vec.Add(ySum4, ySum4, yExp)
 		}
 		ySum3 += vec.DotLog(m.yRepeats[lo:hi], ySum4)
@@ -634,7 +642,7 @@ func (e *mixtureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	betaFree := q[m.at.beta.Free.Start]
 	beta := special.Exp(betaFree)
 	hTimesBeta := m.h * beta
-	logp += m.betaConstant + m.betaConstant2*betaFree - hTimesBeta + betaFree
+	logp += m.betaConstant + m.gMinusOne*betaFree - hTimesBeta + betaFree
 
 	// model.go:14: w ~ Dirichlet(delta)
 	wByGroup := e.scratch[0]
@@ -643,60 +651,60 @@ func (e *mixtureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	wDifference := e.scratch[14]
 	vec.Fill(wByGroup, 0)
 	vec.Fill(wByGroup2, 0)
-	for c2 := range int(e.live[1]) {
-		wDifference[c2] = wFree[c2] - special.Log(float64(int(e.live[1]))-float64(c2))
-		wSoftplus := special.Softplus(wDifference[c2])
-		wByGroup[c2] += wSoftplus
-		wSoftplus2 := special.Softplus(-wDifference[c2])
-		wByGroup2[c2] += wSoftplus2
+	for c := range int(e.live[1]) {
+		wDifference[c] = wFree[c] - special.Log(float64(int(e.live[1]))-float64(c))
+		wSoftplus := special.Softplus(wDifference[c])
+		wByGroup[c] += wSoftplus
+		wSoftplus2 := special.Softplus(-wDifference[c])
+		wByGroup2[c] += wSoftplus2
 	}
 	wState := e.scratch[2]
 	stateNow := float64(0)
-	for c3 := range int(e.live[0]) {
-		wState[c3] = stateNow
-		stateNext := stateNow - wByGroup[c3]
+	for c2 := range int(e.live[0]) {
+		wState[c2] = stateNow
+		stateNext := stateNow - wByGroup[c2]
 		stateNow = stateNext
 	}
 	wDifference2 := e.scratch[4]
 	wSum := 0.0
 	ySum := 0.0
 	sumW := 0.0
-	for c3 := range int(e.live[0]) {
-		wDifference2[c3] = wState[c3] - wByGroup2[c3]
-		wSum += wDifference2[c3]
+	for c2 := range int(e.live[0]) {
+		wDifference2[c2] = wState[c2] - wByGroup2[c2]
+		wSum += wDifference2[c2]
 		// model.go:18: y ~ Mixture(components, w, Normal(mu, sqrt(variance)))
-		w := special.Exp(wDifference2[c3])
+		w := special.Exp(wDifference2[c2])
 		ySum += special.Bool(!(0 <= w))
 		sumW += w
 	}
 
 	// model.go:14, continued.
-	logp += special.Weigh(m.wConstant, wSum) - special.Weigh(float64(int(e.live[0])), m.lgammaDelta) + special.LogGamma(m.delta*float64(int(e.live[0]))) + wSum
+	logp += special.Weigh(m.deltaMinusOne, wSum) - special.Weigh(float64(int(e.live[0])), m.lgammaDelta) + special.LogGamma(m.delta*float64(int(e.live[0]))) + wSum
 
 	// model.go:15: mu ~ Normal(xi, pow(kappa, -0.5)).Ordered(components)
 	muFree := m.at.mu.Free.Of(q)
 	expMuFree := e.scratch[6]
 	muChosen := e.scratch[7]
 	muSum := 0.0
-	for c3 := range int(e.live[0]) {
-		expMuFree[c3] = special.Exp(muFree[c3])
-		muChosen[c3] = special.Where(m.muTest2[c3], muFree[c3], expMuFree[c3])
-		muSum += m.muTest3[c3] * muFree[c3]
+	for c2 := range int(e.live[0]) {
+		expMuFree[c2] = special.Exp(muFree[c2])
+		muChosen[c2] = special.Where(m.muTest2[c2], muFree[c2], expMuFree[c2])
+		muSum += m.muTest3[c2] * muFree[c2]
 	}
 	muState := e.scratch[8]
 	stateNow2 := float64(0)
-	for c3 := range int(e.live[0]) {
-		muState[c3] = stateNow2
-		stateNext2 := stateNow2 + muChosen[c3]
+	for c2 := range int(e.live[0]) {
+		muState[c2] = stateNow2
+		stateNext2 := stateNow2 + muChosen[c2]
 		stateNow2 = stateNext2
 	}
 	mu := e.scratch[9]
-	muDifference := e.scratch[10]
+	muMinusXi := e.scratch[10]
 	muSum2 := 0.0
-	for c3 := range int(e.live[0]) {
-		mu[c3] = muState[c3] + muChosen[c3]
-		muDifference[c3] = mu[c3] - m.xi
-		muSum2 += special.Square(muDifference[c3])
+	for c2 := range int(e.live[0]) {
+		mu[c2] = muState[c2] + muChosen[c2]
+		muMinusXi[c2] = mu[c2] - m.xi
+		muSum2 += special.Square(muMinusXi[c2])
 	}
 	logp += m.muConstant*muSum2 - special.Weigh(float64(int(e.live[0])), m.muConstant2) + special.LogGamma(float64(int(e.live[0]))+1) + muSum
 
@@ -707,20 +715,20 @@ func (e *mixtureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	invVariance := e.scratch[12]
 	sumVarianceFree := 0.0
 	sumInvVariance := 0.0
-	for c3 := range int(e.live[0]) {
-		sumVarianceFree += varianceFree[c3]
-		variance[c3] = special.Exp(varianceFree[c3])
-		invVariance[c3] = 1 / variance[c3]
-		sumInvVariance += invVariance[c3]
+	for c2 := range int(e.live[0]) {
+		sumVarianceFree += varianceFree[c2]
+		variance[c2] = special.Exp(varianceFree[c2])
+		invVariance[c2] = 1 / variance[c2]
+		sumInvVariance += invVariance[c2]
 	}
 	varianceProduct := beta * sumInvVariance
-	logp += special.Weigh(float64(int(e.live[0])), m.varianceConstant) + special.Weigh(float64(int(e.live[0])), m.alpha*(1+special.Log(invAlphaTimesBeta))) - m.varianceConstant2*sumVarianceFree - varianceProduct + sumVarianceFree
+	logp += special.Weigh(float64(int(e.live[0])), m.varianceConstant) + special.Weigh(float64(int(e.live[0])), m.alpha*(1+special.Log(invAlphaTimesBeta))) - m.alphaPlusOne*sumVarianceFree - varianceProduct + sumVarianceFree
 
 	// model.go:18, continued.
 	dWSum := e.scratch[15]
 	dMuSum := e.scratch[16]
 	dVarianceSum := e.scratch[17]
-	yDifference := e.scratch[13]
+	yKeptMinusMu := e.scratch[13]
 	ySquare := e.scratch[18]
 	yTotal := e.scratch[19]
 	yExp := e.scratch[20]
@@ -735,40 +743,40 @@ func (e *mixtureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		hi := vec.End(lo, m.sizeNKept)
 		yPivot := e.block[0][:hi-lo]
 		vec.Fill(yPivot, -math.MaxFloat64)
-		for c3 := range int(e.live[0]) {
-			vec.Linear1(yDifference[c3*vec.Block:][:hi-lo], -mu[c3], 1, m.yKept[lo:hi]) // = -mu[c3] + m.yKept
-			vec.Mul(ySquare[c3*vec.Block:][:hi-lo], yDifference[c3*vec.Block:][:hi-lo], yDifference[c3*vec.Block:][:hi-lo])
-			vec.Linear1(yTotal[c3*vec.Block:][:hi-lo], wDifference2[c3]-0.9189385332046727-0.5*varianceFree[c3], -0.5*invVariance[c3], ySquare[c3*vec.Block:][:hi-lo]) // = wDifference2[c3] - 0.9189385332046727 - 0.5*varianceFree[c3] - 0.5*invVariance[c3]*ySquare[c3*vec.Block:]
-			vec.Max(yPivot, yPivot, yTotal[c3*vec.Block:][:hi-lo])
+		for c2 := range int(e.live[0]) {
+			vec.Linear1(yKeptMinusMu[c2*vec.Block:][:hi-lo], -mu[c2], 1, m.yKept[lo:hi]) // = -mu[c2] + m.yKept
+			vec.Mul(ySquare[c2*vec.Block:][:hi-lo], yKeptMinusMu[c2*vec.Block:][:hi-lo], yKeptMinusMu[c2*vec.Block:][:hi-lo])
+			vec.Linear1(yTotal[c2*vec.Block:][:hi-lo], wDifference2[c2]-0.9189385332046727-0.5*varianceFree[c2], -0.5*invVariance[c2], ySquare[c2*vec.Block:][:hi-lo]) // = wDifference2[c2] - 0.9189385332046727 - 0.5*varianceFree[c2] - 0.5*invVariance[c2]*ySquare[c2*vec.Block:]
+			vec.Max(yPivot, yPivot, yTotal[c2*vec.Block:][:hi-lo])
 		}
 		ySum2 += vec.Dot(m.yRepeats[lo:hi], yPivot)
 		ySum4 := e.block[1][:hi-lo]
 		vec.Fill(ySum4, 0)
-		for c3 := range int(e.live[0]) {
-			yDifference2 := e.block[2][:hi-lo]
-			vec.Sub(yDifference2, yTotal[c3*vec.Block:][:hi-lo], yPivot)
-			vec.Exp(yExp[c3*vec.Block:][:hi-lo], yDifference2)
-			vec.Add(ySum4, ySum4, yExp[c3*vec.Block:][:hi-lo])
+		for c2 := range int(e.live[0]) {
+			yDifference := e.block[2][:hi-lo]
+			vec.Sub(yDifference, yTotal[c2*vec.Block:][:hi-lo], yPivot)
+			vec.Exp(yExp[c2*vec.Block:][:hi-lo], yDifference)
+			vec.Add(ySum4, ySum4, yExp[c2*vec.Block:][:hi-lo])
 			// Gradient in mu.
-			vec.Mul(dMuProduct[c3*vec.Block:][:hi-lo], yExp[c3*vec.Block:][:hi-lo], yDifference[c3*vec.Block:][:hi-lo])
+			vec.Mul(dMuProduct[c2*vec.Block:][:hi-lo], yExp[c2*vec.Block:][:hi-lo], yKeptMinusMu[c2*vec.Block:][:hi-lo])
 			// Gradient in variance.
-			vec.Mul(dVarianceProduct[c3*vec.Block:][:hi-lo], yExp[c3*vec.Block:][:hi-lo], ySquare[c3*vec.Block:][:hi-lo])
+			vec.Mul(dVarianceProduct[c2*vec.Block:][:hi-lo], yExp[c2*vec.Block:][:hi-lo], ySquare[c2*vec.Block:][:hi-lo])
 		}
 		// model.go:18, continued.
 		ySum3 += vec.DotLog(m.yRepeats[lo:hi], ySum4)
 		// Gradient in w.
 		dWProduct := e.block[1][:hi-lo]
 		vec.Div(dWProduct, m.yRepeats[lo:hi], ySum4)
-		for c3 := range int(e.live[0]) {
-			dWSum[c3] += vec.Dot(dWProduct, yExp[c3*vec.Block:][:hi-lo])
+		for c2 := range int(e.live[0]) {
+			dWSum[c2] += vec.Dot(dWProduct, yExp[c2*vec.Block:][:hi-lo])
 		}
 		// Gradient in mu.
-		for c3 := range int(e.live[0]) {
-			dMuSum[c3] += vec.Dot(dWProduct, dMuProduct[c3*vec.Block:][:hi-lo])
+		for c2 := range int(e.live[0]) {
+			dMuSum[c2] += vec.Dot(dWProduct, dMuProduct[c2*vec.Block:][:hi-lo])
 		}
 		// Gradient in variance.
-		for c3 := range int(e.live[0]) {
-			dVarianceSum[c3] += vec.Dot(dWProduct, dVarianceProduct[c3*vec.Block:][:hi-lo])
+		for c2 := range int(e.live[0]) {
+			dVarianceSum[c2] += vec.Dot(dWProduct, dVarianceProduct[c2*vec.Block:][:hi-lo])
 		}
 	}
 
@@ -783,43 +791,43 @@ func (e *mixtureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 
 	// Gradient in w.
 	dWTotal := e.scratch[23]
-	for c3 := range int(e.live[0]) {
-		dWTotal[c3] = m.dWConstant + dWSum[c3]
+	for c2 := range int(e.live[0]) {
+		dWTotal[c2] = m.dWConstant + dWSum[c2]
 	}
 	dWBackState := e.scratch[24]
 	stateNow3 := float64(0)
-	for c3 := int(e.live[0]) - 1; c3 >= 0; c3-- {
-		dWBackState[c3] = stateNow3
-		stateNext3 := dWTotal[c3] + stateNow3
+	for c2 := int(e.live[0]) - 1; c2 >= 0; c2-- {
+		dWBackState[c2] = stateNow3
+		stateNext3 := dWTotal[c2] + stateNow3
 		stateNow3 = stateNext3
 	}
 	gradW := m.at.w.Free.Of(grad)
-	for c2 := range int(e.live[1]) {
-		gradW[c2] = special.Weigh(dWTotal[c2], special.Logistic(-wDifference[c2])) - special.Weigh(dWBackState[c2], special.Logistic(wDifference[c2]))
+	for c := range int(e.live[1]) {
+		gradW[c] = special.Weigh(dWTotal[c], special.Logistic(-wDifference[c])) - special.Weigh(dWBackState[c], special.Logistic(wDifference[c]))
 	}
 
 	// Gradient in mu.
 	dMu := e.scratch[25]
-	for c3 := range int(e.live[0]) {
-		dMu[c3] = m.dMuConstant*muDifference[c3] + invVariance[c3]*dMuSum[c3]
+	for c2 := range int(e.live[0]) {
+		dMu[c2] = m.dMuConstant*muMinusXi[c2] + invVariance[c2]*dMuSum[c2]
 	}
 	dMuBackState := e.scratch[26]
 	stateNow4 := float64(0)
-	for c3 := int(e.live[0]) - 1; c3 >= 0; c3-- {
-		dMuBackState[c3] = stateNow4
-		stateNext4 := dMu[c3] + stateNow4
+	for c2 := int(e.live[0]) - 1; c2 >= 0; c2-- {
+		dMuBackState[c2] = stateNow4
+		stateNext4 := dMu[c2] + stateNow4
 		stateNow4 = stateNext4
 	}
 	gradMu := m.at.mu.Free.Of(grad)
-	for c3 := range int(e.live[0]) {
-		dMuTotal := dMuBackState[c3] + dMu[c3]
-		gradMu[c3] = m.muTest3[c3] + special.Weigh(special.Weigh(m.muTest3[c3], dMuTotal), expMuFree[c3]) + special.Weigh(m.muTest2[c3], dMuTotal)
+	for c2 := range int(e.live[0]) {
+		dMuTotal := dMuBackState[c2] + dMu[c2]
+		gradMu[c2] = m.muTest3[c2] + special.Weigh(special.Weigh(m.muTest3[c2], dMuTotal), expMuFree[c2]) + special.Weigh(m.muTest2[c2], dMuTotal)
 	}
 
 	// Gradient in variance.
 	gradVariance := m.at.variance.Free.Of(grad)
-	for c3 := range int(e.live[0]) {
-		gradVariance[c3] = m.dVarianceConstant2 - (-0.5*dVarianceSum[c3]-beta)*special.Square(invVariance[c3])*variance[c3] - 0.5*dWSum[c3]
+	for c2 := range int(e.live[0]) {
+		gradVariance[c2] = m.dVarianceConstant2 - (-0.5*dVarianceSum[c2]-beta)*special.Square(invVariance[c2])*variance[c2] - 0.5*dWSum[c2]
 	}
 	return special.RejectNaN(logp)
 }
@@ -839,10 +847,10 @@ func (e *mixtureEvaluator) Grad(q, grad []float64) {
 	variance := e.scratch[0]
 	invVariance := e.scratch[1]
 	sumInvVariance := 0.0
-	for c2 := range int(e.live[0]) {
-		variance[c2] = special.Exp(varianceFree[c2])
-		invVariance[c2] = 1 / variance[c2]
-		sumInvVariance += invVariance[c2]
+	for c := range int(e.live[0]) {
+		variance[c] = special.Exp(varianceFree[c])
+		invVariance[c] = 1 / variance[c]
+		sumInvVariance += invVariance[c]
 	}
 	grad[m.at.beta.Free.Start] = m.dBetaConstant - m.h*beta + special.Weigh(special.Weigh(float64(int(e.live[0]))*m.alpha, 1/invAlphaTimesBeta), invAlphaTimesBeta) - beta*sumInvVariance
 
@@ -853,42 +861,42 @@ func (e *mixtureEvaluator) Grad(q, grad []float64) {
 	dWDifference := e.scratch[14]
 	vec.Fill(dWByGroup, 0)
 	vec.Fill(dWByGroup2, 0)
-	for c3 := range int(e.live[1]) {
-		dWDifference[c3] = wFree[c3] - special.Log(float64(int(e.live[1]))-float64(c3))
-		dWSoftplus := special.Softplus(dWDifference[c3])
-		dWByGroup[c3] += dWSoftplus
-		dWSoftplus2 := special.Softplus(-dWDifference[c3])
-		dWByGroup2[c3] += dWSoftplus2
+	for c2 := range int(e.live[1]) {
+		dWDifference[c2] = wFree[c2] - special.Log(float64(int(e.live[1]))-float64(c2))
+		dWSoftplus := special.Softplus(dWDifference[c2])
+		dWByGroup[c2] += dWSoftplus
+		dWSoftplus2 := special.Softplus(-dWDifference[c2])
+		dWByGroup2[c2] += dWSoftplus2
 	}
 	dWState := e.scratch[6]
 	stateNow := float64(0)
-	for c2 := range int(e.live[0]) {
-		dWState[c2] = stateNow
-		stateNext := stateNow - dWByGroup[c2]
+	for c := range int(e.live[0]) {
+		dWState[c] = stateNow
+		stateNext := stateNow - dWByGroup[c]
 		stateNow = stateNext
 	}
 	muFree := m.at.mu.Free.Of(q)
 	expMuFree := e.scratch[7]
 	dWChosen := e.scratch[8]
-	for c2 := range int(e.live[0]) {
-		expMuFree[c2] = special.Exp(muFree[c2])
-		dWChosen[c2] = special.Where(m.muTest2[c2], muFree[c2], expMuFree[c2])
+	for c := range int(e.live[0]) {
+		expMuFree[c] = special.Exp(muFree[c])
+		dWChosen[c] = special.Where(m.muTest2[c], muFree[c], expMuFree[c])
 	}
 	dWState2 := e.scratch[9]
 	stateNow2 := float64(0)
-	for c2 := range int(e.live[0]) {
-		dWState2[c2] = stateNow2
-		stateNext2 := stateNow2 + dWChosen[c2]
+	for c := range int(e.live[0]) {
+		dWState2[c] = stateNow2
+		stateNext2 := stateNow2 + dWChosen[c]
 		stateNow2 = stateNext2
 	}
 	mu := e.scratch[10]
-	for c2 := range int(e.live[0]) {
-		mu[c2] = dWState2[c2] + dWChosen[c2]
+	for c := range int(e.live[0]) {
+		mu[c] = dWState2[c] + dWChosen[c]
 	}
 	dWSum := e.scratch[11]
 	dMuSum := e.scratch[12]
 	dVarianceSum := e.scratch[15]
-	dWDifference2 := e.scratch[13]
+	yKeptMinusMu := e.scratch[13]
 	dWSquare := e.scratch[18]
 	dWTotal := e.scratch[19]
 	dWExp := e.scratch[20]
@@ -901,79 +909,79 @@ func (e *mixtureEvaluator) Grad(q, grad []float64) {
 		hi := vec.End(lo, m.sizeNKept)
 		dWPivot := e.block[0][:hi-lo]
 		vec.Fill(dWPivot, -math.MaxFloat64)
-		for c2 := range int(e.live[0]) {
-			vec.Linear1(dWDifference2[c2*vec.Block:][:hi-lo], -mu[c2], 1, m.yKept[lo:hi]) // = -mu[c2] + m.yKept
-			vec.Mul(dWSquare[c2*vec.Block:][:hi-lo], dWDifference2[c2*vec.Block:][:hi-lo], dWDifference2[c2*vec.Block:][:hi-lo])
-			vec.Linear1(dWTotal[c2*vec.Block:][:hi-lo], dWState[c2]-0.9189385332046727-dWByGroup2[c2]-0.5*varianceFree[c2], -0.5*invVariance[c2], dWSquare[c2*vec.Block:][:hi-lo]) // = dWState[c2] - 0.9189385332046727 - dWByGroup2[c2] - 0.5*varianceFree[c2] - 0.5*invVariance[c2]*dWSquare[c2*vec.Block:]
-			vec.Max(dWPivot, dWPivot, dWTotal[c2*vec.Block:][:hi-lo])
+		for c := range int(e.live[0]) {
+			vec.Linear1(yKeptMinusMu[c*vec.Block:][:hi-lo], -mu[c], 1, m.yKept[lo:hi]) // = -mu[c] + m.yKept
+			vec.Mul(dWSquare[c*vec.Block:][:hi-lo], yKeptMinusMu[c*vec.Block:][:hi-lo], yKeptMinusMu[c*vec.Block:][:hi-lo])
+			vec.Linear1(dWTotal[c*vec.Block:][:hi-lo], dWState[c]-0.9189385332046727-dWByGroup2[c]-0.5*varianceFree[c], -0.5*invVariance[c], dWSquare[c*vec.Block:][:hi-lo]) // = dWState[c] - 0.9189385332046727 - dWByGroup2[c] - 0.5*varianceFree[c] - 0.5*invVariance[c]*dWSquare[c*vec.Block:]
+			vec.Max(dWPivot, dWPivot, dWTotal[c*vec.Block:][:hi-lo])
 		}
 		dWSum2 := e.block[1][:hi-lo]
 		vec.Fill(dWSum2, 0)
-		for c2 := range int(e.live[0]) {
-			dWDifference3 := e.block[2][:hi-lo]
-			vec.Sub(dWDifference3, dWTotal[c2*vec.Block:][:hi-lo], dWPivot)
-			vec.Exp(dWExp[c2*vec.Block:][:hi-lo], dWDifference3)
-			vec.Add(dWSum2, dWSum2, dWExp[c2*vec.Block:][:hi-lo])
+		for c := range int(e.live[0]) {
+			dWDifference2 := e.block[2][:hi-lo]
+			vec.Sub(dWDifference2, dWTotal[c*vec.Block:][:hi-lo], dWPivot)
+			vec.Exp(dWExp[c*vec.Block:][:hi-lo], dWDifference2)
+			vec.Add(dWSum2, dWSum2, dWExp[c*vec.Block:][:hi-lo])
 			// Gradient in mu.
-			vec.Mul(dMuProduct[c2*vec.Block:][:hi-lo], dWExp[c2*vec.Block:][:hi-lo], dWDifference2[c2*vec.Block:][:hi-lo])
+			vec.Mul(dMuProduct[c*vec.Block:][:hi-lo], dWExp[c*vec.Block:][:hi-lo], yKeptMinusMu[c*vec.Block:][:hi-lo])
 			// Gradient in variance.
-			vec.Mul(dVarianceProduct[c2*vec.Block:][:hi-lo], dWExp[c2*vec.Block:][:hi-lo], dWSquare[c2*vec.Block:][:hi-lo])
+			vec.Mul(dVarianceProduct[c*vec.Block:][:hi-lo], dWExp[c*vec.Block:][:hi-lo], dWSquare[c*vec.Block:][:hi-lo])
 		}
 		// Gradient in w.
 		dWProduct := e.block[1][:hi-lo]
 		vec.Div(dWProduct, m.yRepeats[lo:hi], dWSum2)
-		for c2 := range int(e.live[0]) {
-			dWSum[c2] += vec.Dot(dWProduct, dWExp[c2*vec.Block:][:hi-lo])
+		for c := range int(e.live[0]) {
+			dWSum[c] += vec.Dot(dWProduct, dWExp[c*vec.Block:][:hi-lo])
 		}
 		// Gradient in mu.
-		for c2 := range int(e.live[0]) {
-			dMuSum[c2] += vec.Dot(dWProduct, dMuProduct[c2*vec.Block:][:hi-lo])
+		for c := range int(e.live[0]) {
+			dMuSum[c] += vec.Dot(dWProduct, dMuProduct[c*vec.Block:][:hi-lo])
 		}
 		// Gradient in variance.
-		for c2 := range int(e.live[0]) {
-			dVarianceSum[c2] += vec.Dot(dWProduct, dVarianceProduct[c2*vec.Block:][:hi-lo])
+		for c := range int(e.live[0]) {
+			dVarianceSum[c] += vec.Dot(dWProduct, dVarianceProduct[c*vec.Block:][:hi-lo])
 		}
 	}
 
 	// Gradient in w.
 	dWTotal2 := e.scratch[16]
-	for c2 := range int(e.live[0]) {
-		dWTotal2[c2] = m.dWConstant + dWSum[c2]
+	for c := range int(e.live[0]) {
+		dWTotal2[c] = m.dWConstant + dWSum[c]
 	}
 	dWBackState := e.scratch[17]
 	stateNow3 := float64(0)
-	for c2 := int(e.live[0]) - 1; c2 >= 0; c2-- {
-		dWBackState[c2] = stateNow3
-		stateNext3 := dWTotal2[c2] + stateNow3
+	for c := int(e.live[0]) - 1; c >= 0; c-- {
+		dWBackState[c] = stateNow3
+		stateNext3 := dWTotal2[c] + stateNow3
 		stateNow3 = stateNext3
 	}
 	gradW := m.at.w.Free.Of(grad)
-	for c3 := range int(e.live[1]) {
-		gradW[c3] = special.Weigh(dWTotal2[c3], special.Logistic(-dWDifference[c3])) - special.Weigh(dWBackState[c3], special.Logistic(dWDifference[c3]))
+	for c2 := range int(e.live[1]) {
+		gradW[c2] = special.Weigh(dWTotal2[c2], special.Logistic(-dWDifference[c2])) - special.Weigh(dWBackState[c2], special.Logistic(dWDifference[c2]))
 	}
 
 	// Gradient in mu.
 	dMu := e.scratch[23]
-	for c2 := range int(e.live[0]) {
-		dMu[c2] = m.dMuConstant*(mu[c2]-m.xi) + invVariance[c2]*dMuSum[c2]
+	for c := range int(e.live[0]) {
+		dMu[c] = m.dMuConstant*(mu[c]-m.xi) + invVariance[c]*dMuSum[c]
 	}
 	dMuBackState := e.scratch[24]
 	stateNow4 := float64(0)
-	for c2 := int(e.live[0]) - 1; c2 >= 0; c2-- {
-		dMuBackState[c2] = stateNow4
-		stateNext4 := dMu[c2] + stateNow4
+	for c := int(e.live[0]) - 1; c >= 0; c-- {
+		dMuBackState[c] = stateNow4
+		stateNext4 := dMu[c] + stateNow4
 		stateNow4 = stateNext4
 	}
 	gradMu := m.at.mu.Free.Of(grad)
-	for c2 := range int(e.live[0]) {
-		dMuTotal := dMuBackState[c2] + dMu[c2]
-		gradMu[c2] = m.muTest3[c2] + special.Weigh(special.Weigh(m.muTest3[c2], dMuTotal), expMuFree[c2]) + special.Weigh(m.muTest2[c2], dMuTotal)
+	for c := range int(e.live[0]) {
+		dMuTotal := dMuBackState[c] + dMu[c]
+		gradMu[c] = m.muTest3[c] + special.Weigh(special.Weigh(m.muTest3[c], dMuTotal), expMuFree[c]) + special.Weigh(m.muTest2[c], dMuTotal)
 	}
 
 	// Gradient in variance.
 	gradVariance := m.at.variance.Free.Of(grad)
-	for c2 := range int(e.live[0]) {
-		gradVariance[c2] = m.dVarianceConstant2 - (-0.5*dVarianceSum[c2]-beta)*special.Square(invVariance[c2])*variance[c2] - 0.5*dWSum[c2]
+	for c := range int(e.live[0]) {
+		gradVariance[c] = m.dVarianceConstant2 - (-0.5*dVarianceSum[c]-beta)*special.Square(invVariance[c])*variance[c] - 0.5*dWSum[c]
 	}
 }
 
@@ -996,46 +1004,46 @@ func (e *mixtureEvaluator) ToRow(q, row []float64) {
 	wFree := m.at.w.Free.Of(q)
 	vec.Fill(wByGroup, 0)
 	vec.Fill(wByGroup2, 0)
-	for c2 := range int(e.live[1]) {
-		wDifference := wFree[c2] - special.Log(float64(int(e.live[1]))-float64(c2))
-		wByGroup[c2] += special.Softplus(wDifference)
-		wByGroup2[c2] += special.Softplus(-wDifference)
+	for c := range int(e.live[1]) {
+		wDifference := wFree[c] - special.Log(float64(int(e.live[1]))-float64(c))
+		wByGroup[c] += special.Softplus(wDifference)
+		wByGroup2[c] += special.Softplus(-wDifference)
 	}
 	wState := e.scratch[2]
 	stateNow := float64(0)
-	for c3 := range int(e.live[0]) {
-		wState[c3] = stateNow
-		stateNext := stateNow - wByGroup[c3]
+	for c2 := range int(e.live[0]) {
+		wState[c2] = stateNow
+		stateNext := stateNow - wByGroup[c2]
 		stateNow = stateNext
 	}
 	rowW := m.at.w.Row.Of(row)
-	for c3 := range int(e.live[0]) {
-		rowW[c3] = special.Exp(wState[c3] - wByGroup2[c3])
+	for c2 := range int(e.live[0]) {
+		rowW[c2] = special.Exp(wState[c2] - wByGroup2[c2])
 	}
 
 	// model.go:15: mu
 	muFree := m.at.mu.Free.Of(q)
 	muChosen := e.scratch[4]
-	for c3 := range int(e.live[0]) {
-		muChosen[c3] = special.Where(m.muTest2[c3], muFree[c3], special.Exp(muFree[c3]))
+	for c2 := range int(e.live[0]) {
+		muChosen[c2] = special.Where(m.muTest2[c2], muFree[c2], special.Exp(muFree[c2]))
 	}
 	muState := e.scratch[6]
 	stateNow2 := float64(0)
-	for c3 := range int(e.live[0]) {
-		muState[c3] = stateNow2
-		stateNext2 := stateNow2 + muChosen[c3]
+	for c2 := range int(e.live[0]) {
+		muState[c2] = stateNow2
+		stateNext2 := stateNow2 + muChosen[c2]
 		stateNow2 = stateNext2
 	}
 	rowMu := m.at.mu.Row.Of(row)
-	for c3 := range int(e.live[0]) {
-		rowMu[c3] = muState[c3] + muChosen[c3]
+	for c2 := range int(e.live[0]) {
+		rowMu[c2] = muState[c2] + muChosen[c2]
 	}
 
 	// model.go:16: variance
 	varianceFree := m.at.variance.Free.Of(q)
 	rowVariance := m.at.variance.Row.Of(row)
-	for c3 := range int(e.live[0]) {
-		rowVariance[c3] = special.Exp(varianceFree[c3])
+	for c2 := range int(e.live[0]) {
+		rowVariance[c2] = special.Exp(varianceFree[c2])
 	}
 }
 
@@ -1052,42 +1060,42 @@ func (e *mixtureEvaluator) FromRow(row, q []float64) {
 	wBackState := e.scratch[0]
 	w := m.at.w.Row.Of(row)
 	stateNow := float64(0)
-	for c2 := int(e.live[0]) - 1; c2 >= 0; c2-- {
-		wBackState[c2] = stateNow
-		stateNext := stateNow + w[c2]
+	for c := int(e.live[0]) - 1; c >= 0; c-- {
+		wBackState[c] = stateNow
+		stateNext := stateNow + w[c]
 		stateNow = stateNext
 	}
 	wTotal := e.scratch[1]
 	wSum := 0.0
 	sumW := 0.0
-	for c2 := range int(e.live[0]) {
-		wSum += special.Bool(!(0 <= w[c2]))
-		sumW += w[c2]
-		wTotal[c2] = wBackState[c2] + w[c2]
+	for c := range int(e.live[0]) {
+		wSum += special.Bool(!(0 <= w[c]))
+		sumW += w[c]
+		wTotal[c] = wBackState[c] + w[c]
 	}
 	wTest := special.Bool(wSum == 0 && math.Abs(sumW-1) <= 1e-08)
 	qW := m.at.w.Free.Of(q)
-	for c3 := range int(e.live[1]) {
-		qW[c3] = special.Where(wTest, special.Log(w[c3]*(1/wTotal[int(m.wTotal[c3])]))+special.Log(float64(int(e.live[1]))-float64(c3)), math.NaN())
+	for c2 := range int(e.live[1]) {
+		qW[c2] = special.Where(wTest, special.Log(w[c2]*(1/wTotal[int(m.wTotal[c2])]))+special.Log(float64(int(e.live[1]))-float64(c2)), math.NaN())
 	}
 
 	// model.go:15: mu
 	muByComponentsPosition := e.scratch[3]
 	mu := m.at.mu.Row.Of(row)
 	vec.Fill(muByComponentsPosition, 0)
-	for c2 := range int(e.live[0]) {
-		muByComponentsPosition[c2] += mu[c2]
+	for c := range int(e.live[0]) {
+		muByComponentsPosition[c] += mu[c]
 	}
 	qMu := m.at.mu.Free.Of(q)
-	for c2 := range int(e.live[0]) {
-		qMu[c2] = special.Where(m.muTest2[c2], mu[c2], special.Log(mu[c2]-muByComponentsPosition[int(special.Where(special.Bool(m.muTest[c2] != 0 && m.muDifference[c2] < float64(int(e.live[0]))), m.muDifference[c2], float64(int(e.live[0]))))]))
+	for c := range int(e.live[0]) {
+		qMu[c] = special.Where(m.muTest2[c], mu[c], special.Log(mu[c]-muByComponentsPosition[int(special.Where(special.Bool(m.muTest[c] != 0 && m.muDifference[c] < float64(int(e.live[0]))), m.muDifference[c], float64(int(e.live[0]))))]))
 	}
 
 	// model.go:16: variance
 	variance := m.at.variance.Row.Of(row)
 	qVariance := m.at.variance.Free.Of(q)
-	for c2 := range int(e.live[0]) {
-		qVariance[c2] = special.Log(variance[c2])
+	for c := range int(e.live[0]) {
+		qVariance[c] = special.Log(variance[c])
 	}
 }
 
@@ -1113,51 +1121,51 @@ func (e *mixtureEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
 	// model.go:14: w ~ Dirichlet(delta)
 	drawLogGammaDelta := e.scratch[0]
 	pivotDrawLogGammaDelta := -math.MaxFloat64
-	for c2 := range int(e.live[0]) {
-		drawLogGammaDelta[c2] = random.LogGamma(r, m.delta)
-		pivotDrawLogGammaDelta = special.Max(pivotDrawLogGammaDelta, drawLogGammaDelta[c2])
+	for c := range int(e.live[0]) {
+		drawLogGammaDelta[c] = random.LogGamma(r, m.delta)
+		pivotDrawLogGammaDelta = special.Max(pivotDrawLogGammaDelta, drawLogGammaDelta[c])
 	}
 	wSum := 0.0
-	for c2 := range int(e.live[0]) {
-		wSum += special.Exp(drawLogGammaDelta[c2] - pivotDrawLogGammaDelta)
+	for c := range int(e.live[0]) {
+		wSum += special.Exp(drawLogGammaDelta[c] - pivotDrawLogGammaDelta)
 	}
 	wTotal := pivotDrawLogGammaDelta + special.Log(wSum)
 	wGiven := m.at.w.Row.Of(row)
 	outW := m.at.w.Row.Of(out)
-	for c2 := range int(e.live[0]) {
-		outW[c2] = special.Where(special.Bool(wGiven[c2] <= math.Inf(1)), wGiven[c2], special.Exp(drawLogGammaDelta[c2]-wTotal))
+	for c := range int(e.live[0]) {
+		outW[c] = special.Where(special.Bool(wGiven[c] <= math.Inf(1)), wGiven[c], special.Exp(drawLogGammaDelta[c]-wTotal))
 	}
 
 	// model.go:15: mu ~ Normal(xi, pow(kappa, -0.5)).Ordered(components)
 	muTotal := e.scratch[1]
-	for c2 := range int(e.live[0]) {
+	for c := range int(e.live[0]) {
 		muNormal := random.Normal(r)
-		muTotal[c2] = m.xi + m.muSigma*muNormal
+		muTotal[c] = m.xi + m.muSigma*muNormal
 	}
 	muSum := e.scratch[2]
 	vec.Fill(muSum, 0)
-	for c3 := range int(e.live[0]) {
-		for c2 := range int(e.live[0]) {
-			muSum[c2] += special.Bool(muTotal[c3] < muTotal[c2] || muTotal[c3] == muTotal[c2] && m.muTest4[c2*m.sizeComponents+c3] != 0)
+	for c2 := range int(e.live[0]) {
+		for c := range int(e.live[0]) {
+			muSum[c] += special.Bool(muTotal[c2] < muTotal[c] || muTotal[c2] == muTotal[c] && m.muTest4[c*m.sizeComponents+c2] != 0)
 		}
 	}
 	muByGroup := e.scratch[4]
 	vec.Fill(muByGroup, 0)
-	for c2 := range int(e.live[0]) {
-		muByGroup[int(muSum[c2])] += muTotal[c2]
+	for c := range int(e.live[0]) {
+		muByGroup[int(muSum[c])] += muTotal[c]
 	}
 	muGiven := m.at.mu.Row.Of(row)
 	outMu := m.at.mu.Row.Of(out)
-	for c2 := range int(e.live[0]) {
-		outMu[c2] = special.Where(special.Bool(muGiven[c2] <= math.Inf(1)), muGiven[c2], muByGroup[c2])
+	for c := range int(e.live[0]) {
+		outMu[c] = special.Where(special.Bool(muGiven[c] <= math.Inf(1)), muGiven[c], muByGroup[c])
 	}
 
 	// model.go:16: variance ~ InvGamma(alpha, beta)
 	varianceGiven := m.at.variance.Row.Of(row)
 	outVariance := m.at.variance.Row.Of(out)
-	for c2 := range int(e.live[0]) {
+	for c := range int(e.live[0]) {
 		drawLogGammaAlpha := random.LogGamma(r, m.alpha)
-		outVariance[c2] = special.Where(special.Bool(varianceGiven[c2] <= math.Inf(1)), varianceGiven[c2], beta*special.Exp(-drawLogGammaAlpha))
+		outVariance[c] = special.Where(special.Bool(varianceGiven[c] <= math.Inf(1)), varianceGiven[c], beta*special.Exp(-drawLogGammaAlpha))
 	}
 }
 
@@ -1170,19 +1178,19 @@ func (e *mixtureEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
 	yPredictedState := e.scratch[0]
 	w := m.at.w.Row.Of(row)
 	stateNow := float64(0)
-	for c2 := range int(e.live[0]) {
-		yPredictedState[c2] = stateNow
-		stateNext := stateNow + w[c2]
+	for c := range int(e.live[0]) {
+		yPredictedState[c] = stateNow
+		stateNext := stateNow + w[c]
 		stateNow = stateNext
 	}
 	yPredictedTotal := e.scratch[1]
 	variance := m.at.variance.Row.Of(row)
 	ySigma := e.scratch[2]
 	sumW := 0.0
-	for c2 := range int(e.live[0]) {
-		yPredictedTotal[c2] = yPredictedState[c2] + w[c2]
-		sumW += w[c2]
-		ySigma[c2] = math.Sqrt(variance[c2])
+	for c := range int(e.live[0]) {
+		yPredictedTotal[c] = yPredictedState[c] + w[c]
+		sumW += w[c]
+		ySigma[c] = math.Sqrt(variance[c])
 	}
 	mu := m.at.mu.Row.Of(row)
 	yPredictedTotal2 := e.scratch[4]
@@ -1191,10 +1199,10 @@ func (e *mixtureEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
 		yPredictedUniform := random.Uniform(r)
 		yPredictedProduct := yPredictedUniform * sumW
 		yPredictedSum := 0.0
-		for c2 := range int(e.live[0]) {
-			yPredictedSum += special.Bool(yPredictedTotal[c2] <= yPredictedProduct)
+		for c := range int(e.live[0]) {
+			yPredictedSum += special.Bool(yPredictedTotal[c] <= yPredictedProduct)
 			yPredictedNormal := random.Normal(r)
-			yPredictedTotal2[c2] = mu[c2] + ySigma[c2]*yPredictedNormal
+			yPredictedTotal2[c] = mu[c] + ySigma[c]*yPredictedNormal
 		}
 		yPredictedLeast := special.Min(yPredictedSum, float64(int(e.live[0]))-1)
 		outYPredicted[n] = yPredictedTotal2[int(special.Weigh(special.Bool(0 <= yPredictedLeast && yPredictedLeast < m.yPredictedConstant), yPredictedLeast))]
@@ -1211,9 +1219,9 @@ func (e *mixtureEvaluator) Pointwise(row, out []float64) {
 	logW := e.scratch[0]
 	variance := m.at.variance.Row.Of(row)
 	logVariance := e.scratch[1]
-	for c2 := range int(e.live[0]) {
-		logW[c2] = special.Log(w[c2])
-		logVariance[c2] = special.Log(variance[c2])
+	for c := range int(e.live[0]) {
+		logW[c] = special.Log(w[c])
+		logVariance[c] = special.Log(variance[c])
 	}
 	mu := m.at.mu.Row.Of(row)
 	yPointwiseTotal := e.scratch[13]
@@ -1222,21 +1230,21 @@ func (e *mixtureEvaluator) Pointwise(row, out []float64) {
 		hi := vec.End(lo, m.sizeN)
 		yPointwisePivot := e.block[0][:hi-lo]
 		vec.Fill(yPointwisePivot, -math.MaxFloat64)
-		for c2 := range int(e.live[0]) {
-			yPointwiseDifference := e.block[1][:hi-lo]
-			vec.Linear1(yPointwiseDifference, -mu[c2], 1, m.y[lo:hi]) // = -mu[c2] + m.y
+		for c := range int(e.live[0]) {
+			yMinusMu := e.block[1][:hi-lo]
+			vec.Linear1(yMinusMu, -mu[c], 1, m.y[lo:hi]) // = -mu[c] + m.y
 			yPointwiseSquare := e.block[1][:hi-lo]
-			vec.Mul(yPointwiseSquare, yPointwiseDifference, yPointwiseDifference)
-			vec.Linear1(yPointwiseTotal[c2*vec.Block:][:hi-lo], logW[c2]-0.9189385332046727-0.5*logVariance[c2], -0.5*(1/variance[c2]), yPointwiseSquare) // = logW[c2] - 0.9189385332046727 - 0.5*logVariance[c2] - 0.5*(1/variance[c2])*yPointwiseSquare
-			vec.Max(yPointwisePivot, yPointwisePivot, yPointwiseTotal[c2*vec.Block:][:hi-lo])
+			vec.Mul(yPointwiseSquare, yMinusMu, yMinusMu)
+			vec.Linear1(yPointwiseTotal[c*vec.Block:][:hi-lo], logW[c]-0.9189385332046727-0.5*logVariance[c], -0.5*(1/variance[c]), yPointwiseSquare) // = logW[c] - 0.9189385332046727 - 0.5*logVariance[c] - 0.5*(1/variance[c])*yPointwiseSquare
+			vec.Max(yPointwisePivot, yPointwisePivot, yPointwiseTotal[c*vec.Block:][:hi-lo])
 		}
 		yPointwiseSum := e.block[1][:hi-lo]
 		vec.Fill(yPointwiseSum, 0)
-		for c2 := range int(e.live[0]) {
-			yPointwiseDifference2 := e.block[2][:hi-lo]
-			vec.Sub(yPointwiseDifference2, yPointwiseTotal[c2*vec.Block:][:hi-lo], yPointwisePivot)
+		for c := range int(e.live[0]) {
+			yPointwiseDifference := e.block[2][:hi-lo]
+			vec.Sub(yPointwiseDifference, yPointwiseTotal[c*vec.Block:][:hi-lo], yPointwisePivot)
 			yPointwiseExp := e.block[2][:hi-lo]
-			vec.Exp(yPointwiseExp, yPointwiseDifference2)
+			vec.Exp(yPointwiseExp, yPointwiseDifference)
 			vec.Add(yPointwiseSum, yPointwiseSum, yPointwiseExp)
 		}
 		yPointwiseLog := e.block[1][:hi-lo]
@@ -1324,7 +1332,7 @@ func (e *mixtureEvaluator) variancePriorAt(f *jump.Frame) {
 	variance := m.at.variance.Row.Of(e.state)
 	varianceAtComponentsAt := variance[int(componentsAt)]
 	beta := e.state[m.at.beta.Row.Start]
-	f.Out[0] = m.varianceConstant + m.alpha*(1+special.Log(m.invAlpha*beta)) - m.varianceConstant2*special.Log(varianceAtComponentsAt) - beta*(1/varianceAtComponentsAt)
+	f.Out[0] = m.varianceConstant + m.alpha*(1+special.Log(m.invAlpha*beta)) - m.alphaPlusOne*special.Log(varianceAtComponentsAt) - beta*(1/varianceAtComponentsAt)
 }
 
 // varianceDraw draws a unit of variance from its prior.
@@ -1349,7 +1357,7 @@ func (e *mixtureEvaluator) betaTerm(f *jump.Frame) {
 	m := e.m
 	// model.go:13: beta ~ Gamma(g, h)
 	beta := e.state[m.at.beta.Row.Start]
-	f.Out[0] = special.Where(special.Bool(!(0 <= beta)), math.Inf(-1), m.betaConstant+special.Weigh(m.betaConstant2, special.Log(beta))-m.h*beta)
+	f.Out[0] = special.Where(special.Bool(!(0 <= beta)), math.Inf(-1), m.betaConstant+special.Weigh(m.gMinusOne, special.Log(beta))-m.h*beta)
 }
 
 // wTerm is the term w.
@@ -1360,13 +1368,13 @@ func (e *mixtureEvaluator) wTerm(f *jump.Frame) {
 	sum := 0.0
 	sumW := 0.0
 	sumLogW := 0.0
-	for c2 := range int(e.live[0]) {
-		sum += special.Bool(!(0 <= w[c2]))
-		sumW += w[c2]
-		sumLogW += special.Log(w[c2])
+	for c := range int(e.live[0]) {
+		sum += special.Bool(!(0 <= w[c]))
+		sumW += w[c]
+		sumLogW += special.Log(w[c])
 	}
 	deltaTimesNewWB := m.delta * float64(int(e.live[0]))
-	f.Out[0] = special.Where(sum+special.Bool(!(math.Abs(sumW-1) <= 1e-08)), math.Inf(-1), special.Weigh(m.wConstant, sumLogW)-special.Weigh(float64(int(e.live[0])), m.lgammaDelta)+special.LogGamma(deltaTimesNewWB))
+	f.Out[0] = special.Where(sum+special.Bool(!(math.Abs(sumW-1) <= 1e-08)), math.Inf(-1), special.Weigh(m.deltaMinusOne, sumLogW)-special.Weigh(float64(int(e.live[0])), m.lgammaDelta)+special.LogGamma(deltaTimesNewWB))
 }
 
 // muTerm is the term mu.
@@ -1377,17 +1385,17 @@ func (e *mixtureEvaluator) muTerm(f *jump.Frame) {
 	mu := m.at.mu.Row.Of(e.state)
 	vec.Fill(muByComponentsPosition, 0)
 	sum := 0.0
-	for c2 := range int(e.live[0]) {
-		muByComponentsPosition[c2] += mu[c2]
-		sum += special.Square(mu[c2] - m.xi)
+	for c := range int(e.live[0]) {
+		muByComponentsPosition[c] += mu[c]
+		sum += special.Square(mu[c] - m.xi)
 	}
 	chosen := e.scratch[5]
-	for c3 := range int(e.live[2]) {
-		chosen[c3] = special.Where(special.Bool(float64(c3) < float64(int(e.live[0]))), muByComponentsPosition[c3], math.Inf(-1))
+	for c2 := range int(e.live[2]) {
+		chosen[c2] = special.Where(special.Bool(float64(c2) < float64(int(e.live[0]))), muByComponentsPosition[c2], math.Inf(-1))
 	}
 	sum2 := 0.0
-	for c2 := range int(e.live[0]) {
-		sum2 += special.Bool(!(chosen[int(special.Where(special.Bool(m.muTest[c2] != 0 && m.muDifference[c2] < float64(int(e.live[0]))), m.muDifference[c2], float64(int(e.live[0]))))] < mu[c2]))
+	for c := range int(e.live[0]) {
+		sum2 += special.Bool(!(chosen[int(special.Where(special.Bool(m.muTest[c] != 0 && m.muDifference[c] < float64(int(e.live[0]))), m.muDifference[c], float64(int(e.live[0]))))] < mu[c]))
 	}
 	f.Out[0] = special.Where(sum2, math.Inf(-1), m.muConstant*sum-special.Weigh(float64(int(e.live[0])), m.muConstant2)+special.LogGamma(float64(int(e.live[0]))+1))
 }
@@ -1400,14 +1408,14 @@ func (e *mixtureEvaluator) varianceTerm(f *jump.Frame) {
 	sum := 0.0
 	sumLogVariance := 0.0
 	sumInvVariance := 0.0
-	for c2 := range int(e.live[0]) {
-		sum += special.Bool(!(0 < variance[c2]))
-		sumLogVariance += special.Log(variance[c2])
-		sumInvVariance += 1 / variance[c2]
+	for c := range int(e.live[0]) {
+		sum += special.Bool(!(0 < variance[c]))
+		sumLogVariance += special.Log(variance[c])
+		sumInvVariance += 1 / variance[c]
 	}
 	beta := e.state[m.at.beta.Row.Start]
 	log := special.Log(m.invAlpha * beta)
-	product := m.varianceConstant2 * sumLogVariance
+	product := m.alphaPlusOne * sumLogVariance
 	product2 := beta * sumInvVariance
 	f.Out[0] = special.Where(special.Bool(!(0 < beta))+sum, math.Inf(-1), special.Weigh(float64(int(e.live[0])), m.varianceConstant)+special.Weigh(float64(int(e.live[0])), m.alpha*(1+log))-product-product2)
 }
@@ -1423,12 +1431,12 @@ func (e *mixtureEvaluator) yTerm(f *jump.Frame) {
 	sum := 0.0
 	sumW := 0.0
 	sum2 := 0.0
-	for c2 := range int(e.live[0]) {
-		sum += special.Bool(!(0 <= w[c2]))
-		sumW += w[c2]
-		sum2 += special.Bool(!(0 < variance[c2]))
-		logW[c2] = special.Log(w[c2])
-		logVariance[c2] = special.Log(variance[c2])
+	for c := range int(e.live[0]) {
+		sum += special.Bool(!(0 <= w[c]))
+		sumW += w[c]
+		sum2 += special.Bool(!(0 < variance[c]))
+		logW[c] = special.Log(w[c])
+		logVariance[c] = special.Log(variance[c])
 	}
 	mu := m.at.mu.Row.Of(e.state)
 	total := e.scratch[13]
@@ -1438,22 +1446,22 @@ func (e *mixtureEvaluator) yTerm(f *jump.Frame) {
 		hi := vec.End(lo, m.sizeN)
 		pivot := e.block[0][:hi-lo]
 		vec.Fill(pivot, -math.MaxFloat64)
-		for c2 := range int(e.live[0]) {
-			difference := e.block[1][:hi-lo]
-			vec.Linear1(difference, -mu[c2], 1, m.y[lo:hi]) // = -mu[c2] + m.y
+		for c := range int(e.live[0]) {
+			yMinusMu := e.block[1][:hi-lo]
+			vec.Linear1(yMinusMu, -mu[c], 1, m.y[lo:hi]) // = -mu[c] + m.y
 			square := e.block[1][:hi-lo]
-			vec.Mul(square, difference, difference)
-			vec.Linear1(total[c2*vec.Block:][:hi-lo], logW[c2]-0.9189385332046727-0.5*logVariance[c2], -0.5*(1/variance[c2]), square) // = logW[c2] - 0.9189385332046727 - 0.5*logVariance[c2] - 0.5*(1/variance[c2])*square
-			vec.Max(pivot, pivot, total[c2*vec.Block:][:hi-lo])
+			vec.Mul(square, yMinusMu, yMinusMu)
+			vec.Linear1(total[c*vec.Block:][:hi-lo], logW[c]-0.9189385332046727-0.5*logVariance[c], -0.5*(1/variance[c]), square) // = logW[c] - 0.9189385332046727 - 0.5*logVariance[c] - 0.5*(1/variance[c])*square
+			vec.Max(pivot, pivot, total[c*vec.Block:][:hi-lo])
 		}
 		sum3 += vec.Sum(pivot)
 		sum5 := e.block[1][:hi-lo]
 		vec.Fill(sum5, 0)
-		for c2 := range int(e.live[0]) {
-			difference2 := e.block[2][:hi-lo]
-			vec.Sub(difference2, total[c2*vec.Block:][:hi-lo], pivot)
+		for c := range int(e.live[0]) {
+			difference := e.block[2][:hi-lo]
+			vec.Sub(difference, total[c*vec.Block:][:hi-lo], pivot)
 			exp := e.block[2][:hi-lo]
-			vec.Exp(exp, difference2)
+			vec.Exp(exp, difference)
 			vec.Add(sum5, sum5, exp)
 		}
 		sum4 += vec.SumLog(sum5)
@@ -1529,7 +1537,7 @@ func (e *mixtureEvaluator) birthDeathKThenScoreNewVariance(f *jump.Frame) {
 	beta := e.state[m.at.beta.Row.Start]
 	invAlphaTimesBeta := m.invAlpha * beta
 	newVariance := f.Aux[3]
-	product := m.varianceConstant2 * special.Log(newVariance)
+	product := m.alphaPlusOne * special.Log(newVariance)
 	betaTimesInvNewVariance := beta * (1 / newVariance)
 	f.Out[0] = special.Where(special.Bool(m.test2 != 0 && 0 < beta), special.Where(special.Bool(0 < newVariance), m.varianceConstant+m.alpha*(1+special.Log(invAlphaTimesBeta))-product-betaTimesInvNewVariance, math.Inf(-1)), math.Inf(-1))
 }
@@ -1545,8 +1553,8 @@ func (e *mixtureEvaluator) birthDeathKThenApply(f *jump.Frame) {
 	mu := m.at.mu.Row.Of(e.state)
 	newMu := f.Aux[2]
 	sum := 0.0
-	for c2 := range int(e.live[0]) {
-		sum += special.Bool(mu[c2] < newMu)
+	for c := range int(e.live[0]) {
+		sum += special.Bool(mu[c] < newMu)
 	}
 	f.Out[1] = sum
 
@@ -1555,8 +1563,8 @@ func (e *mixtureEvaluator) birthDeathKThenApply(f *jump.Frame) {
 	dW := 1 - newW
 	w := m.at.w.Row.Of(e.state)
 	arrays0 := f.Arrays[0][:m.sizeComponents]
-	for c2 := range int(e.live[0]) {
-		arrays0[c2] = w[c2] * dW
+	for c := range int(e.live[0]) {
+		arrays0[c] = w[c] * dW
 	}
 
 	// model.go:20: w.Insert at sum(mu < new_mu)
@@ -1575,9 +1583,9 @@ func (e *mixtureEvaluator) birthDeathKThenApply(f *jump.Frame) {
 	// What the new values read, and their derivatives in it.
 	arrays1 := f.Arrays[1][:m.sizeComponents]
 	arrays2 := f.Arrays[2][:m.sizeComponents]
-	for c2 := range int(e.live[0]) {
-		arrays1[c2] = dW
-		arrays2[c2] = -w[c2]
+	for c := range int(e.live[0]) {
+		arrays1[c] = dW
+		arrays2[c] = -w[c]
 	}
 	f.Out[8] = 1
 	f.Out[9] = 1
@@ -1614,8 +1622,8 @@ func (e *mixtureEvaluator) birthDeathKElseApply(f *jump.Frame) {
 	wPosition := special.Where(test, special.Weigh(test, w[int(product)]), math.NaN())
 	dW := 1 / (1 - wPosition)
 	arrays0 := f.Arrays[0][:m.sizeComponents]
-	for c2 := range int(e.live[0]) {
-		arrays0[c2] = dW * w[c2]
+	for c := range int(e.live[0]) {
+		arrays0[c] = dW * w[c]
 	}
 
 	// model.go:20: w.Delete at position
@@ -1645,10 +1653,10 @@ func (e *mixtureEvaluator) birthDeathKElseApply(f *jump.Frame) {
 	dWSquared := special.Square(dW)
 	arrays1 := f.Arrays[1][:m.sizeComponents]
 	arrays2 := f.Arrays[2][:m.sizeComponents]
-	for c2 := range int(e.live[0]) {
-		arrays1[c2] = dW
-		dWPosition := dWSquared * w[c2]
-		arrays2[c2] = special.Weigh(test, special.Weigh(test, dWPosition))
+	for c := range int(e.live[0]) {
+		arrays1[c] = dW
+		dWPosition := dWSquared * w[c]
+		arrays2[c] = special.Weigh(test, special.Weigh(test, dWPosition))
 	}
 	square := special.Square(test)
 	f.Out[10] = square
@@ -1795,8 +1803,8 @@ func (e *mixtureEvaluator) splitMergeThenApply(f *jump.Frame) {
 	difference := 1 - special.Square(u2)
 	product3 := difference * varianceJ
 	u3 := f.Aux[4]
-	difference2 := 1 - u3
-	product4 := product3 * difference2 * invDWJ
+	oneMinusU3 := 1 - u3
+	product4 := product3 * oneMinusU3 * invDWJ
 	f.Out[10] = product4
 
 	// model.go:32: variance.Insert at j
@@ -1827,7 +1835,7 @@ func (e *mixtureEvaluator) splitMergeThenApply(f *jump.Frame) {
 	f.Out[26] = -special.Weigh(ratio, sqrtVarianceJ)
 	f.Out[27] = -0.5 * special.Weigh(test, special.Weigh(test, special.Weigh(ratio*u2, invSqrtVarianceJ)))
 	f.Out[28] = product4 * invDWJ
-	product9 := invDWJ * difference2
+	product9 := invDWJ * oneMinusU3
 	f.Out[29] = -2 * (special.Weigh(product9, varianceJ) * u2)
 	dVarianceJ := product9 * difference
 	f.Out[30] = special.Weigh(test, special.Weigh(test, dVarianceJ))
@@ -1878,13 +1886,13 @@ func (e *mixtureEvaluator) splitMergeElseApply(f *jump.Frame) {
 	product := special.Weigh(test, chosen)
 	w := m.at.w.Row.Of(e.state)
 	wJ := special.Where(test, special.Weigh(test, w[int(product)]), math.NaN())
-	total := j + 1
-	chosen2 := special.Where(special.Bool(0 <= total && total < float64(int(e.live[0]))), total, float64(int(e.live[0])))
+	jPlusOne := j + 1
+	chosen2 := special.Where(special.Bool(0 <= jPlusOne && jPlusOne < float64(int(e.live[0]))), jPlusOne, float64(int(e.live[0])))
 	test2 := special.Bool(chosen2 < float64(int(e.live[0])))
 	product2 := special.Weigh(test2, chosen2)
 	wJ1 := special.Where(test2, special.Weigh(test2, w[int(product2)]), math.NaN())
-	total2 := wJ + wJ1
-	f.Out[3] = total2
+	wJPlusWJ1 := wJ + wJ1
+	f.Out[3] = wJPlusWJ1
 
 	// model.go:43: mu.Delete at j
 	f.Out[4] = j
@@ -1893,7 +1901,7 @@ func (e *mixtureEvaluator) splitMergeElseApply(f *jump.Frame) {
 	f.Out[5] = j
 	mu := m.at.mu.Row.Of(e.state)
 	muJ := special.Where(test, special.Weigh(test, mu[int(product)]), math.NaN())
-	ratio := 1 / total2
+	ratio := 1 / wJPlusWJ1
 	dMuJ1 := wJ1 * ratio
 	muJ1 := special.Where(test2, special.Weigh(test2, mu[int(product2)]), math.NaN())
 	dDMuJ1 := muJ1 - muJ
@@ -1909,26 +1917,26 @@ func (e *mixtureEvaluator) splitMergeElseApply(f *jump.Frame) {
 	varianceJ := special.Where(test, special.Weigh(test, variance[int(product)]), math.NaN())
 	dVarianceJTimesVarianceJ := dVarianceJ * varianceJ
 	varianceJ1 := special.Where(test2, special.Weigh(test2, variance[int(product2)]), math.NaN())
-	total3 := dVarianceJTimesVarianceJ + dMuJ1*varianceJ1
+	total := dVarianceJTimesVarianceJ + dMuJ1*varianceJ1
 	dVarianceJTimesDMuJ1 := dVarianceJ * dMuJ1
 	dDMuJ1Squared := special.Square(dDMuJ1)
 	product3 := dVarianceJTimesDMuJ1 * dDMuJ1Squared
-	total4 := total3 + product3
-	f.Out[9] = total4
+	total2 := total + product3
+	f.Out[9] = total2
 
 	// model.go:48: u1′ = w[j]/(w[j] + w[j + 1])
 	f.Out[10] = dVarianceJ
 
 	// model.go:49: u2′ = sqrt(w[j]/(w[j] + w[j + 1])*(w[j + 1]/(w[j] + w[j + 1]))*square(mu[j + 1] -
 	// mu[j])/(w[j]/…*variance[j] + … + …))
-	ratio2 := 1 / total4
+	ratio2 := 1 / total2
 	product4 := product3 * ratio2
 	sqrt := math.Sqrt(product4)
 	f.Out[11] = sqrt
 
 	// model.go:50: u3′ = w[j]/(w[j] + w[j + 1])*variance[j]/(w[j]/(w[j] + w[j + 1])*variance[j] + w[j
 	// + 1]/(w[j] + w[j + 1])*variance[j + 1])
-	ratio3 := 1 / total3
+	ratio3 := 1 / total
 	product5 := dVarianceJTimesVarianceJ * ratio3
 	f.Out[12] = product5
 
@@ -1953,10 +1961,10 @@ func (e *mixtureEvaluator) splitMergeElseApply(f *jump.Frame) {
 	dDVarianceJ := varianceJ + special.Weigh(dDMuJ1Squared, dMuJ1)
 	product9 := dVarianceJ * ratio
 	dDMuJ1_2 := varianceJ1 + special.Weigh(dDMuJ1Squared, dVarianceJ)
-	total5 := special.Weigh(dDVarianceJ, product9) + special.Weigh(dDMuJ1_2, product6)
-	dWJ := special.Weigh(dDVarianceJ, ratio) - total5
+	total3 := special.Weigh(dDVarianceJ, product9) + special.Weigh(dDMuJ1_2, product6)
+	dWJ := special.Weigh(dDVarianceJ, ratio) - total3
 	f.Out[25] = special.Weigh(test, special.Weigh(test, dWJ))
-	dWJ1_2 := special.Weigh(dDMuJ1_2, ratio) - total5
+	dWJ1_2 := special.Weigh(dDMuJ1_2, ratio) - total3
 	f.Out[26] = special.Weigh(test2, special.Weigh(test2, dWJ1_2))
 	product10 := special.Weigh(dVarianceJTimesDMuJ1, dDMuJ1)
 	f.Out[27] = -2 * special.Weigh(test, special.Weigh(test, product10))
@@ -1968,16 +1976,16 @@ func (e *mixtureEvaluator) splitMergeElseApply(f *jump.Frame) {
 	f.Out[32] = -special.Weigh(test2, special.Weigh(test2, product9))
 	ratio4 := 1 / sqrt
 	product11 := special.Weigh(ratio4, product4*ratio2)
-	total6 := -0.5*product11 + 0.5*special.Weigh(ratio4, ratio2)
-	product12 := special.Weigh(total6, dDMuJ1Squared)
+	total4 := -0.5*product11 + 0.5*special.Weigh(ratio4, ratio2)
+	product12 := special.Weigh(total4, dDMuJ1Squared)
 	dDVarianceJ2 := special.Weigh(product12, dMuJ1) - 0.5*special.Weigh(product11, varianceJ)
 	dDMuJ1_3 := special.Weigh(product12, dVarianceJ) - 0.5*special.Weigh(product11, varianceJ1)
-	total7 := special.Weigh(dDVarianceJ2, product9) + special.Weigh(dDMuJ1_3, product6)
-	dWJ3 := special.Weigh(dDVarianceJ2, ratio) - total7
+	total5 := special.Weigh(dDVarianceJ2, product9) + special.Weigh(dDMuJ1_3, product6)
+	dWJ3 := special.Weigh(dDVarianceJ2, ratio) - total5
 	f.Out[33] = special.Weigh(test, special.Weigh(test, dWJ3))
-	dWJ1_3 := special.Weigh(dDMuJ1_3, ratio) - total7
+	dWJ1_3 := special.Weigh(dDMuJ1_3, ratio) - total5
 	f.Out[34] = special.Weigh(test2, special.Weigh(test2, dWJ1_3))
-	product13 := special.Weigh(special.Weigh(total6, dVarianceJTimesDMuJ1), dDMuJ1)
+	product13 := special.Weigh(special.Weigh(total4, dVarianceJTimesDMuJ1), dDMuJ1)
 	f.Out[35] = -2 * special.Weigh(test, special.Weigh(test, product13))
 	f.Out[36] = 2 * special.Weigh(test2, special.Weigh(test2, product13))
 	f.Out[37] = -0.5 * special.Weigh(test, special.Weigh(test, special.Weigh(product11, dVarianceJ)))
@@ -2008,12 +2016,12 @@ func (e *mixtureEvaluator) splitMergeThenShortcut(f *jump.Frame) {
 	m := e.m
 	// model.go:23: the Jacobian, and the rows that change.
 	k := e.state[m.at.k.Row.Start]
-	total := k + 1
+	kPlusOne := k + 1
 	j := f.Aux[1]
 	test := special.Bool(1 <= j)
-	difference := j - 1
+	jMinusOne := j - 1
 	mu := m.at.mu.Row.Of(e.state)
-	picked := mu[int(special.Weigh(special.Bool(0 <= difference), difference))]
+	picked := mu[int(special.Weigh(special.Bool(0 <= jMinusOne), jMinusOne))]
 	muJ := mu[int(j)]
 	variance := m.at.variance.Row.Of(e.state)
 	varianceJ := variance[int(j)]
@@ -2025,57 +2033,57 @@ func (e *mixtureEvaluator) splitMergeThenShortcut(f *jump.Frame) {
 	invDWJ := 1 / dWJ
 	sqrt := math.Sqrt(u1 * invDWJ)
 	ratio := 1 / sqrt
-	difference2 := muJ - u2TimesSqrtVarianceJ*ratio
-	rejectNan := special.RejectNaN(difference2)
-	total2 := muJ + u2TimesSqrtVarianceJ*sqrt
-	rejectNan2 := special.RejectNaN(total2)
+	difference := muJ - u2TimesSqrtVarianceJ*ratio
+	rejectNan := special.RejectNaN(difference)
+	total := muJ + u2TimesSqrtVarianceJ*sqrt
+	rejectNan2 := special.RejectNaN(total)
 	test2 := special.Bool(!(rejectNan < rejectNan2))
-	total3 := j + 1
-	product := special.Bool(j+2 <= k) * special.Bool(!(rejectNan2 < mu[int(special.Weigh(special.Bool(total3 < m.yPredictedConstant), total3))]))
-	difference3 := 1 - special.Square(u2)
-	product2 := difference3 * varianceJ
+	jPlusOne := j + 1
+	product := special.Bool(j+2 <= k) * special.Bool(!(rejectNan2 < mu[int(special.Weigh(special.Bool(jPlusOne < m.yPredictedConstant), jPlusOne))]))
+	difference2 := 1 - special.Square(u2)
+	product2 := difference2 * varianceJ
 	invU1 := 1 / u1
 	u3 := f.Aux[4]
 	product3 := product2 * u3 * invU1
 	rejectNan3 := special.RejectNaN(product3)
 	test3 := special.Bool(!(0 < rejectNan3))
-	difference4 := 1 - u3
-	product4 := product2 * difference4 * invDWJ
+	oneMinusU3 := 1 - u3
+	product4 := product2 * oneMinusU3 * invDWJ
 	rejectNan4 := special.RejectNaN(product4)
 	test4 := special.Bool(!(0 < rejectNan4))
 	w := m.at.w.Row.Of(e.state)
 	wJ := w[int(j)]
 	invSqrtVarianceJ := 1 / sqrtVarianceJ
-	product5 := invDWJ * difference4
+	product5 := invDWJ * oneMinusU3
 	dU3 := invU1 * product2
 	product6 := invDWJ * product2
 	invU1TimesU3 := invU1 * u3
-	difference5 := -2*(product5*varianceJ*u2*dU3) - 2*(product6*(invU1TimesU3*varianceJ*u2))
-	dVarianceJ := product5 * difference3
-	dVarianceJ2 := invU1TimesU3 * difference3
-	total4 := dVarianceJ*dU3 + product6*dVarianceJ2
-	product7 := 0.5 * (sqrt * u2 * invSqrtVarianceJ * difference5)
+	difference3 := -2*(product5*varianceJ*u2*dU3) - 2*(product6*(invU1TimesU3*varianceJ*u2))
+	dVarianceJ := product5 * difference2
+	dVarianceJ2 := invU1TimesU3 * difference2
+	total2 := dVarianceJ*dU3 + product6*dVarianceJ2
+	product7 := 0.5 * (sqrt * u2 * invSqrtVarianceJ * difference3)
 	dU2 := sqrt * sqrtVarianceJ
-	product8 := dU2 * total4
-	abs := math.Abs(wJ * (-0.5*(ratio*u2*invSqrtVarianceJ*difference5) + ratio*sqrtVarianceJ*total4 - product7 + product8))
+	product8 := dU2 * total2
+	abs := math.Abs(wJ * (-0.5*(ratio*u2*invSqrtVarianceJ*difference3) + ratio*sqrtVarianceJ*total2 - product7 + product8))
 	logVarianceJ := special.Log(varianceJ)
 	beta := e.state[m.at.beta.Row.Start]
-	total5 := m.alpha*(1+special.Log(m.invAlpha*beta)) + 0.5*special.Square(m.invMuSigma*(muJ-m.xi)) + m.varianceConstant2*logVarianceJ
+	total3 := m.alpha*(1+special.Log(m.invAlpha*beta)) + 0.5*special.Square(m.invMuSigma*(muJ-m.xi)) + m.alphaPlusOne*logVarianceJ
 	betaTimesInvVarianceJ := beta * (1 / varianceJ)
 	log := special.Log(abs)
 	jUpperEnd := k - 1
 	bySizeAtJUpperEnd := m.bySize[int(jUpperEnd)]
 	product9 := 0.5 * special.Square(m.invMuSigma*(rejectNan-m.xi))
 	product10 := 0.5 * special.Square(m.invMuSigma*(rejectNan2-m.xi))
-	product11 := m.varianceConstant2 * special.Log(rejectNan3)
+	product11 := m.alphaPlusOne * special.Log(rejectNan3)
 	product12 := beta * (1 / rejectNan3)
-	product13 := m.varianceConstant2 * special.Log(rejectNan4)
+	product13 := m.alphaPlusOne * special.Log(rejectNan4)
 	product14 := beta * (1 / rejectNan4)
-	chosen := special.Where(special.Bool(1e-25 < abs), total5+betaTimesInvVarianceJ+log+bySizeAtJUpperEnd-product9-product10-product11-product12-product13-product14, math.NaN())
-	f.Out[0] = special.Where(special.Bool(!(total <= m.kMax))+special.Bool(!(special.Where(test, picked, math.Inf(-1)) < rejectNan))+test2+product+test3+test4, math.Inf(-1), chosen)
+	chosen := special.Where(special.Bool(1e-25 < abs), total3+betaTimesInvVarianceJ+log+bySizeAtJUpperEnd-product9-product10-product11-product12-product13-product14, math.NaN())
+	f.Out[0] = special.Where(special.Bool(!(kPlusOne <= m.kMax))+special.Bool(!(special.Where(test, picked, math.Inf(-1)) < rejectNan))+test2+product+test3+test4, math.Inf(-1), chosen)
 
 	// model.go:33: k′ = k + 1
-	f.Out[1] = total
+	f.Out[1] = kPlusOne
 
 	// model.go:32: w.Replace at j
 	f.Out[2] = j
@@ -2087,11 +2095,11 @@ func (e *mixtureEvaluator) splitMergeThenShortcut(f *jump.Frame) {
 
 	// model.go:32: mu.Replace at j
 	f.Out[6] = j
-	f.Out[7] = total2
+	f.Out[7] = total
 
 	// model.go:32: mu.Insert at j
 	f.Out[8] = j
-	f.Out[9] = difference2
+	f.Out[9] = difference
 
 	// model.go:32: variance.Replace at j
 	f.Out[10] = j
@@ -2109,54 +2117,54 @@ func (e *mixtureEvaluator) splitMergeElseShortcut(f *jump.Frame) {
 	j := f.Aux[1]
 	w := m.at.w.Row.Of(e.state)
 	wJ := w[int(j)]
-	total := j + 1
-	wJ1 := w[int(total)]
-	total2 := wJ + wJ1
-	ratio := 1 / total2
+	jPlusOne := j + 1
+	wJ1 := w[int(jPlusOne)]
+	wJPlusWJ1 := wJ + wJ1
+	ratio := 1 / wJPlusWJ1
 	dVarianceJ := wJ * ratio
 	rejectNanDVarianceJ := special.RejectNaN(dVarianceJ)
 	dMuJ1 := wJ1 * ratio
 	dVarianceJTimesDMuJ1 := dVarianceJ * dMuJ1
 	mu := m.at.mu.Row.Of(e.state)
-	muJ1 := mu[int(total)]
+	muJ1 := mu[int(jPlusOne)]
 	muJ := mu[int(j)]
 	dDMuJ1 := muJ1 - muJ
 	product := dVarianceJTimesDMuJ1 * special.Square(dDMuJ1)
 	variance := m.at.variance.Row.Of(e.state)
 	varianceJ := variance[int(j)]
 	dVarianceJTimesVarianceJ := dVarianceJ * varianceJ
-	varianceJ1 := variance[int(total)]
-	total3 := dVarianceJTimesVarianceJ + dMuJ1*varianceJ1
-	total4 := total3 + product
-	ratio2 := 1 / total4
+	varianceJ1 := variance[int(jPlusOne)]
+	total := dVarianceJTimesVarianceJ + dMuJ1*varianceJ1
+	total2 := total + product
+	ratio2 := 1 / total2
 	product2 := product * ratio2
 	sqrt := math.Sqrt(product2)
 	rejectNan := special.RejectNaN(sqrt)
 	test := special.Bool(0 <= rejectNan && rejectNan <= 1)
-	ratio3 := 1 / total3
+	ratio3 := 1 / total
 	product3 := dVarianceJTimesVarianceJ * ratio3
 	rejectNan2 := special.RejectNaN(product3)
 	test2 := special.Bool(!(0 <= rejectNan2 && rejectNan2 <= 1))
-	difference := j - 1
-	total5 := muJ + dMuJ1*dDMuJ1
-	rejectNan3 := special.RejectNaN(total5)
-	test3 := special.Bool(!(special.Where(special.Bool(1 <= j), mu[int(special.Weigh(special.Bool(0 <= difference), difference))], math.Inf(-1)) < rejectNan3))
-	total6 := j + 2
+	jMinusOne := j - 1
+	total3 := muJ + dMuJ1*dDMuJ1
+	rejectNan3 := special.RejectNaN(total3)
+	test3 := special.Bool(!(special.Where(special.Bool(1 <= j), mu[int(special.Weigh(special.Bool(0 <= jMinusOne), jMinusOne))], math.Inf(-1)) < rejectNan3))
+	total4 := j + 2
 	k := e.state[m.at.k.Row.Start]
-	product4 := special.Bool(j+3 <= k) * special.Bool(!(rejectNan3 < mu[int(special.Weigh(special.Bool(total6 < m.yPredictedConstant), total6))]))
-	rejectNan4 := special.RejectNaN(total4)
+	product4 := special.Bool(j+3 <= k) * special.Bool(!(rejectNan3 < mu[int(special.Weigh(special.Bool(total4 < m.yPredictedConstant), total4))]))
+	rejectNan4 := special.RejectNaN(total2)
 	test4 := special.Bool(!(0 < rejectNan4))
 	product5 := dVarianceJ * ratio
-	difference2 := product5 - product5 - ratio
+	difference := product5 - product5 - ratio
 	ratio4 := 1 / sqrt
 	product6 := ratio4 * (product2 * ratio2)
 	product7 := product3 * ratio3
 	product8 := product7 * dMuJ1
 	dVarianceJ2 := (ratio3 - product7) * dVarianceJ
-	product9 := dVarianceJTimesDMuJ1 * dDMuJ1 * (difference2 * (0.5*(product6*dVarianceJ*product8) + 0.5*(product6*dMuJ1*dVarianceJ2)))
+	product9 := dVarianceJTimesDMuJ1 * dDMuJ1 * (difference * (0.5*(product6*dVarianceJ*product8) + 0.5*(product6*dMuJ1*dVarianceJ2)))
 	product10 := (-0.5*product6 + 0.5*(ratio4*ratio2)) * dVarianceJTimesDMuJ1 * dDMuJ1
-	product11 := dVarianceJ * (difference2 * (product10 * product8))
-	product12 := dMuJ1 * (difference2 * (product10 * dVarianceJ2))
+	product11 := dVarianceJ * (difference * (product10 * product8))
+	product12 := dMuJ1 * (difference * (product10 * dVarianceJ2))
 	dMuJ := 1 - dMuJ1
 	product13 := -2 * product9
 	product14 := -2 * product11
@@ -2164,23 +2172,23 @@ func (e *mixtureEvaluator) splitMergeElseShortcut(f *jump.Frame) {
 	abs := math.Abs(dMuJ1*(2*product9+2*product11+2*product12) - dMuJ*(product13+product14-product15))
 	product16 := rejectNanDVarianceJ * rejectNan * abs
 	square := special.Square(m.invMuSigma * (muJ - m.xi))
-	product17 := m.varianceConstant2 * special.Log(varianceJ)
+	product17 := m.alphaPlusOne * special.Log(varianceJ)
 	beta := e.state[m.at.beta.Row.Start]
 	betaTimesInvVarianceJ := beta * (1 / varianceJ)
 	log1p := special.Log1p(-rejectNanDVarianceJ)
 	log1p2 := special.Log1p(-rejectNan)
 	product18 := 0.5 * special.Square(m.invMuSigma*(muJ1-m.xi))
-	product19 := m.varianceConstant2 * special.Log(varianceJ1)
+	product19 := m.alphaPlusOne * special.Log(varianceJ1)
 	betaTimesInvVarianceJ1 := beta * (1 / varianceJ1)
 	jUpperEnd := k - 1
 	bySizeAtJUpperEnd := m.bySize2[int(jUpperEnd)]
 	log := special.Log(product16)
 	product20 := m.alpha * (1 + special.Log(m.invAlpha*beta))
-	difference3 := 0.5*square + product17 + betaTimesInvVarianceJ + log1p + log1p2 + product18 + product19 + betaTimesInvVarianceJ1 + bySizeAtJUpperEnd + log - product20
+	difference2 := 0.5*square + product17 + betaTimesInvVarianceJ + log1p + log1p2 + product18 + product19 + betaTimesInvVarianceJ1 + bySizeAtJUpperEnd + log - product20
 	product21 := 0.5 * special.Square(m.invMuSigma*(rejectNan3-m.xi))
-	product22 := m.varianceConstant2 * special.Log(rejectNan4)
+	product22 := m.alphaPlusOne * special.Log(rejectNan4)
 	product23 := beta * (1 / rejectNan4)
-	chosen := special.Where(special.Bool(1e-25 < rejectNanDVarianceJ && 1e-25 < rejectNan && 1e-25 < abs && 1e-300 < product16), difference3-product21-product22-product23, math.NaN())
+	chosen := special.Where(special.Bool(1e-25 < rejectNanDVarianceJ && 1e-25 < rejectNan && 1e-25 < abs && 1e-300 < product16), difference2-product21-product22-product23, math.NaN())
 	f.Out[0] = special.Where(special.Bool(!(0 <= rejectNanDVarianceJ && rejectNanDVarianceJ <= 1))+special.Bool(test == 0)+test2+test3+product4+test4, math.Inf(-1), chosen)
 
 	// model.go:44: k′ = k - 1
@@ -2191,21 +2199,21 @@ func (e *mixtureEvaluator) splitMergeElseShortcut(f *jump.Frame) {
 
 	// model.go:43: w.Replace at j
 	f.Out[3] = j
-	f.Out[4] = total2
+	f.Out[4] = wJPlusWJ1
 
 	// model.go:43: mu.Delete at j
 	f.Out[5] = j
 
 	// model.go:43: mu.Replace at j
 	f.Out[6] = j
-	f.Out[7] = total5
+	f.Out[7] = total3
 
 	// model.go:43: variance.Delete at j
 	f.Out[8] = j
 
 	// model.go:43: variance.Replace at j
 	f.Out[9] = j
-	f.Out[10] = total4
+	f.Out[10] = total2
 }
 
 // Active marks the entries of the unconstrained vector that exist.
@@ -2218,20 +2226,20 @@ func (e *mixtureEvaluator) Active(mask []float64) {
 
 	// model.go:14: w
 	maskW := m.at.w.Free.Of(mask)
-	for c2 := range int(e.live[1]) {
-		maskW[c2] = 1
+	for c := range int(e.live[1]) {
+		maskW[c] = 1
 	}
 
 	// model.go:15: mu
 	maskMu := m.at.mu.Free.Of(mask)
-	for c3 := range int(e.live[0]) {
-		maskMu[c3] = 1
+	for c2 := range int(e.live[0]) {
+		maskMu[c2] = 1
 	}
 
 	// model.go:16: variance
 	maskVariance := m.at.variance.Free.Of(mask)
-	for c3 := range int(e.live[0]) {
-		maskVariance[c3] = 1
+	for c2 := range int(e.live[0]) {
+		maskVariance[c2] = 1
 	}
 }
 
@@ -2695,8 +2703,8 @@ func (m *MixtureModel) prepare(b *bind.Binder) (err error) {
 	logG := special.Log(m.g)
 	difference := logG/2 - 0.9189385332046727 - 0.08333333333333333/m.g
 	m.betaConstant = m.g*(special.Log(m.h/m.g)+1) + special.Where(special.Bool(m.g < 10000), m.g*(logG-1)-special.LogGamma(m.g), difference)
-	m.betaConstant2 = m.g - 1
-	m.wConstant = m.delta - 1
+	m.gMinusOne = m.g - 1
+	m.deltaMinusOne = m.delta - 1
 	m.lgammaDelta = special.LogGamma(m.delta)
 	m.muSigma = math.Pow(m.kappa, -0.5)
 	m.invMuSigma = 1 / m.muSigma
@@ -2705,32 +2713,32 @@ func (m *MixtureModel) prepare(b *bind.Binder) (err error) {
 	m.muConstant2 = 0.9189385332046727 + logMuSigma
 	logAlpha := special.Log(m.alpha)
 	m.varianceConstant = special.Where(special.Bool(m.alpha < 10000), m.alpha*(logAlpha-1)-special.LogGamma(m.alpha), logAlpha/2-0.9189385332046727-0.08333333333333333/m.alpha)
-	for c2 := range m.sizeComponents {
-		m.muDifference[c2] = float64(c2) - 1
-		m.muTest[c2] = special.Bool(0 <= m.muDifference[c2])
-		m.muTest2[c2] = special.Bool(float64(c2) == 0)
-		m.muTest3[c2] = special.Bool(m.muTest2[c2] == 0)
-		total := float64(c2) + 1
+	for c := range m.sizeComponents {
+		m.muDifference[c] = float64(c) - 1
+		m.muTest[c] = special.Bool(0 <= m.muDifference[c])
+		m.muTest2[c] = special.Bool(float64(c) == 0)
+		m.muTest3[c] = special.Bool(m.muTest2[c] == 0)
+		total := float64(c) + 1
 		lgamma := special.LogGamma(total + 1)
-		m.bySize[c2] = m.varianceConstant + special.LogGamma(total+2) - (logMuSigma + special.Log(total) + lgamma + 1.612085713764618)
+		m.bySize[c] = m.varianceConstant + special.LogGamma(total+2) - (logMuSigma + special.Log(total) + lgamma + 1.612085713764618)
 		jUpperEnd := total - 1
-		m.bySize2[c2] = logMuSigma + special.LogGamma(total) + 3.809310291100837 - (m.varianceConstant + lgamma + special.Log(jUpperEnd))
+		m.bySize2[c] = logMuSigma + special.LogGamma(total) + 3.809310291100837 - (m.varianceConstant + lgamma + special.Log(jUpperEnd))
 	}
 	m.invAlpha = 1 / m.alpha
-	m.varianceConstant2 = m.alpha + 1
+	m.alphaPlusOne = m.alpha + 1
 	m.negH = -m.h
 	m.dMuConstant = 2 * m.muConstant
-	m.dVarianceConstant = -m.varianceConstant2
-	m.dBetaConstant = 1 + m.betaConstant2
-	m.dWConstant = m.wConstant + 1
-	m.dVarianceConstant2 = -m.varianceConstant2 + 1
-	for c3 := range m.sizeComponentsButLast {
-		m.wTotal[c3] = float64(c3) + 1
+	m.dVarianceConstant = -m.alphaPlusOne
+	m.dBetaConstant = 1 + m.gMinusOne
+	m.dWConstant = m.deltaMinusOne + 1
+	m.dVarianceConstant2 = -m.alphaPlusOne + 1
+	for c2 := range m.sizeComponentsButLast {
+		m.wTotal[c2] = float64(c2) + 1
 	}
 	m.invH = 1 / m.h
-	for c4 := range m.sizeComponents {
-		for c2 := range m.sizeComponents {
-			m.muTest4[c2*m.sizeComponents+c4] = special.Bool(float64(c4) < float64(c2))
+	for c3 := range m.sizeComponents {
+		for c := range m.sizeComponents {
+			m.muTest4[c*m.sizeComponents+c3] = special.Bool(float64(c3) < float64(c))
 		}
 	}
 	m.test = special.Bool(0 < m.muSigma && math.Abs(m.muSigma) < math.Inf(1))

@@ -227,6 +227,14 @@ func (m *PolynomialModel) Prediction(row []float64) PolynomialPrediction {
 }
 
 // polynomialEvaluator computes the density of Polynomial. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type polynomialEvaluator struct {
 	m       *PolynomialModel
 	terms   [3]float64
@@ -552,8 +560,8 @@ func (e *polynomialEvaluator) Responses(out []float64) {
 func (e *polynomialEvaluator) resizePowers(f *jump.Frame) {
 	m := e.m
 	degree := e.state[m.at.degree.Row.Start]
-	total := degree + 1
-	e.live[0] = special.Weigh(special.Bool(0 <= total && total <= m.greatest), total)
+	degreePlusOne := degree + 1
+	e.live[0] = special.Weigh(special.Bool(0 <= degreePlusOne && degreePlusOne <= m.greatest), degreePlusOne)
 }
 
 // resizePowersPadded works out the current size of powers padded.
@@ -689,11 +697,11 @@ func (e *polynomialEvaluator) birthDeathThenApply(f *jump.Frame) {
 	m := e.m
 	// model.go:24: degree′ = degree + 1
 	degree := e.state[m.at.degree.Row.Start]
-	total := degree + 1
-	f.Out[0] = total
+	degreePlusOne := degree + 1
+	f.Out[0] = degreePlusOne
 
 	// model.go:25: b.Insert at degree + 1
-	f.Out[1] = total
+	f.Out[1] = degreePlusOne
 	new2 := f.Aux[1]
 	f.Out[2] = new2
 
@@ -736,17 +744,17 @@ func (e *polynomialEvaluator) birthDeathThenShortcut(f *jump.Frame) {
 	// model.go:20: the Jacobian, and the rows that change.
 	degree := e.state[m.at.degree.Row.Start]
 	test := special.Bool(degree+2 <= float64(m.sizeD))
-	total := degree + 1
-	product := special.Weigh(test, total)
+	degreePlusOne := degree + 1
+	product := special.Weigh(test, degreePlusOne)
 	new2 := f.Aux[1]
 	product2 := 0.5 * special.Square(new2)
 	f.Out[0] = special.Where(special.Bool(test == 0), math.Inf(-1), m.logDegreePrior[int(special.Weigh(special.Bool(0 <= product && product < float64(m.sizeD)), product))]-1.612085713764618-m.logDegreePrior[int(degree)]-product2)
 
 	// model.go:24: degree′ = degree + 1
-	f.Out[1] = total
+	f.Out[1] = degreePlusOne
 
 	// model.go:25: b.Insert at degree + 1
-	f.Out[2] = total
+	f.Out[2] = degreePlusOne
 	f.Out[3] = new2
 }
 
@@ -756,8 +764,8 @@ func (e *polynomialEvaluator) birthDeathElseShortcut(f *jump.Frame) {
 	// model.go:20: the Jacobian, and the rows that change.
 	degree := e.state[m.at.degree.Row.Start]
 	test := special.Bool(1 <= degree)
-	difference := degree - 1
-	product := special.Weigh(test, difference)
+	degreeMinusOne := degree - 1
+	product := special.Weigh(test, degreeMinusOne)
 	b2 := m.at.b.Row.Of(e.state)
 	bDegree := b2[int(degree)]
 	bDegreeSquared := special.Square(bDegree)
@@ -766,7 +774,7 @@ func (e *polynomialEvaluator) birthDeathElseShortcut(f *jump.Frame) {
 	f.Out[0] = special.Where(special.Bool(test == 0), math.Inf(-1), m.logDegreePrior[int(special.Weigh(special.Bool(0 <= product && product < float64(m.sizeD)), product))]+0.5*bDegreeSquared-logDegreePriorAtDegree-product2)
 
 	// model.go:27: degree′ = degree - 1
-	f.Out[1] = difference
+	f.Out[1] = degreeMinusOne
 
 	// model.go:28: b.Delete at degree
 	f.Out[2] = degree

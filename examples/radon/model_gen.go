@@ -227,6 +227,14 @@ func (m *RadonModel) Prediction(row []float64) RadonPrediction {
 }
 
 // radonEvaluator computes the density of Radon. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type radonEvaluator struct {
 	m       *RadonModel
 	terms   [6]float64
@@ -634,8 +642,9 @@ func (e *radonEvaluator) FromRow(row, q []float64) {
 }
 
 // LogProbGradIn is LogProbGrad with each group effect somewhere between centred and non-centred, as
-// c says.
-func (e *radonEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (logp float64) {
+// centring says: an effect with location μ and scale σ is μ + (q − A·μ)·stretch, where
+// stretch = exp(B·(log σ − LogScale)).
+func (e *radonEvaluator) LogProbGradIn(centring *target.Centring, q, grad []float64) (logp float64) {
 	m := e.m
 	// model.go:13: mu ~ Normal(0, 10)
 	mu := q[m.at.mu.Free.Start]
@@ -650,9 +659,9 @@ func (e *radonEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 	invTau := 1 / tau
 	invTauSquared := special.Square(invTau)
 	alphaFree := m.at.alpha.Free.Of(q)
-	alphaCA := m.at.alpha.Free.Of(c.A)
-	alphaCLogScale := m.at.alpha.Free.Of(c.LogScale)
-	alphaCB := m.at.alpha.Free.Of(c.B)
+	alphaCentringA := m.at.alpha.Free.Of(centring.A)
+	alphaCentringLogScale := m.at.alpha.Free.Of(centring.LogScale)
+	alphaCentringB := m.at.alpha.Free.Of(centring.B)
 	alphaStretch := e.scratch[0]
 	alphaDeviation := e.scratch[1]
 	alpha := e.scratch[2]
@@ -661,11 +670,11 @@ func (e *radonEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		alphaDifference := e.block[0][:hi-lo]
-		vec.AddScaled(alphaDifference, alphaFree[lo:hi], -mu, alphaCA[lo:hi]) // = alphaFree - mu*alphaCA
+		vec.AddScaled(alphaDifference, alphaFree[lo:hi], -mu, alphaCentringA[lo:hi]) // = alphaFree - mu*alphaCentringA
 		alphaDifference2 := e.block[1][:hi-lo]
-		vec.Linear1(alphaDifference2, tauFree, -1, alphaCLogScale[lo:hi]) // = tauFree - alphaCLogScale
+		vec.Linear1(alphaDifference2, tauFree, -1, alphaCentringLogScale[lo:hi]) // = tauFree - alphaCentringLogScale
 		alphaLogStretch := e.block[1][:hi-lo]
-		vec.Mul(alphaLogStretch, alphaCB[lo:hi], alphaDifference2)
+		vec.Mul(alphaLogStretch, alphaCentringB[lo:hi], alphaDifference2)
 		vec.Exp(alphaStretch[lo:hi], alphaLogStretch)
 		vec.Mul(alphaDeviation[lo:hi], alphaDifference, alphaStretch[lo:hi])
 		sumAlphaDeviationSquared += vec.Dot(alphaDeviation[lo:hi], alphaDeviation[lo:hi])
@@ -716,26 +725,26 @@ func (e *radonEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 
 	// Gradient in mu.
 	gradAlpha := m.at.alpha.Free.Of(grad)
-	sumDAlphaTimesAlphaCA := 0.0
 	dMuSum := 0.0
+	dMuSum2 := 0.0
 	dTauSum := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		dAlphaDeviation := e.block[1][:hi-lo]
 		vec.Linear2(dAlphaDeviation, 0, -invTauSquared, alphaDeviation[lo:hi], invSigmaSquared, dMuByGroup[lo:hi]) // = -invTauSquared*alphaDeviation + invSigmaSquared*dMuByGroup
 		vec.Mul(gradAlpha[lo:hi], dAlphaDeviation, alphaStretch[lo:hi])
-		sumDAlphaTimesAlphaCA += vec.Dot(gradAlpha[lo:hi], alphaCA[lo:hi])
-		dMuSum += vec.Sum(dMuByGroup[lo:hi])
+		dMuSum += vec.Dot(gradAlpha[lo:hi], alphaCentringA[lo:hi])
+		dMuSum2 += vec.Sum(dMuByGroup[lo:hi])
 		// Gradient in tau.
 		dTauProduct := e.block[1][:hi-lo]
 		vec.Mul(dTauProduct, dAlphaDeviation, alphaDeviation[lo:hi])
 		dAlphaLogStretch := e.block[1][:hi-lo]
 		vec.Linear1(dAlphaLogStretch, 1, 1, dTauProduct) // = 1 + dTauProduct
-		dTauSum += vec.Dot(alphaCB[lo:hi], dAlphaLogStretch)
+		dTauSum += vec.Dot(alphaCentringB[lo:hi], dAlphaLogStretch)
 	}
 
 	// Gradient in mu.
-	grad[m.at.mu.Free.Start] = -0.01*mu - sumDAlphaTimesAlphaCA + invSigmaSquared*dMuSum
+	grad[m.at.mu.Free.Start] = -0.01*mu - dMuSum + invSigmaSquared*dMuSum2
 
 	// Gradient in tau.
 	dTau := sumAlphaDeviationSquared*invTau*invTauSquared - tau
@@ -784,10 +793,10 @@ func (e *radonEvaluator) Recentre(from, to *target.Centring, q, out, loc, logSca
 		vec.Exp(alphaStretch, alphaLogStretch)
 		alphaDeviation := e.block[1][:hi-lo]
 		vec.Mul(alphaDeviation, alphaDifference, alphaStretch)
-		alphaDifference3 := e.block[0][:hi-lo]
-		vec.Linear1(alphaDifference3, tauFree, -1, alphaToLogScale[lo:hi]) // = tauFree - alphaToLogScale
+		tauFreeMinusAlphaToLogScale := e.block[0][:hi-lo]
+		vec.Linear1(tauFreeMinusAlphaToLogScale, tauFree, -1, alphaToLogScale[lo:hi]) // = tauFree - alphaToLogScale
 		negAlphaLogStretch := e.block[0][:hi-lo]
-		vec.MulScaled(negAlphaLogStretch, -1, alphaToB[lo:hi], alphaDifference3)
+		vec.MulScaled(negAlphaLogStretch, -1, alphaToB[lo:hi], tauFreeMinusAlphaToLogScale)
 		expNegAlphaLogStretch := e.block[0][:hi-lo]
 		vec.Exp(expNegAlphaLogStretch, negAlphaLogStretch)
 		alphaProduct := e.block[0][:hi-lo]
@@ -836,10 +845,10 @@ func (e *radonEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out []
 		vec.Exp(expNegAlphaLogStretch, negAlphaLogStretch)
 		dAlphaDeviation := e.block[1][:hi-lo]
 		vec.Mul(dAlphaDeviation, alphaGrad[lo:hi], expNegAlphaLogStretch)
-		muDifference2 := e.block[2][:hi-lo]
-		vec.Linear1(muDifference2, tauFree, -1, alphaToLogScale[lo:hi]) // = tauFree - alphaToLogScale
+		tauFreeMinusAlphaToLogScale := e.block[2][:hi-lo]
+		vec.Linear1(tauFreeMinusAlphaToLogScale, tauFree, -1, alphaToLogScale[lo:hi]) // = tauFree - alphaToLogScale
 		alphaLogStretch := e.block[2][:hi-lo]
-		vec.Mul(alphaLogStretch, alphaToB[lo:hi], muDifference2)
+		vec.Mul(alphaLogStretch, alphaToB[lo:hi], tauFreeMinusAlphaToLogScale)
 		alphaStretch := e.block[2][:hi-lo]
 		vec.Exp(alphaStretch, alphaLogStretch)
 		vec.Mul(outAlpha[lo:hi], dAlphaDeviation, alphaStretch)

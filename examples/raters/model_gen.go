@@ -74,7 +74,7 @@ type RatersModel struct {
 	x                      []float64 // over K, N
 	rater                  []float64 // over N
 	y                      []float64 // over N
-	difference             float64   // grades - 1
+	gradesMinusOne         float64   // grades - 1
 	total                  float64   // between + 1
 	yChosen                []float64 // over N
 	yChosen2               []float64 // where(0 <= y - 1 && y - 1 < between, y - 1, between), over N
@@ -91,7 +91,7 @@ type RatersModel struct {
 	cutsTest2              []float64 // between.pos == 0, over between
 	cutsTest3              []float64 // between.pos == 0 == 0, over between
 	cutsTest4              []float64 // between''.pos < between.pos, over between, between''
-	yPredictedDifference   []float64 // y - 1, over N
+	yMinusOne              []float64 // y - 1, over N
 	betweenPosition        []float64 // between.pos, over between
 	yPredictedColumnIndex  *vec.Index
 	betweenPositionIndex   *vec.Index
@@ -246,6 +246,14 @@ func (m *RatersModel) Prediction(row []float64) RatersPrediction {
 }
 
 // ratersEvaluator computes the density of Raters. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type ratersEvaluator struct {
 	m       *RatersModel
 	terms   [5]float64
@@ -1068,8 +1076,9 @@ func (e *ratersEvaluator) FromRow(row, q []float64) {
 }
 
 // LogProbGradIn is LogProbGrad with each group effect somewhere between centred and non-centred, as
-// c says.
-func (e *ratersEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (logp float64) {
+// centring says: an effect with location μ and scale σ is μ + (q − A·μ)·stretch, where
+// stretch = exp(B·(log σ − LogScale)).
+func (e *ratersEvaluator) LogProbGradIn(centring *target.Centring, q, grad []float64) (logp float64) {
 	m := e.m
 	// model.go:14: cuts ~ Normal(0, 3).Ordered(between)
 	expCutsFree := e.scratch[10]
@@ -1116,8 +1125,8 @@ func (e *ratersEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (
 	// model.go:17: leniency ~ Normal(0, tau)
 	invTau := 1 / tau
 	invTauSquared := special.Square(invTau)
-	leniencyCLogScale := m.at.leniency.Free.Of(c.LogScale)
-	leniencyCB := m.at.leniency.Free.Of(c.B)
+	leniencyCentringLogScale := m.at.leniency.Free.Of(centring.LogScale)
+	leniencyCentringB := m.at.leniency.Free.Of(centring.B)
 	leniencyStretch := e.scratch[8]
 	leniency := e.scratch[16]
 	leniencyFree := m.at.leniency.Free.Of(q)
@@ -1126,9 +1135,9 @@ func (e *ratersEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		leniencyDifference := e.block[0][:hi-lo]
-		vec.Linear1(leniencyDifference, tauFree, -1, leniencyCLogScale[lo:hi]) // = tauFree - leniencyCLogScale
+		vec.Linear1(leniencyDifference, tauFree, -1, leniencyCentringLogScale[lo:hi]) // = tauFree - leniencyCentringLogScale
 		leniencyLogStretch := e.block[0][:hi-lo]
-		vec.Mul(leniencyLogStretch, leniencyCB[lo:hi], leniencyDifference)
+		vec.Mul(leniencyLogStretch, leniencyCentringB[lo:hi], leniencyDifference)
 		vec.Exp(leniencyStretch[lo:hi], leniencyLogStretch)
 		vec.Mul(leniency[lo:hi], leniencyFree[lo:hi], leniencyStretch[lo:hi])
 		sumLeniencySquared += vec.Dot(leniency[lo:hi], leniency[lo:hi])
@@ -1310,7 +1319,7 @@ func (e *ratersEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (
 		vec.Mul(dLeniencyTimesLeniency, dLeniency, leniency[lo:hi])
 		dLeniencyLogStretch := e.block[4][:hi-lo]
 		vec.Linear1(dLeniencyLogStretch, 1, 1, dLeniencyTimesLeniency) // = 1 + dLeniencyTimesLeniency
-		dTauSum += vec.Dot(dLeniencyLogStretch, leniencyCB[lo:hi])
+		dTauSum += vec.Dot(dLeniencyLogStretch, leniencyCentringB[lo:hi])
 		// Gradient in leniency.
 		vec.Mul(gradLeniency[lo:hi], dLeniency, leniencyStretch[lo:hi])
 	}
@@ -1591,7 +1600,7 @@ func (e *ratersEvaluator) Responses(out []float64) {
 	// model.go:20: y - 1
 	outYPredicted := m.at.yPredicted.Row.Of(out)
 	for n := range m.sizeN {
-		outYPredicted[n] = m.yPredictedDifference[n]
+		outYPredicted[n] = m.yMinusOne[n]
 	}
 }
 
@@ -1646,12 +1655,12 @@ func (m *RatersModel) read(b *bind.Binder, data RatersData) (*RatersModel, error
 
 // prepare checks the data, and does once the work that depends on nothing else.
 func (m *RatersModel) prepare(b *bind.Binder) (err error) {
-	difference := m.grades - 1
-	if !(0 <= difference && difference <= 1073741824) {
-		return bind.Refuse("model.go:12", "grades - 1", nil, difference, "the size of between must be from 0 to {}", 1073741824)
+	gradesMinusOne := m.grades - 1
+	if !(0 <= gradesMinusOne && gradesMinusOne <= 1073741824) {
+		return bind.Refuse("model.go:12", "grades - 1", nil, gradesMinusOne, "the size of between must be from 0 to {}", 1073741824)
 	}
-	m.difference = m.grades - 1
-	if m.sizeBetween, err = b.Settle("between", m.difference); err != nil {
+	m.gradesMinusOne = m.grades - 1
+	if m.sizeBetween, err = b.Settle("between", m.gradesMinusOne); err != nil {
 		return err
 	}
 	b.Need("between", 5, 6, m.sizeBetween)
@@ -1661,9 +1670,9 @@ func (m *RatersModel) prepare(b *bind.Binder) (err error) {
 	}
 	if b.Has("y") {
 		for n := range m.sizeN {
-			difference2 := m.y[n] - 1
-			if !(0 <= difference2 && difference2 <= float64(m.sizeBetween)) {
-				return bind.Refuse("model.go:20", "y - 1", []int{n}, difference2, "a value of \"y\" ~ OrderedProbit must be from {} to {}", 0, float64(m.sizeBetween))
+			yMinusOne := m.y[n] - 1
+			if !(0 <= yMinusOne && yMinusOne <= float64(m.sizeBetween)) {
+				return bind.Refuse("model.go:20", "y - 1", []int{n}, yMinusOne, "a value of \"y\" ~ OrderedProbit must be from {} to {}", 0, float64(m.sizeBetween))
 			}
 		}
 	}
@@ -1678,10 +1687,10 @@ func (m *RatersModel) prepare(b *bind.Binder) (err error) {
 	m.yChosen = vec.Make(m.sizeN)
 	m.yChosen2 = vec.Make(m.sizeN)
 	for n := range m.sizeN {
-		difference3 := m.y[n] - 1
-		difference4 := difference3 - 1
-		m.yChosen[n] = special.Where(special.Bool(0 <= difference4 && difference4 < float64(m.sizeBetween)), difference4, float64(m.sizeBetween))
-		m.yChosen2[n] = special.Where(special.Bool(0 <= difference3 && difference3 < float64(m.sizeBetween)), difference3, float64(m.sizeBetween))
+		yMinusOne2 := m.y[n] - 1
+		difference := yMinusOne2 - 1
+		m.yChosen[n] = special.Where(special.Bool(0 <= difference && difference < float64(m.sizeBetween)), difference, float64(m.sizeBetween))
+		m.yChosen2[n] = special.Where(special.Bool(0 <= yMinusOne2 && yMinusOne2 < float64(m.sizeBetween)), yMinusOne2, float64(m.sizeBetween))
 	}
 	// Rows that agree in these columns are scored once, and weighted. What is named Kept has one entry
 	// for each such set.
@@ -1705,12 +1714,12 @@ func (m *RatersModel) prepare(b *bind.Binder) (err error) {
 	m.cutsTest2 = vec.Make(m.sizeBetween)
 	m.cutsTest3 = vec.Make(m.sizeBetween)
 	m.cutsTest4 = vec.Make(m.sizeBetween * m.sizeBetween)
-	m.yPredictedDifference = vec.Make(m.sizeN)
+	m.yMinusOne = vec.Make(m.sizeN)
 	m.betweenPosition = vec.Make(m.sizeBetween)
 	m.cutsConstant = special.LogGamma(float64(m.sizeBetween)+1) - 2.0175508218727822*float64(m.sizeBetween)
 	for b2 := range m.sizeBetween {
-		difference5 := float64(b2) - 1
-		m.cutsChosen[b2] = special.Where(special.Bool(0 <= difference5 && difference5 < float64(m.sizeBetween)), difference5, float64(m.sizeBetween))
+		difference2 := float64(b2) - 1
+		m.cutsChosen[b2] = special.Where(special.Bool(0 <= difference2 && difference2 < float64(m.sizeBetween)), difference2, float64(m.sizeBetween))
 		m.cutsTest2[b2] = special.Bool(float64(b2) == 0)
 		m.cutsTest3[b2] = special.Bool(m.cutsTest2[b2] == 0)
 		m.betweenPosition[b2] = float64(b2)
@@ -1724,7 +1733,7 @@ func (m *RatersModel) prepare(b *bind.Binder) (err error) {
 		}
 	}
 	for n := range m.sizeN {
-		m.yPredictedDifference[n] = m.y[n] - 1
+		m.yMinusOne[n] = m.y[n] - 1
 	}
 	return nil
 }

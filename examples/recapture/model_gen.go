@@ -237,6 +237,14 @@ func (m *RecaptureModel) Prediction(row []float64) RecapturePrediction {
 }
 
 // recaptureEvaluator computes the density of Recapture. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type recaptureEvaluator struct {
 	m       *RecaptureModel
 	terms   [8]float64
@@ -341,7 +349,7 @@ func (e *recaptureEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// model.go:33: log p += log(reverse_scan over T[max_over(seen*T.pos)])
-	vanishedDifference := 1 - p
+	oneMinusP := 1 - p
 
 	// model.go:25: log p += where(-max_over(-where(seen, T.pos, T)) <= gap.pos && gap.pos <
 	// max_over(seen*T.pos), log(logistic(year + beta*weight)), 0)
@@ -349,7 +357,7 @@ func (e *recaptureEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	survivedTotal := e.scratch[2]
 	vanishedLogistic := e.scratch[3]
 	vanishedPicked := e.scratch[4]
-	vanishedDifference2 := e.scratch[5]
+	vanishedDifference := e.scratch[5]
 	vanishedProduct := e.scratch[6]
 	survivedSum := 0.0
 	for i2 := range m.sizeI {
@@ -365,8 +373,8 @@ func (e *recaptureEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		}
 		for t := range m.sizeT {
 			vanishedPicked[t*m.sizeI+i2] = vanishedByGroup[int(m.vanishedChosen[t])]
-			vanishedDifference2[t*m.sizeI+i2] = 1 - vanishedPicked[t*m.sizeI+i2]
-			vanishedProduct[t*m.sizeI+i2] = vanishedPicked[t*m.sizeI+i2] * vanishedDifference
+			vanishedDifference[t*m.sizeI+i2] = 1 - vanishedPicked[t*m.sizeI+i2]
+			vanishedProduct[t*m.sizeI+i2] = vanishedPicked[t*m.sizeI+i2] * oneMinusP
 		}
 	}
 
@@ -396,7 +404,7 @@ func (e *recaptureEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	for t := m.sizeT - 1; t >= 0; t-- {
 		for i2 := range m.sizeI {
 			vanishedBackState[t*m.sizeI+i2] = stateNow[i2]
-			stateNext[i2] = vanishedDifference2[t*m.sizeI+i2] + vanishedProduct[t*m.sizeI+i2]*stateNow[i2]
+			stateNext[i2] = vanishedDifference[t*m.sizeI+i2] + vanishedProduct[t*m.sizeI+i2]*stateNow[i2]
 		}
 		vec.Copy(stateNow, stateNext)
 	}
@@ -439,7 +447,7 @@ func (e *recaptureEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		vec.Fill(dBetaByGroup2, 0)
 		for t := range m.sizeT {
 			dBetaProduct := dBetaState[t*m.sizeI+i2] * vanishedBackState[t*m.sizeI+i2]
-			dBetaByGroup2[int(m.vanishedChosen[t])] += dBetaProduct*vanishedDifference - dBetaState[t*m.sizeI+i2]
+			dBetaByGroup2[int(m.vanishedChosen[t])] += dBetaProduct*oneMinusP - dBetaState[t*m.sizeI+i2]
 			// Gradient in p.
 			dPSum += dBetaProduct * vanishedPicked[t*m.sizeI+i2]
 		}
@@ -466,7 +474,7 @@ func (e *recaptureEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// Gradient in p.
-	grad[m.at.p.Row.Start] = special.Weigh(m.dPConstant, 1/p) - special.Weigh(m.dPConstant2, 1/vanishedDifference) - dPSum
+	grad[m.at.p.Row.Start] = special.Weigh(m.dPConstant, 1/p) - special.Weigh(m.dPConstant2, 1/oneMinusP) - dPSum
 
 	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
@@ -524,9 +532,9 @@ func (e *recaptureEvaluator) LogProb(q []float64) (logp float64) {
 	e.terms[6] = special.RejectNaN(-(m.seenConstant*special.Softplus(-pFree) + m.seenConstant2*softplusPFree))
 
 	// model.go:33: log p += log(reverse_scan over T[max_over(seen*T.pos)])
-	vanishedDifference := 1 - p
+	oneMinusP := 1 - p
 	vanishedByGroup := e.scratch[16]
-	vanishedDifference2 := e.scratch[4]
+	vanishedDifference := e.scratch[4]
 	vanishedProduct := e.scratch[5]
 	for lo := 0; lo < m.sizeI; lo += vec.Block {
 		hi := vec.End(lo, m.sizeI)
@@ -539,8 +547,8 @@ func (e *recaptureEvaluator) LogProb(q []float64) (logp float64) {
 			vec.Add(vanishedByGroup[g*vec.Block:][:hi-lo], vanishedByGroup[g*vec.Block:][:hi-lo], vanishedLogistic)
 		}
 		for t := range m.sizeT {
-			vec.Linear1(vanishedDifference2[t*m.sizeI:][lo:hi], 1, -1, vanishedByGroup[int(m.vanishedChosen[t])*vec.Block:][:hi-lo]) // = 1 - vanishedByGroup[int(m.vanishedChosen[t])*vec.Block:]
-			vec.Scale(vanishedProduct[t*m.sizeI:][lo:hi], vanishedDifference, vanishedByGroup[int(m.vanishedChosen[t])*vec.Block:][:hi-lo])
+			vec.Linear1(vanishedDifference[t*m.sizeI:][lo:hi], 1, -1, vanishedByGroup[int(m.vanishedChosen[t])*vec.Block:][:hi-lo]) // = 1 - vanishedByGroup[int(m.vanishedChosen[t])*vec.Block:]
+			vec.Scale(vanishedProduct[t*m.sizeI:][lo:hi], oneMinusP, vanishedByGroup[int(m.vanishedChosen[t])*vec.Block:][:hi-lo])
 		}
 	}
 	stateNow := e.scratch[7]
@@ -556,7 +564,7 @@ func (e *recaptureEvaluator) LogProb(q []float64) (logp float64) {
 			vec.Copy(vanishedBackState[t*m.sizeI:][lo:hi], stateNow[lo:hi])
 			vanishedProduct2 := e.block[0][:hi-lo]
 			vec.Mul(vanishedProduct2, vanishedProduct[t*m.sizeI:][lo:hi], stateNow[lo:hi])
-			vec.Add(stateNext[lo:hi], vanishedDifference2[t*m.sizeI:][lo:hi], vanishedProduct2)
+			vec.Add(stateNext[lo:hi], vanishedDifference[t*m.sizeI:][lo:hi], vanishedProduct2)
 		}
 		vec.Copy(stateNow, stateNext)
 	}
@@ -651,10 +659,10 @@ func (e *recaptureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	logp -= m.seenConstant*softplusNegPFree + m.seenConstant2*softplusPFree
 
 	// model.go:33: log p += log(reverse_scan over T[max_over(seen*T.pos)])
-	vanishedDifference := 1 - p
+	oneMinusP := 1 - p
 	vanishedByGroup := e.scratch[17]
 	dBetaProduct2 := e.scratch[2]
-	vanishedDifference2 := e.scratch[4]
+	vanishedDifference := e.scratch[4]
 	vanishedProduct := e.scratch[5]
 	vec.Fill(vanishedByGroup, 0)
 	for lo := 0; lo < m.sizeI; lo += vec.Block {
@@ -672,8 +680,8 @@ func (e *recaptureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		}
 		// model.go:33, continued.
 		for t := range m.sizeT {
-			vec.Linear1(vanishedDifference2[t*m.sizeI:][lo:hi], 1, -1, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi]) // = 1 - vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:]
-			vec.Scale(vanishedProduct[t*m.sizeI:][lo:hi], vanishedDifference, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
+			vec.Linear1(vanishedDifference[t*m.sizeI:][lo:hi], 1, -1, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi]) // = 1 - vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:]
+			vec.Scale(vanishedProduct[t*m.sizeI:][lo:hi], oneMinusP, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
 		}
 	}
 	stateNow := e.scratch[7]
@@ -689,7 +697,7 @@ func (e *recaptureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 			vec.Copy(vanishedBackState[t*m.sizeI:][lo:hi], stateNow[lo:hi])
 			vanishedProduct2 := e.block[1][:hi-lo]
 			vec.Mul(vanishedProduct2, vanishedProduct[t*m.sizeI:][lo:hi], stateNow[lo:hi])
-			vec.Add(stateNext[lo:hi], vanishedDifference2[t*m.sizeI:][lo:hi], vanishedProduct2)
+			vec.Add(stateNext[lo:hi], vanishedDifference[t*m.sizeI:][lo:hi], vanishedProduct2)
 		}
 		vec.Copy(stateNow, stateNext)
 	}
@@ -745,7 +753,7 @@ func (e *recaptureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 			dBetaProduct4 := e.block[1][:hi-lo]
 			vec.Mul(dBetaProduct4, dBetaState[t*m.sizeI:][lo:hi], vanishedBackState[t*m.sizeI:][lo:hi])
 			dBetaDifference2 := e.block[0][:hi-lo]
-			vec.Linear2(dBetaDifference2, 0, vanishedDifference, dBetaProduct4, -1, dBetaState[t*m.sizeI:][lo:hi]) // = vanishedDifference*dBetaProduct4 - dBetaState[t*m.sizeI:]
+			vec.Linear2(dBetaDifference2, 0, oneMinusP, dBetaProduct4, -1, dBetaState[t*m.sizeI:][lo:hi]) // = oneMinusP*dBetaProduct4 - dBetaState[t*m.sizeI:]
 			vec.Add(dBetaByGroup2[int(m.vanishedChosen[t])*vec.Block:][:hi-lo], dBetaByGroup2[int(m.vanishedChosen[t])*vec.Block:][:hi-lo], dBetaDifference2)
 			// Gradient in p.
 			dPSum += vec.Dot(dBetaProduct4, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
@@ -777,7 +785,7 @@ func (e *recaptureEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	}
 
 	// Gradient in p.
-	grad[m.at.p.Free.Start] = m.dPConstant3*p + 1 - m.dPConstant4*logisticNegPFree - dPSum*(p*vanishedDifference)
+	grad[m.at.p.Free.Start] = m.dPConstant3*p + 1 - m.dPConstant4*logisticNegPFree - dPSum*(p*oneMinusP)
 	return special.RejectNaN(logp)
 }
 
@@ -811,11 +819,11 @@ func (e *recaptureEvaluator) Grad(q, grad []float64) {
 	// Gradient in beta.
 	pFree := q[m.at.p.Free.Start]
 	p := special.Logistic(pFree)
-	dBetaDifference := 1 - p
+	oneMinusP := 1 - p
 	dBetaByGroup := e.scratch[17]
 	beta := q[m.at.beta.Free.Start]
 	dBetaProduct := e.scratch[2]
-	dBetaDifference3 := e.scratch[4]
+	dBetaDifference2 := e.scratch[4]
 	dBetaProduct2 := e.scratch[5]
 	vec.Fill(dBetaByGroup, 0)
 	for lo := 0; lo < m.sizeI; lo += vec.Block {
@@ -826,13 +834,13 @@ func (e *recaptureEvaluator) Grad(q, grad []float64) {
 			dBetaLogistic := e.block[0][:hi-lo]
 			vec.Logistic(dBetaLogistic, dBetaTotal)
 			vec.Add(dBetaByGroup[g*m.sizeI:][lo:hi], dBetaByGroup[g*m.sizeI:][lo:hi], dBetaLogistic)
-			dBetaDifference2 := e.block[1][:hi-lo]
-			vec.Linear1(dBetaDifference2, 1, -1, dBetaLogistic) // = 1 - dBetaLogistic
-			vec.Mul(dBetaProduct[g*m.sizeI:][lo:hi], dBetaLogistic, dBetaDifference2)
+			dBetaDifference := e.block[1][:hi-lo]
+			vec.Linear1(dBetaDifference, 1, -1, dBetaLogistic) // = 1 - dBetaLogistic
+			vec.Mul(dBetaProduct[g*m.sizeI:][lo:hi], dBetaLogistic, dBetaDifference)
 		}
 		for t := range m.sizeT {
-			vec.Linear1(dBetaDifference3[t*m.sizeI:][lo:hi], 1, -1, dBetaByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi]) // = 1 - dBetaByGroup[int(m.vanishedChosen[t])*m.sizeI:]
-			vec.Scale(dBetaProduct2[t*m.sizeI:][lo:hi], dBetaDifference, dBetaByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
+			vec.Linear1(dBetaDifference2[t*m.sizeI:][lo:hi], 1, -1, dBetaByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi]) // = 1 - dBetaByGroup[int(m.vanishedChosen[t])*m.sizeI:]
+			vec.Scale(dBetaProduct2[t*m.sizeI:][lo:hi], oneMinusP, dBetaByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
 		}
 	}
 	stateNow := e.scratch[7]
@@ -848,7 +856,7 @@ func (e *recaptureEvaluator) Grad(q, grad []float64) {
 			vec.Copy(dBetaBackState[t*m.sizeI:][lo:hi], stateNow[lo:hi])
 			dBetaProduct3 := e.block[1][:hi-lo]
 			vec.Mul(dBetaProduct3, dBetaProduct2[t*m.sizeI:][lo:hi], stateNow[lo:hi])
-			vec.Add(stateNext[lo:hi], dBetaDifference3[t*m.sizeI:][lo:hi], dBetaProduct3)
+			vec.Add(stateNext[lo:hi], dBetaDifference2[t*m.sizeI:][lo:hi], dBetaProduct3)
 		}
 		vec.Copy(stateNow, stateNext)
 	}
@@ -886,9 +894,9 @@ func (e *recaptureEvaluator) Grad(q, grad []float64) {
 		for t := range m.sizeT {
 			dBetaProduct5 := e.block[1][:hi-lo]
 			vec.Mul(dBetaProduct5, dBetaState[t*m.sizeI:][lo:hi], dBetaBackState[t*m.sizeI:][lo:hi])
-			dBetaDifference4 := e.block[0][:hi-lo]
-			vec.Linear2(dBetaDifference4, 0, dBetaDifference, dBetaProduct5, -1, dBetaState[t*m.sizeI:][lo:hi]) // = dBetaDifference*dBetaProduct5 - dBetaState[t*m.sizeI:]
-			vec.Add(dBetaByGroup3[int(m.vanishedChosen[t])*vec.Block:][:hi-lo], dBetaByGroup3[int(m.vanishedChosen[t])*vec.Block:][:hi-lo], dBetaDifference4)
+			dBetaDifference3 := e.block[0][:hi-lo]
+			vec.Linear2(dBetaDifference3, 0, oneMinusP, dBetaProduct5, -1, dBetaState[t*m.sizeI:][lo:hi]) // = oneMinusP*dBetaProduct5 - dBetaState[t*m.sizeI:]
+			vec.Add(dBetaByGroup3[int(m.vanishedChosen[t])*vec.Block:][:hi-lo], dBetaByGroup3[int(m.vanishedChosen[t])*vec.Block:][:hi-lo], dBetaDifference3)
 			// Gradient in p.
 			dPSum += vec.Dot(dBetaProduct5, dBetaByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
 		}
@@ -940,7 +948,7 @@ func (e *recaptureEvaluator) Grad(q, grad []float64) {
 	}
 
 	// Gradient in p.
-	grad[m.at.p.Free.Start] = m.dPConstant3*p + 1 - m.dPConstant4*special.Logistic(-pFree) - dPSum*(p*dBetaDifference)
+	grad[m.at.p.Free.Start] = m.dPConstant3*p + 1 - m.dPConstant4*special.Logistic(-pFree) - dPSum*(p*oneMinusP)
 }
 
 // ToRow writes the parameters and deterministics at q.
@@ -999,8 +1007,9 @@ func (e *recaptureEvaluator) FromRow(row, q []float64) {
 }
 
 // LogProbGradIn is LogProbGrad with each group effect somewhere between centred and non-centred, as
-// c says.
-func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (logp float64) {
+// centring says: an effect with location μ and scale σ is μ + (q − A·μ)·stretch, where
+// stretch = exp(B·(log σ − LogScale)).
+func (e *recaptureEvaluator) LogProbGradIn(centring *target.Centring, q, grad []float64) (logp float64) {
 	m := e.m
 	// model.go:17: mu ~ Normal(0, 1.5)
 	mu := q[m.at.mu.Free.Start]
@@ -1019,9 +1028,9 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 	invTau := 1 / tau
 	invTauSquared := special.Square(invTau)
 	yearFree := m.at.year.Free.Of(q)
-	yearCA := m.at.year.Free.Of(c.A)
-	yearCLogScale := m.at.year.Free.Of(c.LogScale)
-	yearCB := m.at.year.Free.Of(c.B)
+	yearCentringA := m.at.year.Free.Of(centring.A)
+	yearCentringLogScale := m.at.year.Free.Of(centring.LogScale)
+	yearCentringB := m.at.year.Free.Of(centring.B)
 	yearStretch := e.scratch[0]
 	yearDeviation := e.scratch[14]
 	year := e.scratch[18]
@@ -1030,11 +1039,11 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 	for lo := 0; lo < m.sizeGap; lo += vec.Block {
 		hi := vec.End(lo, m.sizeGap)
 		yearDifference := e.block[0][:hi-lo]
-		vec.AddScaled(yearDifference, yearFree[lo:hi], -mu, yearCA[lo:hi]) // = yearFree - mu*yearCA
+		vec.AddScaled(yearDifference, yearFree[lo:hi], -mu, yearCentringA[lo:hi]) // = yearFree - mu*yearCentringA
 		yearDifference2 := e.block[1][:hi-lo]
-		vec.Linear1(yearDifference2, tauFree, -1, yearCLogScale[lo:hi]) // = tauFree - yearCLogScale
+		vec.Linear1(yearDifference2, tauFree, -1, yearCentringLogScale[lo:hi]) // = tauFree - yearCentringLogScale
 		yearLogStretch := e.block[1][:hi-lo]
-		vec.Mul(yearLogStretch, yearCB[lo:hi], yearDifference2)
+		vec.Mul(yearLogStretch, yearCentringB[lo:hi], yearDifference2)
 		vec.Exp(yearStretch[lo:hi], yearLogStretch)
 		vec.Mul(yearDeviation[lo:hi], yearDifference, yearStretch[lo:hi])
 		sumYearDeviationSquared += vec.Dot(yearDeviation[lo:hi], yearDeviation[lo:hi])
@@ -1084,10 +1093,10 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 	logp -= m.seenConstant*softplusNegPFree + m.seenConstant2*softplusPFree
 
 	// model.go:33: log p += log(reverse_scan over T[max_over(seen*T.pos)])
-	vanishedDifference := 1 - p
+	oneMinusP := 1 - p
 	vanishedByGroup := e.scratch[17]
 	dMuProduct2 := e.scratch[2]
-	vanishedDifference2 := e.scratch[4]
+	vanishedDifference := e.scratch[4]
 	vanishedProduct := e.scratch[5]
 	vec.Fill(vanishedByGroup, 0)
 	for lo := 0; lo < m.sizeI; lo += vec.Block {
@@ -1105,8 +1114,8 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 		}
 		// model.go:33, continued.
 		for t := range m.sizeT {
-			vec.Linear1(vanishedDifference2[t*m.sizeI:][lo:hi], 1, -1, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi]) // = 1 - vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:]
-			vec.Scale(vanishedProduct[t*m.sizeI:][lo:hi], vanishedDifference, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
+			vec.Linear1(vanishedDifference[t*m.sizeI:][lo:hi], 1, -1, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi]) // = 1 - vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:]
+			vec.Scale(vanishedProduct[t*m.sizeI:][lo:hi], oneMinusP, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
 		}
 	}
 	stateNow := e.scratch[7]
@@ -1122,7 +1131,7 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 			vec.Copy(vanishedBackState[t*m.sizeI:][lo:hi], stateNow[lo:hi])
 			vanishedProduct2 := e.block[0][:hi-lo]
 			vec.Mul(vanishedProduct2, vanishedProduct[t*m.sizeI:][lo:hi], stateNow[lo:hi])
-			vec.Add(stateNext[lo:hi], vanishedDifference2[t*m.sizeI:][lo:hi], vanishedProduct2)
+			vec.Add(stateNext[lo:hi], vanishedDifference[t*m.sizeI:][lo:hi], vanishedProduct2)
 		}
 		vec.Copy(stateNow, stateNext)
 	}
@@ -1175,7 +1184,7 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 			dMuProduct4 := e.block[0][:hi-lo]
 			vec.Mul(dMuProduct4, dMuState[t*m.sizeI:][lo:hi], vanishedBackState[t*m.sizeI:][lo:hi])
 			dMuDifference2 := e.block[1][:hi-lo]
-			vec.Linear2(dMuDifference2, 0, vanishedDifference, dMuProduct4, -1, dMuState[t*m.sizeI:][lo:hi]) // = vanishedDifference*dMuProduct4 - dMuState[t*m.sizeI:]
+			vec.Linear2(dMuDifference2, 0, oneMinusP, dMuProduct4, -1, dMuState[t*m.sizeI:][lo:hi]) // = oneMinusP*dMuProduct4 - dMuState[t*m.sizeI:]
 			vec.Add(dMuByGroup2[int(m.vanishedChosen[t])*vec.Block:][:hi-lo], dMuByGroup2[int(m.vanishedChosen[t])*vec.Block:][:hi-lo], dMuDifference2)
 			// Gradient in p.
 			dPSum += vec.Dot(dMuProduct4, vanishedByGroup[int(m.vanishedChosen[t])*m.sizeI:][lo:hi])
@@ -1195,7 +1204,7 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 
 	// Gradient in mu.
 	gradYear := m.at.year.Free.Of(grad)
-	sumDYearTimesYearCA := 0.0
+	sumDYearTimesYearCentringA := 0.0
 	sumDYear := 0.0
 	dTauSum := 0.0
 	for lo := 0; lo < m.sizeGap; lo += vec.Block {
@@ -1205,18 +1214,18 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 		dYearDeviation := e.block[1][:hi-lo]
 		vec.AddScaled(dYearDeviation, dYear, -invTauSquared, yearDeviation[lo:hi]) // = dYear - invTauSquared*yearDeviation
 		vec.Mul(gradYear[lo:hi], dYearDeviation, yearStretch[lo:hi])
-		sumDYearTimesYearCA += vec.Dot(gradYear[lo:hi], yearCA[lo:hi])
+		sumDYearTimesYearCentringA += vec.Dot(gradYear[lo:hi], yearCentringA[lo:hi])
 		sumDYear += vec.Sum(dYear)
 		// Gradient in tau.
 		dTauProduct := e.block[1][:hi-lo]
 		vec.Mul(dTauProduct, dYearDeviation, yearDeviation[lo:hi])
 		dYearLogStretch := e.block[1][:hi-lo]
 		vec.Linear1(dYearLogStretch, 1, 1, dTauProduct) // = 1 + dTauProduct
-		dTauSum += vec.Dot(yearCB[lo:hi], dYearLogStretch)
+		dTauSum += vec.Dot(yearCentringB[lo:hi], dYearLogStretch)
 	}
 
 	// Gradient in mu.
-	grad[m.at.mu.Free.Start] = -0.4444444444444444*mu - sumDYearTimesYearCA + sumDYear
+	grad[m.at.mu.Free.Start] = -0.4444444444444444*mu - sumDYearTimesYearCentringA + sumDYear
 
 	// Gradient in beta.
 	grad[m.at.beta.Free.Start] = dBetaSum3 - (beta + dBetaSum)
@@ -1226,7 +1235,7 @@ func (e *recaptureEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64
 	grad[m.at.tau.Free.Start] = 1 - float64(m.sizeGap) + dTau*tau + dTauSum
 
 	// Gradient in p.
-	grad[m.at.p.Free.Start] = m.dPConstant3*p + 1 - m.dPConstant4*logisticNegPFree - dPSum*(p*vanishedDifference)
+	grad[m.at.p.Free.Start] = m.dPConstant3*p + 1 - m.dPConstant4*logisticNegPFree - dPSum*(p*oneMinusP)
 	return special.RejectNaN(logp)
 }
 
@@ -1268,10 +1277,10 @@ func (e *recaptureEvaluator) Recentre(from, to *target.Centring, q, out, loc, lo
 		vec.Exp(yearStretch, yearLogStretch)
 		yearDeviation := e.block[1][:hi-lo]
 		vec.Mul(yearDeviation, yearDifference, yearStretch)
-		yearDifference3 := e.block[0][:hi-lo]
-		vec.Linear1(yearDifference3, tauFree, -1, yearToLogScale[lo:hi]) // = tauFree - yearToLogScale
+		tauFreeMinusYearToLogScale := e.block[0][:hi-lo]
+		vec.Linear1(tauFreeMinusYearToLogScale, tauFree, -1, yearToLogScale[lo:hi]) // = tauFree - yearToLogScale
 		negYearLogStretch := e.block[0][:hi-lo]
-		vec.MulScaled(negYearLogStretch, -1, yearToB[lo:hi], yearDifference3)
+		vec.MulScaled(negYearLogStretch, -1, yearToB[lo:hi], tauFreeMinusYearToLogScale)
 		expNegYearLogStretch := e.block[0][:hi-lo]
 		vec.Exp(expNegYearLogStretch, negYearLogStretch)
 		yearProduct := e.block[0][:hi-lo]
@@ -1316,10 +1325,10 @@ func (e *recaptureEvaluator) RecentreGrad(from, to *target.Centring, q, grad, ou
 		vec.Exp(expNegYearLogStretch, negYearLogStretch)
 		dYearDeviation := e.block[1][:hi-lo]
 		vec.Mul(dYearDeviation, yearGrad[lo:hi], expNegYearLogStretch)
-		muDifference2 := e.block[2][:hi-lo]
-		vec.Linear1(muDifference2, tauFree, -1, yearToLogScale[lo:hi]) // = tauFree - yearToLogScale
+		tauFreeMinusYearToLogScale := e.block[2][:hi-lo]
+		vec.Linear1(tauFreeMinusYearToLogScale, tauFree, -1, yearToLogScale[lo:hi]) // = tauFree - yearToLogScale
 		yearLogStretch := e.block[2][:hi-lo]
-		vec.Mul(yearLogStretch, yearToB[lo:hi], muDifference2)
+		vec.Mul(yearLogStretch, yearToB[lo:hi], tauFreeMinusYearToLogScale)
 		yearStretch := e.block[2][:hi-lo]
 		vec.Exp(yearStretch, yearLogStretch)
 		vec.Mul(outYear[lo:hi], dYearDeviation, yearStretch)

@@ -217,6 +217,14 @@ func (m *ReturnsModel) Prediction(row []float64) ReturnsPrediction {
 }
 
 // returnsEvaluator computes the density of Returns. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type returnsEvaluator struct {
 	m       *ReturnsModel
 	terms   [6]float64
@@ -345,8 +353,8 @@ func (e *returnsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	}
 
 	// model.go:23: y ~ StudentT(nu, 0, exp(h/2))
-	yProduct := 0.5 * nu
-	yTotal := 0.5 + yProduct
+	halfNu := 0.5 * nu
+	yTotal := 0.5 + halfNu
 	invNu := 1 / nu
 	ySigma := e.scratch[4]
 	invYSigma := e.scratch[5]
@@ -361,17 +369,17 @@ func (e *returnsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		invYSigma[t] = 1 / ySigma[t]
 		yTimesInvYSigma[t] = m.y[t] * invYSigma[t]
 		ySquare := special.Square(yTimesInvYSigma[t])
-		yProduct2 := invNu * ySquare
-		ySum += special.Log1p(yProduct2)
+		yProduct := invNu * ySquare
+		ySum += special.Log1p(yProduct)
 		sumH += h[t]
 		ySum2 += special.Bool(!(0 < ySigma[t]))
 		// Gradient in nu.
-		dNuRatio[t] = 1 / (yProduct2 + 1)
+		dNuRatio[t] = 1 / (yProduct + 1)
 		dNuSum += dNuRatio[t] * ySquare
 	}
 
 	// model.go:23, continued.
-	e.terms[5] = special.RejectNaN(-(yTotal*ySum + float64(m.sizeT)*special.LogBeta(yProduct, 0.5) + 0.5*(float64(m.sizeT)*logNu) + 0.5*sumH))
+	e.terms[5] = special.RejectNaN(-(yTotal*ySum + float64(m.sizeT)*special.LogBeta(halfNu, 0.5) + 0.5*(float64(m.sizeT)*logNu) + 0.5*sumH))
 	if ySum2 != 0 {
 		e.terms[5] = math.Inf(-1)
 	}
@@ -400,7 +408,7 @@ func (e *returnsEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	grad[m.at.sigma.Row.Start] = -4*sigma + hSum*invSigma*invSigmaSquared + special.Weigh(-float64(m.sizeT), invSigma)
 
 	// Gradient in nu.
-	grad[m.at.nu.Row.Start] = (1-0.5*float64(m.sizeT))*invNu - 0.1 - 0.5*(ySum-float64(m.sizeT)*special.DigammaDiff(yProduct, 0.5)) + yTotal*dNuSum*special.Square(invNu)
+	grad[m.at.nu.Row.Start] = (1-0.5*float64(m.sizeT))*invNu - 0.1 - 0.5*(ySum-float64(m.sizeT)*special.DigammaDiff(halfNu, 0.5)) + yTotal*dNuSum*special.Square(invNu)
 
 	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
@@ -460,26 +468,26 @@ func (e *returnsEvaluator) LogProb(q []float64) (logp float64) {
 	e.terms[4] = special.RejectNaN(-0.5*(special.Square(1/sigma)*hSum) - 0.9189385332046727*float64(m.sizeT) - float64(m.sizeT)*sigmaFree + 0.5*(m.hConstant*hLog1p))
 
 	// model.go:23: y ~ StudentT(nu, 0, exp(h/2))
-	yProduct := 0.5 * nu
+	halfNu := 0.5 * nu
 	ySum := 0.0
 	sumH := 0.0
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		yProduct2 := e.block[1][:hi-lo]
-		vec.Scale(yProduct2, 0.5, h[lo:hi])
+		halfH := e.block[1][:hi-lo]
+		vec.Scale(halfH, 0.5, h[lo:hi])
 		ySigma := e.block[1][:hi-lo]
-		vec.Exp(ySigma, yProduct2)
+		vec.Exp(ySigma, halfH)
 		yTimesInvYSigma := e.block[1][:hi-lo]
 		vec.Div(yTimesInvYSigma, m.y[lo:hi], ySigma)
-		yProduct3 := e.block[1][:hi-lo]
-		vec.MulScaled(yProduct3, 1/nu, yTimesInvYSigma, yTimesInvYSigma)
+		yProduct := e.block[1][:hi-lo]
+		vec.MulScaled(yProduct, 1/nu, yTimesInvYSigma, yTimesInvYSigma)
 		yLog1p := e.block[1][:hi-lo]
-		vec.Log1p(yLog1p, yProduct3)
+		vec.Log1p(yLog1p, yProduct)
 		ySum += vec.Sum(yLog1p)
 		sumH += vec.Sum(h[lo:hi])
 	}
-	yProduct4 := 0.5 * sumH
-	e.terms[5] = special.RejectNaN(-((0.5+yProduct)*ySum + float64(m.sizeT)*special.LogBeta(yProduct, 0.5) + 0.5*(float64(m.sizeT)*logNu) + yProduct4))
+	yProduct2 := 0.5 * sumH
+	e.terms[5] = special.RejectNaN(-((0.5+halfNu)*ySum + float64(m.sizeT)*special.LogBeta(halfNu, 0.5) + 0.5*(float64(m.sizeT)*logNu) + yProduct2))
 
 	logp = vec.Sum(e.terms[:])
 	return special.RejectNaN(logp)
@@ -568,8 +576,8 @@ func (e *returnsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	logp += -0.5*(invSigmaSquared*hSum) - 0.9189385332046727*float64(m.sizeT) - float64(m.sizeT)*sigmaFree + 0.5*(m.hConstant*hLog1p)
 
 	// model.go:23: y ~ StudentT(nu, 0, exp(h/2))
-	yProduct := 0.5 * nu
-	yTotal := 0.5 + yProduct
+	halfNu := 0.5 * nu
+	yTotal := 0.5 + halfNu
 	invNu := 1 / nu
 	dHProduct4 := e.scratch[4]
 	ySum := 0.0
@@ -577,25 +585,25 @@ func (e *returnsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	dNuSum := 0.0
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		yProduct2 := e.block[3][:hi-lo]
-		vec.Scale(yProduct2, 0.5, h[lo:hi])
+		halfH := e.block[3][:hi-lo]
+		vec.Scale(halfH, 0.5, h[lo:hi])
 		ySigma := e.block[3][:hi-lo]
-		vec.Exp(ySigma, yProduct2)
+		vec.Exp(ySigma, halfH)
 		invYSigma := e.block[2][:hi-lo]
 		vec.Reciprocal(invYSigma, 1, ySigma)
 		yTimesInvYSigma := e.block[4][:hi-lo]
 		vec.Mul(yTimesInvYSigma, m.y[lo:hi], invYSigma)
 		ySquare := e.block[1][:hi-lo]
 		vec.Mul(ySquare, yTimesInvYSigma, yTimesInvYSigma)
-		yProduct3 := e.block[0][:hi-lo]
-		vec.Scale(yProduct3, invNu, ySquare)
+		yProduct := e.block[0][:hi-lo]
+		vec.Scale(yProduct, invNu, ySquare)
 		yLog1p := e.block[5][:hi-lo]
-		vec.Log1p(yLog1p, yProduct3)
+		vec.Log1p(yLog1p, yProduct)
 		ySum += vec.Sum(yLog1p)
 		sumH += vec.Sum(h[lo:hi])
 		// Gradient in nu.
 		dNuTotal := e.block[0][:hi-lo]
-		vec.Linear1(dNuTotal, 1, 1, yProduct3) // = 1 + yProduct3
+		vec.Linear1(dNuTotal, 1, 1, yProduct) // = 1 + yProduct
 		dNuRatio := e.block[0][:hi-lo]
 		vec.Reciprocal(dNuRatio, 1, dNuTotal)
 		dNuSum += vec.Dot(dNuRatio, ySquare)
@@ -612,7 +620,7 @@ func (e *returnsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	}
 
 	// model.go:23, continued.
-	logp -= yTotal*ySum + float64(m.sizeT)*special.LogBeta(yProduct, 0.5) + 0.5*(float64(m.sizeT)*logNu) + 0.5*sumH
+	logp -= yTotal*ySum + float64(m.sizeT)*special.LogBeta(halfNu, 0.5) + 0.5*(float64(m.sizeT)*logNu) + 0.5*sumH
 
 	// Gradient in mu.
 	gradH := m.at.h.Free.Of(grad)
@@ -638,7 +646,7 @@ func (e *returnsEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	grad[m.at.sigma.Free.Start] = 1 - float64(m.sizeT) + dSigma*sigma
 
 	// Gradient in nu.
-	dNu := (1-0.5*float64(m.sizeT))*invNu - 0.1 - 0.5*(ySum-float64(m.sizeT)*special.DigammaDiff(yProduct, 0.5)) + yTotal*dNuSum*special.Square(invNu)
+	dNu := (1-0.5*float64(m.sizeT))*invNu - 0.1 - 0.5*(ySum-float64(m.sizeT)*special.DigammaDiff(halfNu, 0.5)) + yTotal*dNuSum*special.Square(invNu)
 	grad[m.at.nu.Free.Start] = 1 + dNu*expNuFree
 	return special.RejectNaN(logp)
 }
@@ -709,31 +717,31 @@ func (e *returnsEvaluator) Grad(q, grad []float64) {
 	nuFree := q[m.at.nu.Free.Start]
 	expNuFree := special.Exp(nuFree)
 	nu := 2 + expNuFree
-	dNuProduct := 0.5 * nu
-	dNuTotal := 0.5 + dNuProduct
+	halfNu := 0.5 * nu
+	dNuTotal := 0.5 + halfNu
 	invNu := 1 / nu
 	dHProduct4 := e.scratch[4]
 	dNuSum := 0.0
 	dNuSum2 := 0.0
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		dNuProduct2 := e.block[4][:hi-lo]
-		vec.Scale(dNuProduct2, 0.5, h[lo:hi])
+		halfH := e.block[4][:hi-lo]
+		vec.Scale(halfH, 0.5, h[lo:hi])
 		ySigma := e.block[4][:hi-lo]
-		vec.Exp(ySigma, dNuProduct2)
+		vec.Exp(ySigma, halfH)
 		invYSigma := e.block[3][:hi-lo]
 		vec.Reciprocal(invYSigma, 1, ySigma)
 		yTimesInvYSigma := e.block[2][:hi-lo]
 		vec.Mul(yTimesInvYSigma, m.y[lo:hi], invYSigma)
 		dNuSquare := e.block[1][:hi-lo]
 		vec.Mul(dNuSquare, yTimesInvYSigma, yTimesInvYSigma)
-		dNuProduct3 := e.block[0][:hi-lo]
-		vec.Scale(dNuProduct3, invNu, dNuSquare)
+		dNuProduct := e.block[0][:hi-lo]
+		vec.Scale(dNuProduct, invNu, dNuSquare)
 		dNuLog1p := e.block[5][:hi-lo]
-		vec.Log1p(dNuLog1p, dNuProduct3)
+		vec.Log1p(dNuLog1p, dNuProduct)
 		dNuSum += vec.Sum(dNuLog1p)
 		dNuTotal2 := e.block[0][:hi-lo]
-		vec.Linear1(dNuTotal2, 1, 1, dNuProduct3) // = 1 + dNuProduct3
+		vec.Linear1(dNuTotal2, 1, 1, dNuProduct) // = 1 + dNuProduct
 		dNuRatio := e.block[0][:hi-lo]
 		vec.Reciprocal(dNuRatio, 1, dNuTotal2)
 		dNuSum2 += vec.Dot(dNuRatio, dNuSquare)
@@ -773,7 +781,7 @@ func (e *returnsEvaluator) Grad(q, grad []float64) {
 	grad[m.at.sigma.Free.Start] = 1 - float64(m.sizeT) + dSigma*sigma
 
 	// Gradient in nu.
-	dNu := (1-0.5*float64(m.sizeT))*invNu - 0.1 - 0.5*(dNuSum-float64(m.sizeT)*special.DigammaDiff(dNuProduct, 0.5)) + dNuTotal*dNuSum2*special.Square(invNu)
+	dNu := (1-0.5*float64(m.sizeT))*invNu - 0.1 - 0.5*(dNuSum-float64(m.sizeT)*special.DigammaDiff(halfNu, 0.5)) + dNuTotal*dNuSum2*special.Square(invNu)
 	grad[m.at.nu.Free.Start] = 1 + dNu*expNuFree
 }
 
@@ -833,8 +841,9 @@ func (e *returnsEvaluator) FromRow(row, q []float64) {
 }
 
 // LogProbGradIn is LogProbGrad with each group effect somewhere between centred and non-centred, as
-// c says.
-func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (logp float64) {
+// centring says: an effect with location μ and scale σ is μ + (q − A·μ)·stretch, where
+// stretch = exp(B·(log σ − LogScale)).
+func (e *returnsEvaluator) LogProbGradIn(centring *target.Centring, q, grad []float64) (logp float64) {
 	m := e.m
 	// model.go:17: mu ~ Normal(0, 5)
 	mu := q[m.at.mu.Free.Start]
@@ -864,29 +873,29 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	phiSquared := special.Square(phi)
 	hLog1p := special.Log1p(-phiSquared)
 	hFree := m.at.h.Free.Of(q)
-	hCA := m.at.h.Free.Of(c.A)
-	hCLogScale := m.at.h.Free.Of(c.LogScale)
-	hCB := m.at.h.Free.Of(c.B)
+	hCentringA := m.at.h.Free.Of(centring.A)
+	hCentringLogScale := m.at.h.Free.Of(centring.LogScale)
+	hCentringB := m.at.h.Free.Of(centring.B)
 	hStretch := e.scratch[1]
 	hDeviation := e.scratch[3]
-	hCATimesHStretch := e.scratch[4]
+	hCentringATimesHStretch := e.scratch[4]
 	hDifference3 := e.scratch[5]
 	hSum := 0.0
 	sumHLogStretch := 0.0
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
 		hDifference := e.block[0][:hi-lo]
-		vec.AddScaled(hDifference, hFree[lo:hi], -mu, hCA[lo:hi]) // = hFree - mu*hCA
+		vec.AddScaled(hDifference, hFree[lo:hi], -mu, hCentringA[lo:hi]) // = hFree - mu*hCentringA
 		hTotal := e.block[1][:hi-lo]
 		vec.Linear1(hTotal, sigmaFree, -0.5*hLog1p, m.hTest[lo:hi]) // = sigmaFree - 0.5*hLog1p*m.hTest
 		hDifference2 := e.block[2][:hi-lo]
-		vec.Sub(hDifference2, hTotal, hCLogScale[lo:hi])
+		vec.Sub(hDifference2, hTotal, hCentringLogScale[lo:hi])
 		hLogStretch := e.block[2][:hi-lo]
-		vec.Mul(hLogStretch, hCB[lo:hi], hDifference2)
+		vec.Mul(hLogStretch, hCentringB[lo:hi], hDifference2)
 		vec.Exp(hStretch[lo:hi], hLogStretch)
 		vec.Mul(hDeviation[lo:hi], hDifference, hStretch[lo:hi])
-		vec.Mul(hCATimesHStretch[lo:hi], hCA[lo:hi], hStretch[lo:hi])
-		vec.Linear1(hDifference3[lo:hi], 1, -1, hCATimesHStretch[lo:hi]) // = 1 - hCATimesHStretch
+		vec.Mul(hCentringATimesHStretch[lo:hi], hCentringA[lo:hi], hStretch[lo:hi])
+		vec.Linear1(hDifference3[lo:hi], 1, -1, hCentringATimesHStretch[lo:hi]) // = 1 - hCentringATimesHStretch
 		hSum += vec.Sum(hTotal)
 		sumHLogStretch += vec.Sum(hLogStretch)
 	}
@@ -900,8 +909,8 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 
 	// model.go:23: y ~ StudentT(nu, 0, exp(h/2))
 	invNu := 1 / nu
-	yProduct := 0.5 * nu
-	yTotal := 0.5 + yProduct
+	halfNu := 0.5 * nu
+	yTotal := 0.5 + halfNu
 
 	// model.go:21, continued.
 	dHDeviationTimesHStretch := e.scratch[7]
@@ -919,7 +928,7 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		hTotal2 := e.block[2][:hi-lo]
 		vec.Linear1(hTotal2, mu, 1, hState[lo:hi]) // = mu + hState
 		hDifference4 := e.block[1][:hi-lo]
-		vec.MulAdd(hDifference4, hFree[lo:hi], -1, hCA[lo:hi], hTotal2) // = hFree - hCA*hTotal2
+		vec.MulAdd(hDifference4, hFree[lo:hi], -1, hCentringA[lo:hi], hTotal2) // = hFree - hCentringA*hTotal2
 		hDeviation2 := e.block[1][:hi-lo]
 		vec.Mul(hDeviation2, hDifference4, hStretch[lo:hi])
 		hProduct := e.block[0][:hi-lo]
@@ -932,26 +941,26 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		vec.Mul(hProduct2, hDeviation2, hRatio)
 		hSum2 += vec.Dot(hProduct2, hProduct2)
 		// model.go:23, continued.
-		yProduct2 := e.block[5][:hi-lo]
-		vec.Linear2(yProduct2, 0, 0.5, hTotal2, 0.5, hDeviation2) // = 0.5*hTotal2 + 0.5*hDeviation2
+		halfH := e.block[5][:hi-lo]
+		vec.Linear2(halfH, 0, 0.5, hTotal2, 0.5, hDeviation2) // = 0.5*hTotal2 + 0.5*hDeviation2
 		ySigma := e.block[5][:hi-lo]
-		vec.Exp(ySigma, yProduct2)
+		vec.Exp(ySigma, halfH)
 		invYSigma := e.block[6][:hi-lo]
 		vec.Reciprocal(invYSigma, 1, ySigma)
 		yTimesInvYSigma := e.block[7][:hi-lo]
 		vec.Mul(yTimesInvYSigma, m.y[lo:hi], invYSigma)
 		ySquare := e.block[8][:hi-lo]
 		vec.Mul(ySquare, yTimesInvYSigma, yTimesInvYSigma)
-		yProduct3 := e.block[9][:hi-lo]
-		vec.Scale(yProduct3, invNu, ySquare)
+		yProduct := e.block[9][:hi-lo]
+		vec.Scale(yProduct, invNu, ySquare)
 		yLog1p := e.block[10][:hi-lo]
-		vec.Log1p(yLog1p, yProduct3)
+		vec.Log1p(yLog1p, yProduct)
 		ySum += vec.Sum(yLog1p)
 		ySum2 += vec.Sum(hTotal2)
 		sumHDeviation += vec.Sum(hDeviation2)
 		// Gradient in mu.
 		dMuTotal := e.block[9][:hi-lo]
-		vec.Linear1(dMuTotal, 1, 1, yProduct3) // = 1 + yProduct3
+		vec.Linear1(dMuTotal, 1, 1, yProduct) // = 1 + yProduct
 		dMuRatio := e.block[9][:hi-lo]
 		vec.Reciprocal(dMuRatio, 1, dMuTotal)
 		dMuProduct := e.block[2][:hi-lo]
@@ -970,7 +979,7 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		vec.Linear2(dHDeviation, -0.5, -invSigmaSquared, dMuProduct5, yTotal*invNu, dMuProduct4) // = -0.5 - invSigmaSquared*dMuProduct5 + yTotal*invNu*dMuProduct4
 		vec.Mul(dHDeviationTimesHStretch[lo:hi], dHDeviation, hStretch[lo:hi])
 		dMuProduct6 := e.block[2][:hi-lo]
-		vec.Mul(dMuProduct6, dHDeviationTimesHStretch[lo:hi], hCA[lo:hi])
+		vec.Mul(dMuProduct6, dHDeviationTimesHStretch[lo:hi], hCentringA[lo:hi])
 		vec.Linear2(dMuDifference[lo:hi], -0.5, yTotal*invNu, dMuProduct4, -1, dMuProduct6) // = -0.5 + yTotal*invNu*dMuProduct4 - dMuProduct6
 		dMuSum += vec.Sum(dMuDifference[lo:hi])
 		// Gradient in phi.
@@ -992,9 +1001,9 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	logp += -0.5*(invSigmaSquared*hSum2) - 0.9189385332046727*float64(m.sizeT) - hSum + sumHLogStretch
 
 	// model.go:23, continued.
-	yProduct4 := 0.5 * ySum2
-	yProduct5 := 0.5 * sumHDeviation
-	logp -= yTotal*ySum + float64(m.sizeT)*special.LogBeta(yProduct, 0.5) + 0.5*(float64(m.sizeT)*logNu) + yProduct4 + yProduct5
+	yProduct2 := 0.5 * ySum2
+	yProduct3 := 0.5 * sumHDeviation
+	logp -= yTotal*ySum + float64(m.sizeT)*special.LogBeta(halfNu, 0.5) + 0.5*(float64(m.sizeT)*logNu) + yProduct2 + yProduct3
 
 	// Gradient in mu.
 	dMuBackState := e.scratch[10]
@@ -1010,7 +1019,7 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		hi := vec.End(lo, m.sizeT)
 		dMuProduct7 := e.block[9][:hi-lo]
 		vec.Weigh(dMuProduct7, dMuBackState[lo:hi], hStretch[lo:hi])
-		dMuSum2 += vec.Dot(dMuProduct7, hCA[lo:hi])
+		dMuSum2 += vec.Dot(dMuProduct7, hCentringA[lo:hi])
 		// Gradient in h.
 		vec.AddScaled(gradH[lo:hi], dHDeviationTimesHStretch[lo:hi], phi, dMuProduct7) // = dHDeviationTimesHStretch + phi*dMuProduct7
 	}
@@ -1029,13 +1038,13 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		dPhiProduct5 := e.block[8][:hi-lo]
 		vec.Mul(dPhiProduct5, dMuBackState[lo:hi], hState[lo:hi])
 		dPhiProduct6 := e.block[8][:hi-lo]
-		vec.Weigh(dPhiProduct6, dPhiProduct5, hCATimesHStretch[lo:hi])
+		vec.Weigh(dPhiProduct6, dPhiProduct5, hCentringATimesHStretch[lo:hi])
 		dHLogStretch := e.block[8][:hi-lo]
 		vec.Linear3(dHLogStretch, 1, phi, dPhiProduct4, -phi, dPhiProduct6, 1, dHDeviationTimesHDeviation[lo:hi]) // = 1 + phi*dPhiProduct4 - phi*dPhiProduct6 + dHDeviationTimesHDeviation
-		dHLogStretchTimesHCB := e.block[8][:hi-lo]
-		vec.Mul(dHLogStretchTimesHCB, dHLogStretch, hCB[lo:hi])
+		dPhiProduct7 := e.block[8][:hi-lo]
+		vec.Mul(dPhiProduct7, dHLogStretch, hCentringB[lo:hi])
 		dPhiDifference := e.block[8][:hi-lo]
-		vec.Linear1(dPhiDifference, -1, 1, dHLogStretchTimesHCB) // = -1 + dHLogStretchTimesHCB
+		vec.Linear1(dPhiDifference, -1, 1, dPhiProduct7) // = -1 + dPhiProduct7
 		dPhiSum2 += vec.Dot(m.hTest[lo:hi], dPhiDifference)
 		dPhiTotal := e.block[9][:hi-lo]
 		vec.MulAdd(dPhiTotal, hDeviation[lo:hi], 1, hDifference3[lo:hi], hState[lo:hi]) // = hDeviation + hDifference3*hState
@@ -1053,7 +1062,7 @@ func (e *returnsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	grad[m.at.sigma.Free.Start] = 1 + dSigma*sigma + dSigmaSum
 
 	// Gradient in nu.
-	dNu := (1-0.5*float64(m.sizeT))*invNu - 0.1 - 0.5*(ySum-float64(m.sizeT)*special.DigammaDiff(yProduct, 0.5)) + yTotal*dNuSum*special.Square(invNu)
+	dNu := (1-0.5*float64(m.sizeT))*invNu - 0.1 - 0.5*(ySum-float64(m.sizeT)*special.DigammaDiff(halfNu, 0.5)) + yTotal*dNuSum*special.Square(invNu)
 	grad[m.at.nu.Free.Start] = 1 + dNu*expNuFree
 	return special.RejectNaN(logp)
 }
@@ -1342,15 +1351,15 @@ func (e *returnsEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
 	m := e.m
 	// model.go:23: y ~ StudentT(nu, 0, exp(h/2))
 	nu := row[m.at.nu.Row.Start]
-	yPredictedProduct := 0.5 * nu
-	yPredictedProduct2 := 2 * (1 / nu)
+	halfNu := 0.5 * nu
+	yPredictedProduct := 2 * (1 / nu)
 	h := m.at.h.Row.Of(row)
 	outYPredicted := m.at.yPredicted.Row.Of(out)
 	for t := range m.sizeT {
 		ySigma := special.Exp(0.5 * h[t])
 		yPredictedNormal := random.Normal(r)
-		yPredictedDrawLogGamma := random.LogGamma(r, yPredictedProduct)
-		outYPredicted[t] = ySigma * (yPredictedNormal * (1 / math.Sqrt(yPredictedProduct2*special.Exp(yPredictedDrawLogGamma))))
+		yPredictedDrawLogGamma := random.LogGamma(r, halfNu)
+		outYPredicted[t] = ySigma * (yPredictedNormal * (1 / math.Sqrt(yPredictedProduct*special.Exp(yPredictedDrawLogGamma))))
 	}
 }
 
@@ -1359,25 +1368,25 @@ func (e *returnsEvaluator) Pointwise(row, out []float64) {
 	m := e.m
 	// model.go:23: y ~ StudentT(nu, 0, exp(h/2))
 	nu := row[m.at.nu.Row.Start]
-	yPointwiseProduct := 0.5 * nu
-	yPointwiseTotal := 0.5 + yPointwiseProduct
-	yPointwiseTotal2 := special.LogBeta(yPointwiseProduct, 0.5) + 0.5*special.Log(nu)
+	halfNu := 0.5 * nu
+	yPointwiseTotal := 0.5 + halfNu
+	yPointwiseTotal2 := special.LogBeta(halfNu, 0.5) + 0.5*special.Log(nu)
 	h := m.at.h.Row.Of(row)
 	outYPointwise := m.at.yPointwise.Row.Of(out)
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		yPointwiseProduct2 := e.block[0][:hi-lo]
-		vec.Scale(yPointwiseProduct2, 0.5, h[lo:hi])
+		halfH := e.block[0][:hi-lo]
+		vec.Scale(halfH, 0.5, h[lo:hi])
 		ySigma := e.block[1][:hi-lo]
-		vec.Exp(ySigma, yPointwiseProduct2)
+		vec.Exp(ySigma, halfH)
 		yTimesInvYSigma := e.block[1][:hi-lo]
 		vec.Div(yTimesInvYSigma, m.y[lo:hi], ySigma)
-		yPointwiseProduct3 := e.block[1][:hi-lo]
-		vec.MulScaled(yPointwiseProduct3, 1/nu, yTimesInvYSigma, yTimesInvYSigma)
+		yPointwiseProduct := e.block[1][:hi-lo]
+		vec.MulScaled(yPointwiseProduct, 1/nu, yTimesInvYSigma, yTimesInvYSigma)
 		yPointwiseLog1p := e.block[1][:hi-lo]
-		vec.Log1p(yPointwiseLog1p, yPointwiseProduct3)
+		vec.Log1p(yPointwiseLog1p, yPointwiseProduct)
 		for i := range hi - lo {
-			outYPointwise[lo+i] = special.RejectNaN(-yPointwiseTotal*yPointwiseLog1p[i] - yPointwiseTotal2 - yPointwiseProduct2[i])
+			outYPointwise[lo+i] = special.RejectNaN(-yPointwiseTotal*yPointwiseLog1p[i] - yPointwiseTotal2 - halfH[i])
 		}
 	}
 }

@@ -208,6 +208,14 @@ func (m *SchoolsModel) Prediction(row []float64) SchoolsPrediction {
 }
 
 // schoolsEvaluator computes the density of Schools. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type schoolsEvaluator struct {
 	m     *SchoolsModel
 	terms [4]float64
@@ -472,8 +480,9 @@ func (e *schoolsEvaluator) FromRow(row, q []float64) {
 }
 
 // LogProbGradIn is LogProbGrad with each group effect somewhere between centred and non-centred, as
-// c says.
-func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (logp float64) {
+// centring says: an effect with location μ and scale σ is μ + (q − A·μ)·stretch, where
+// stretch = exp(B·(log σ − LogScale)).
+func (e *schoolsEvaluator) LogProbGradIn(centring *target.Centring, q, grad []float64) (logp float64) {
 	m := e.m
 	// model.go:13: mu ~ Normal(0, 5)
 	mu := q[m.at.mu.Free.Start]
@@ -489,24 +498,24 @@ func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	invTau := 1 / tau
 	invTauSquared := special.Square(invTau)
 	thetaFree := m.at.theta.Free.Of(q)
-	thetaCA := m.at.theta.Free.Of(c.A)
-	thetaCLogScale := m.at.theta.Free.Of(c.LogScale)
-	thetaCB := m.at.theta.Free.Of(c.B)
+	thetaCentringA := m.at.theta.Free.Of(centring.A)
+	thetaCentringLogScale := m.at.theta.Free.Of(centring.LogScale)
+	thetaCentringB := m.at.theta.Free.Of(centring.B)
 	gradTheta := m.at.theta.Free.Of(grad)
 	sumThetaDeviationSquared := 0.0
 	sumThetaLogStretch := 0.0
 	ySum := 0.0
-	sumDThetaTimesThetaCA := 0.0
 	dMuSum := 0.0
+	dMuSum2 := 0.0
 	dTauSum := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		thetaDifference := e.block[0][:hi-lo]
-		vec.AddScaled(thetaDifference, thetaFree[lo:hi], -mu, thetaCA[lo:hi]) // = thetaFree - mu*thetaCA
+		vec.AddScaled(thetaDifference, thetaFree[lo:hi], -mu, thetaCentringA[lo:hi]) // = thetaFree - mu*thetaCentringA
 		thetaDifference2 := e.block[1][:hi-lo]
-		vec.Linear1(thetaDifference2, tauFree, -1, thetaCLogScale[lo:hi]) // = tauFree - thetaCLogScale
+		vec.Linear1(thetaDifference2, tauFree, -1, thetaCentringLogScale[lo:hi]) // = tauFree - thetaCentringLogScale
 		thetaLogStretch := e.block[1][:hi-lo]
-		vec.Mul(thetaLogStretch, thetaCB[lo:hi], thetaDifference2)
+		vec.Mul(thetaLogStretch, thetaCentringB[lo:hi], thetaDifference2)
 		thetaStretch := e.block[2][:hi-lo]
 		vec.Exp(thetaStretch, thetaLogStretch)
 		thetaDeviation := e.block[0][:hi-lo]
@@ -525,14 +534,14 @@ func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		dThetaDeviation := e.block[3][:hi-lo]
 		vec.AddScaled(dThetaDeviation, dMuProduct, -invTauSquared, thetaDeviation) // = dMuProduct - invTauSquared*thetaDeviation
 		vec.Mul(gradTheta[lo:hi], dThetaDeviation, thetaStretch)
-		sumDThetaTimesThetaCA += vec.Dot(gradTheta[lo:hi], thetaCA[lo:hi])
-		dMuSum += vec.Sum(dMuProduct)
+		dMuSum += vec.Dot(gradTheta[lo:hi], thetaCentringA[lo:hi])
+		dMuSum2 += vec.Sum(dMuProduct)
 		// Gradient in tau.
 		dTauProduct := e.block[3][:hi-lo]
 		vec.Mul(dTauProduct, dThetaDeviation, thetaDeviation)
 		dThetaLogStretch := e.block[3][:hi-lo]
 		vec.Linear1(dThetaLogStretch, 1, 1, dTauProduct) // = 1 + dTauProduct
-		dTauSum += vec.Dot(thetaCB[lo:hi], dThetaLogStretch)
+		dTauSum += vec.Dot(thetaCentringB[lo:hi], dThetaLogStretch)
 	}
 
 	// model.go:15, continued.
@@ -542,7 +551,7 @@ func (e *schoolsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	logp += -0.5*ySum - m.yConstant
 
 	// Gradient in mu.
-	grad[m.at.mu.Free.Start] = -0.04*mu - sumDThetaTimesThetaCA + dMuSum
+	grad[m.at.mu.Free.Start] = -0.04*mu - dMuSum + dMuSum2
 
 	// Gradient in tau.
 	dTau := sumThetaDeviationSquared * invTau * invTauSquared
@@ -584,10 +593,10 @@ func (e *schoolsEvaluator) Recentre(from, to *target.Centring, q, out, loc, logS
 		vec.Exp(thetaStretch, thetaLogStretch)
 		thetaDeviation := e.block[1][:hi-lo]
 		vec.Mul(thetaDeviation, thetaDifference, thetaStretch)
-		thetaDifference3 := e.block[0][:hi-lo]
-		vec.Linear1(thetaDifference3, tauFree, -1, thetaToLogScale[lo:hi]) // = tauFree - thetaToLogScale
+		tauFreeMinusThetaToLogScale := e.block[0][:hi-lo]
+		vec.Linear1(tauFreeMinusThetaToLogScale, tauFree, -1, thetaToLogScale[lo:hi]) // = tauFree - thetaToLogScale
 		negThetaLogStretch := e.block[0][:hi-lo]
-		vec.MulScaled(negThetaLogStretch, -1, thetaToB[lo:hi], thetaDifference3)
+		vec.MulScaled(negThetaLogStretch, -1, thetaToB[lo:hi], tauFreeMinusThetaToLogScale)
 		expNegThetaLogStretch := e.block[0][:hi-lo]
 		vec.Exp(expNegThetaLogStretch, negThetaLogStretch)
 		thetaProduct := e.block[0][:hi-lo]
@@ -628,10 +637,10 @@ func (e *schoolsEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out 
 		vec.Exp(expNegThetaLogStretch, negThetaLogStretch)
 		dThetaDeviation := e.block[1][:hi-lo]
 		vec.Mul(dThetaDeviation, thetaGrad[lo:hi], expNegThetaLogStretch)
-		muDifference2 := e.block[2][:hi-lo]
-		vec.Linear1(muDifference2, tauFree, -1, thetaToLogScale[lo:hi]) // = tauFree - thetaToLogScale
+		tauFreeMinusThetaToLogScale := e.block[2][:hi-lo]
+		vec.Linear1(tauFreeMinusThetaToLogScale, tauFree, -1, thetaToLogScale[lo:hi]) // = tauFree - thetaToLogScale
 		thetaLogStretch := e.block[2][:hi-lo]
-		vec.Mul(thetaLogStretch, thetaToB[lo:hi], muDifference2)
+		vec.Mul(thetaLogStretch, thetaToB[lo:hi], tauFreeMinusThetaToLogScale)
 		thetaStretch := e.block[2][:hi-lo]
 		vec.Exp(thetaStretch, thetaLogStretch)
 		vec.Mul(outTheta[lo:hi], dThetaDeviation, thetaStretch)

@@ -237,6 +237,14 @@ func (m *SelectionModel) Prediction(row []float64) SelectionPrediction {
 }
 
 // selectionEvaluator computes the density of Selection. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type selectionEvaluator struct {
 	m       *SelectionModel
 	terms   [3]float64
@@ -888,12 +896,12 @@ func (e *selectionEvaluator) includedRows(f *jump.Frame) {
 		vec.Fill(spread5, m.logPOn)
 		includedTimesLogPOn := e.block[2][:hi-lo]
 		vec.Weigh(includedTimesLogPOn, included[lo:hi], spread5)
-		difference := e.block[3][:hi-lo]
-		vec.Linear1(difference, 1, -1, included[lo:hi]) // = 1 - included
+		oneMinusIncluded := e.block[3][:hi-lo]
+		vec.Linear1(oneMinusIncluded, 1, -1, included[lo:hi]) // = 1 - included
 		spread6 := e.block[4][:hi-lo]
 		vec.Fill(spread6, m.log1pNegPOn)
 		product := e.block[4][:hi-lo]
-		vec.Weigh(product, difference, spread6)
+		vec.Weigh(product, oneMinusIncluded, spread6)
 		total := e.block[4][:hi-lo]
 		vec.Add(total, includedTimesLogPOn, product)
 		vec.Where(arrays0[lo:hi], test4, spread4, total)

@@ -68,7 +68,7 @@ type ExperimentModel struct {
 	conversions                    []float64 // over rows
 	conversionsRows                *shrink.Rows
 	rows                           float64
-	conversionsDifference          []float64 // visitors - conversions, over rows
+	visitorsMinusConversions       []float64 // visitors - conversions, over rows
 	conversionsRows2               *shrink.Rows
 	rows2                          float64
 	conversionsRows3               *shrink.Rows
@@ -232,6 +232,14 @@ func (m *ExperimentModel) Prediction(row []float64) ExperimentPrediction {
 }
 
 // experimentEvaluator computes the density of Experiment. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type experimentEvaluator struct {
 	m       *ExperimentModel
 	terms   [3]float64
@@ -301,15 +309,15 @@ func (e *experimentEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	// model.go:18: conversions ~ BetaBinomial(visitors, rate[variant]*steadiness, (1 -
 	// rate[variant])*steadiness)
 	steadinessTimesRate := e.scratch[0]
-	conversionsDifference := e.scratch[1]
+	oneMinusRate := e.scratch[1]
 	conversionsProduct := e.scratch[2]
 	conversionsTotal := e.scratch[3]
 	conversionsSum := 0.0
 	conversionsSum2 := 0.0
 	for v := range m.sizeVariants {
 		steadinessTimesRate[v] = steadiness * rate[v]
-		conversionsDifference[v] = 1 - rate[v]
-		conversionsProduct[v] = steadiness * conversionsDifference[v]
+		oneMinusRate[v] = 1 - rate[v]
+		conversionsProduct[v] = steadiness * oneMinusRate[v]
 		conversionsTotal[v] = steadinessTimesRate[v] + conversionsProduct[v]
 		conversionsSum += m.conversionsByGroup[v] * special.Bool(!(0 < steadinessTimesRate[v]))
 		conversionsSum2 += m.conversionsByGroup[v] * special.Bool(!(0 < conversionsProduct[v]))
@@ -327,14 +335,14 @@ func (e *experimentEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		conversionsA := steadinessTimesRate[int(m.variant[r2])]
 		conversionsSum3 += special.LogRising(conversionsA, m.conversions[r2])
 		conversionsB := conversionsProduct[int(m.variant[r2])]
-		conversionsSum4 += special.LogRising(conversionsB, m.conversionsDifference[r2])
+		conversionsSum4 += special.LogRising(conversionsB, m.visitorsMinusConversions[r2])
 		conversionsPicked := conversionsTotal[int(m.variant[r2])]
 		conversionsSum5 += special.LogRising(conversionsPicked, m.visitors[r2])
 		// Gradient in rate.
 		dConversionsA := special.DigammaDiff(conversionsA, m.conversions[r2])
 		dConversionsAByVariant[int(m.variant[r2])] += dConversionsA
 		dRateByGroup[int(m.variant[r2])] += special.DigammaDiff(conversionsPicked, m.visitors[r2])
-		dConversionsB := special.DigammaDiff(conversionsB, m.conversionsDifference[r2])
+		dConversionsB := special.DigammaDiff(conversionsB, m.visitorsMinusConversions[r2])
 		dConversionsBByVariant[int(m.variant[r2])] += dConversionsB
 	}
 
@@ -354,7 +362,7 @@ func (e *experimentEvaluator) LogDensity(row, grad []float64) (logp float64) {
 		gradRate[v] = steadiness*dRateDifference - steadiness*dRateDifference2
 		// Gradient in steadiness.
 		dSteadinessSum += dRateDifference * rate[v]
-		dSteadinessSum2 += dRateDifference2 * conversionsDifference[v]
+		dSteadinessSum2 += dRateDifference2 * oneMinusRate[v]
 	}
 	grad[m.at.steadiness.Row.Start] = (-0.4444444444444444*steadinessDifference-1)*(1/steadiness) + dSteadinessSum + dSteadinessSum2
 
@@ -445,7 +453,7 @@ func (e *experimentEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	rateFree := m.at.rate.Free.Of(q)
 	rate := e.scratch[0]
 	steadinessTimesRate := e.scratch[1]
-	conversionsDifference := e.scratch[2]
+	oneMinusRate := e.scratch[2]
 	conversionsProduct := e.scratch[3]
 	conversionsTotal := e.scratch[4]
 	dRateProduct := e.scratch[5]
@@ -457,11 +465,11 @@ func (e *experimentEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		sumSoftplusRateFree += vec.SumSoftplus(rate[lo:hi], rateFree[lo:hi]) // its first argument receives the logistic of its last
 		// model.go:18, continued.
 		vec.Scale(steadinessTimesRate[lo:hi], steadiness, rate[lo:hi])
-		vec.Linear1(conversionsDifference[lo:hi], 1, -1, rate[lo:hi]) // = 1 - rate
-		vec.Scale(conversionsProduct[lo:hi], steadiness, conversionsDifference[lo:hi])
+		vec.Linear1(oneMinusRate[lo:hi], 1, -1, rate[lo:hi]) // = 1 - rate
+		vec.Scale(conversionsProduct[lo:hi], steadiness, oneMinusRate[lo:hi])
 		vec.Add(conversionsTotal[lo:hi], steadinessTimesRate[lo:hi], conversionsProduct[lo:hi])
 		// Gradient in rate.
-		vec.Mul(dRateProduct[lo:hi], rate[lo:hi], conversionsDifference[lo:hi])
+		vec.Mul(dRateProduct[lo:hi], rate[lo:hi], oneMinusRate[lo:hi])
 	}
 
 	// model.go:15, continued.
@@ -548,7 +556,7 @@ func (e *experimentEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		vec.Linear2(gradRate[lo:hi], 1, -2, rate[lo:hi], 1, dRateProduct3) // = 1 - 2*rate + dRateProduct3
 		// Gradient in steadiness.
 		dSteadinessSum += vec.Dot(dRateDifference, rate[lo:hi])
-		dSteadinessSum2 += vec.Dot(conversionsDifference[lo:hi], dRateDifference2)
+		dSteadinessSum2 += vec.Dot(oneMinusRate[lo:hi], dRateDifference2)
 	}
 	dSteadiness := dSteadinessSum + dSteadinessSum2
 	grad[m.at.steadiness.Free.Start] = -0.4444444444444444*steadinessDifference + dSteadiness*steadiness
@@ -567,7 +575,7 @@ func (e *experimentEvaluator) Grad(q, grad []float64) {
 	rate := e.scratch[0]
 	rateFree := m.at.rate.Free.Of(q)
 	steadinessTimesRate := e.scratch[1]
-	dRateDifference := e.scratch[2]
+	oneMinusRate := e.scratch[2]
 	dRateTotal := e.scratch[3]
 	dRateProduct := e.scratch[4]
 	dRateProduct2 := e.scratch[5]
@@ -575,10 +583,10 @@ func (e *experimentEvaluator) Grad(q, grad []float64) {
 		hi := vec.End(lo, m.sizeVariants)
 		vec.Logistic(rate[lo:hi], rateFree[lo:hi])
 		vec.Scale(steadinessTimesRate[lo:hi], steadiness, rate[lo:hi])
-		vec.Linear1(dRateDifference[lo:hi], 1, -1, rate[lo:hi])                                          // = 1 - rate
-		vec.AddScaled(dRateTotal[lo:hi], steadinessTimesRate[lo:hi], steadiness, dRateDifference[lo:hi]) // = steadinessTimesRate + steadiness*dRateDifference
-		vec.Scale(dRateProduct[lo:hi], steadiness, dRateDifference[lo:hi])
-		vec.Mul(dRateProduct2[lo:hi], rate[lo:hi], dRateDifference[lo:hi])
+		vec.Linear1(oneMinusRate[lo:hi], 1, -1, rate[lo:hi])                                          // = 1 - rate
+		vec.AddScaled(dRateTotal[lo:hi], steadinessTimesRate[lo:hi], steadiness, oneMinusRate[lo:hi]) // = steadinessTimesRate + steadiness*oneMinusRate
+		vec.Scale(dRateProduct[lo:hi], steadiness, oneMinusRate[lo:hi])
+		vec.Mul(dRateProduct2[lo:hi], rate[lo:hi], oneMinusRate[lo:hi])
 	}
 	dConversionsAByVariantKept := e.scratch[6]
 	vec.Fill(dConversionsAByVariantKept, 0)
@@ -621,18 +629,18 @@ func (e *experimentEvaluator) Grad(q, grad []float64) {
 	dSteadinessSum2 := 0.0
 	for lo := 0; lo < m.sizeVariants; lo += vec.Block {
 		hi := vec.End(lo, m.sizeVariants)
-		dRateDifference2 := e.block[0][:hi-lo]
-		vec.Sub(dRateDifference2, dConversionsAByVariantKept[lo:hi], dRateByGroup[lo:hi])
-		dRateDifference3 := e.block[1][:hi-lo]
-		vec.Sub(dRateDifference3, dConversionsBByVariantKept[lo:hi], dRateByGroup[lo:hi])
+		dRateDifference := e.block[0][:hi-lo]
+		vec.Sub(dRateDifference, dConversionsAByVariantKept[lo:hi], dRateByGroup[lo:hi])
+		dRateDifference2 := e.block[1][:hi-lo]
+		vec.Sub(dRateDifference2, dConversionsBByVariantKept[lo:hi], dRateByGroup[lo:hi])
 		dRate := e.block[2][:hi-lo]
-		vec.Linear2(dRate, 0, steadiness, dRateDifference2, -steadiness, dRateDifference3) // = steadiness*dRateDifference2 - steadiness*dRateDifference3
+		vec.Linear2(dRate, 0, steadiness, dRateDifference, -steadiness, dRateDifference2) // = steadiness*dRateDifference - steadiness*dRateDifference2
 		dRateProduct4 := e.block[2][:hi-lo]
 		vec.Mul(dRateProduct4, dRate, dRateProduct2[lo:hi])
 		vec.Linear2(gradRate[lo:hi], 1, -2, rate[lo:hi], 1, dRateProduct4) // = 1 - 2*rate + dRateProduct4
 		// Gradient in steadiness.
-		dSteadinessSum += vec.Dot(dRateDifference2, rate[lo:hi])
-		dSteadinessSum2 += vec.Dot(dRateDifference[lo:hi], dRateDifference3)
+		dSteadinessSum += vec.Dot(dRateDifference, rate[lo:hi])
+		dSteadinessSum2 += vec.Dot(oneMinusRate[lo:hi], dRateDifference2)
 	}
 	dSteadiness := dSteadinessSum + dSteadinessSum2
 	grad[m.at.steadiness.Free.Start] = -0.4444444444444444*(steadinessFree-6.907755278982137) + dSteadiness*steadiness
@@ -739,7 +747,7 @@ func (e *experimentEvaluator) Pointwise(row, out []float64) {
 		conversionsB := e.block[1][:hi-lo]
 		m.variantIndex.Gather(conversionsB, conversionsPointwiseProduct, lo)
 		conversionsPointwiseLogRising2 := e.block[1][:hi-lo]
-		vec.LogRising(conversionsPointwiseLogRising2, conversionsB, m.conversionsDifference[lo:hi])
+		vec.LogRising(conversionsPointwiseLogRising2, conversionsB, m.visitorsMinusConversions[lo:hi])
 		conversionsPointwisePicked := e.block[2][:hi-lo]
 		m.variantIndex.Gather(conversionsPointwisePicked, conversionsPointwiseTotal, lo)
 		conversionsPointwiseLogRising3 := e.block[2][:hi-lo]
@@ -827,13 +835,13 @@ func (m *ExperimentModel) prepare(b *bind.Binder) (err error) {
 	if err := b.Afford(); err != nil {
 		return err
 	}
-	m.conversionsDifference = vec.Make(m.sizeRows)
+	m.visitorsMinusConversions = vec.Make(m.sizeRows)
 	for r2 := range m.sizeRows {
-		m.conversionsDifference[r2] = m.visitors[r2] - m.conversions[r2]
+		m.visitorsMinusConversions[r2] = m.visitors[r2] - m.conversions[r2]
 	}
 	// Rows that agree in these columns are scored once, and weighted. What is named Kept has one entry
 	// for each such set.
-	m.conversionsRows2 = shrink.Merge(m.sizeRows, m.variant, m.conversionsDifference)
+	m.conversionsRows2 = shrink.Merge(m.sizeRows, m.variant, m.visitorsMinusConversions)
 	m.rows2 = float64(m.conversionsRows2.Len())
 	if m.sizeRowsKept2, err = b.Settle("rows kept", m.rows2); err != nil {
 		return err
@@ -856,7 +864,7 @@ func (m *ExperimentModel) prepare(b *bind.Binder) (err error) {
 	m.conversionsRepeats = m.conversionsRows.Counts()
 	m.conversionsKept = m.conversionsRows.Take(m.conversions)
 	m.conversionsRepeats2 = m.conversionsRows2.Counts()
-	m.conversionsColumn = m.conversionsRows2.Take(m.conversionsDifference)
+	m.conversionsColumn = m.conversionsRows2.Take(m.visitorsMinusConversions)
 	m.conversionsRepeats3 = m.conversionsRows3.Counts()
 	m.visitorsKept = m.conversionsRows3.Take(m.visitors)
 	m.variantKept = m.conversionsRows.Take(m.variant)
@@ -867,7 +875,7 @@ func (m *ExperimentModel) prepare(b *bind.Binder) (err error) {
 	m.conversionsConstant = 0.0
 	vec.Fill(m.conversionsByGroup, 0)
 	for r2 := range m.sizeRows {
-		m.conversionsPointwiseDifference[r2] = -special.Log1p(m.visitors[r2]) - special.LogBeta(m.conversionsDifference[r2]+1, m.conversions[r2]+1)
+		m.conversionsPointwiseDifference[r2] = -special.Log1p(m.visitors[r2]) - special.LogBeta(m.visitorsMinusConversions[r2]+1, m.conversions[r2]+1)
 		m.conversionsConstant += m.conversionsPointwiseDifference[r2]
 		m.conversionsByGroup[int(m.variant[r2])] += 1
 	}

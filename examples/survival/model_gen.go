@@ -230,6 +230,14 @@ func (m *SurvivalModel) Prediction(row []float64) SurvivalPrediction {
 }
 
 // survivalEvaluator computes the density of Survival. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type survivalEvaluator struct {
 	m     *SurvivalModel
 	terms [4]float64
@@ -284,7 +292,7 @@ func (e *survivalEvaluator) LogDensity(row, grad []float64) (logp float64) {
 
 	// model.go:25: time ~ Weibull(shape, exp(baseline + effect*treated)).Censored(-Inf, where(censored,
 	// time, Inf))
-	timeDifference := shape - 1
+	shapeMinusOne := shape - 1
 	timeSum := 0.0
 	timeSum2 := 0.0
 	dShapeSum := 0.0
@@ -293,17 +301,17 @@ func (e *survivalEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	dEffectSum := 0.0
 	for n := range m.sizeN {
 		timeTotal := baseline + effect*m.treated[n]
-		timeDifference2 := m.logTime[n] - timeTotal
-		timeExp := special.Exp(shape * timeDifference2)
-		timeSum += special.Where(m.timeTest[n], -special.Weigh(m.timeTest2[n], timeExp), logShape+special.Weigh(timeDifference, timeDifference2)-timeExp-timeTotal)
+		timeDifference := m.logTime[n] - timeTotal
+		timeExp := special.Exp(shape * timeDifference)
+		timeSum += special.Where(m.timeTest[n], -special.Weigh(m.timeTest2[n], timeExp), logShape+special.Weigh(shapeMinusOne, timeDifference)-timeExp-timeTotal)
 		timeScale := special.Exp(timeTotal)
 		timeSum2 += special.Bool(!(0 < timeScale))
 		// Gradient in shape.
 		dShapeProduct := special.Weigh(m.dShapeTotal[n], timeExp)
-		dShapeSum += special.Weigh(dShapeProduct, timeDifference2)
-		dShapeSum2 += special.Weigh(m.dShapeChosen[n], timeDifference2)
+		dShapeSum += special.Weigh(dShapeProduct, timeDifference)
+		dShapeSum2 += special.Weigh(m.dShapeChosen[n], timeDifference)
 		// Gradient in baseline.
-		dBaselineDifference := m.dBaselineNegative[n] - dShapeProduct*shape - timeDifference*m.dShapeChosen[n]
+		dBaselineDifference := m.dBaselineNegative[n] - dShapeProduct*shape - shapeMinusOne*m.dShapeChosen[n]
 		dBaselineSum += dBaselineDifference
 		// Gradient in effect.
 		dEffectSum += m.treated[n] * dBaselineDifference
@@ -400,7 +408,7 @@ func (e *survivalEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	// model.go:25: time ~ Weibull(shape, exp(baseline + effect*treated)).Censored(-Inf, where(censored,
 	// time, Inf))
 	shape := special.Exp(shapeFree)
-	timeDifference := shape - 1
+	shapeMinusOne := shape - 1
 	timeSum := 0.0
 	dShapeSum := 0.0
 	dShapeSum2 := 0.0
@@ -410,10 +418,10 @@ func (e *survivalEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		hi := vec.End(lo, e.rows.End)
 		timeTotal := e.block[0][:hi-lo]
 		vec.Linear1(timeTotal, baseline, effect, m.treatedKept[lo:hi]) // = baseline + effect*m.treatedKept
-		timeDifference2 := e.block[1][:hi-lo]
-		vec.Sub(timeDifference2, m.keptLogTime[lo:hi], timeTotal)
+		timeDifference := e.block[1][:hi-lo]
+		vec.Sub(timeDifference, m.keptLogTime[lo:hi], timeTotal)
 		timeProduct := e.block[2][:hi-lo]
-		vec.Scale(timeProduct, shape, timeDifference2)
+		vec.Scale(timeProduct, shape, timeDifference)
 		timeExp := e.block[2][:hi-lo]
 		vec.Exp(timeExp, timeProduct)
 		timeProduct2 := e.block[3][:hi-lo]
@@ -421,22 +429,22 @@ func (e *survivalEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 		timeNegative := e.block[3][:hi-lo]
 		vec.Scale(timeNegative, -1, timeProduct2)
 		spread := e.block[4][:hi-lo]
-		vec.Fill(spread, timeDifference)
+		vec.Fill(spread, shapeMinusOne)
 		timeProduct3 := e.block[4][:hi-lo]
-		vec.Weigh(timeProduct3, spread, timeDifference2)
-		timeDifference3 := e.block[4][:hi-lo]
-		vec.Linear3(timeDifference3, shapeFree, 1, timeProduct3, -1, timeExp, -1, timeTotal) // = shapeFree + timeProduct3 - timeExp - timeTotal
+		vec.Weigh(timeProduct3, spread, timeDifference)
+		timeDifference2 := e.block[4][:hi-lo]
+		vec.Linear3(timeDifference2, shapeFree, 1, timeProduct3, -1, timeExp, -1, timeTotal) // = shapeFree + timeProduct3 - timeExp - timeTotal
 		timeChosen := e.block[4][:hi-lo]
-		vec.Where(timeChosen, m.timeColumn[lo:hi], timeNegative, timeDifference3)
+		vec.Where(timeChosen, m.timeColumn[lo:hi], timeNegative, timeDifference2)
 		timeSum += vec.Dot(m.timeRepeats[lo:hi], timeChosen)
 		// Gradient in shape.
 		dShapeProduct := e.block[2][:hi-lo]
 		vec.Weigh(dShapeProduct, m.dShapeTotal2[lo:hi], timeExp)
-		dShapeSum += vec.WeighDot(dShapeProduct, timeDifference2)
-		dShapeSum2 += vec.WeighDot(m.dShapeChosen2[lo:hi], timeDifference2)
+		dShapeSum += vec.WeighDot(dShapeProduct, timeDifference)
+		dShapeSum2 += vec.WeighDot(m.dShapeChosen2[lo:hi], timeDifference)
 		// Gradient in baseline.
 		dBaselineDifference := e.block[2][:hi-lo]
-		vec.Linear3(dBaselineDifference, 0, 1, m.dBaselineNegative2[lo:hi], -shape, dShapeProduct, -timeDifference, m.dShapeChosen2[lo:hi]) // = m.dBaselineNegative2 - shape*dShapeProduct - timeDifference*m.dShapeChosen2
+		vec.Linear3(dBaselineDifference, 0, 1, m.dBaselineNegative2[lo:hi], -shape, dShapeProduct, -shapeMinusOne, m.dShapeChosen2[lo:hi]) // = m.dBaselineNegative2 - shape*dShapeProduct - shapeMinusOne*m.dShapeChosen2
 		dBaselineSum += vec.Sum(dBaselineDifference)
 		// Gradient in effect.
 		dEffectSum += vec.Dot(dBaselineDifference, m.treatedKept[lo:hi])
@@ -591,7 +599,7 @@ func (e *survivalEvaluator) Pointwise(row, out []float64) {
 	// time, Inf))
 	shape := row[m.at.shape.Row.Start]
 	logShape := special.Log(shape)
-	timePointwiseDifference := shape - 1
+	shapeMinusOne := shape - 1
 	baseline := row[m.at.baseline.Row.Start]
 	effect := row[m.at.effect.Row.Start]
 	outTimePointwise := m.at.timePointwise.Row.Of(out)
@@ -599,14 +607,14 @@ func (e *survivalEvaluator) Pointwise(row, out []float64) {
 		hi := vec.End(lo, m.sizeN)
 		timePointwiseTotal := e.block[0][:hi-lo]
 		vec.Linear1(timePointwiseTotal, baseline, effect, m.treated[lo:hi]) // = baseline + effect*m.treated
-		timePointwiseDifference2 := e.block[1][:hi-lo]
-		vec.Sub(timePointwiseDifference2, m.logTime[lo:hi], timePointwiseTotal)
+		timePointwiseDifference := e.block[1][:hi-lo]
+		vec.Sub(timePointwiseDifference, m.logTime[lo:hi], timePointwiseTotal)
 		timePointwiseProduct := e.block[2][:hi-lo]
-		vec.Scale(timePointwiseProduct, shape, timePointwiseDifference2)
+		vec.Scale(timePointwiseProduct, shape, timePointwiseDifference)
 		timePointwiseExp := e.block[2][:hi-lo]
 		vec.Exp(timePointwiseExp, timePointwiseProduct)
 		for i := range hi - lo {
-			outTimePointwise[lo+i] = special.RejectNaN(special.Where(m.timeTest[lo+i], -special.Weigh(m.timeTest2[lo+i], timePointwiseExp[i]), logShape+special.Weigh(timePointwiseDifference, timePointwiseDifference2[i])-timePointwiseExp[i]-timePointwiseTotal[i]))
+			outTimePointwise[lo+i] = special.RejectNaN(special.Where(m.timeTest[lo+i], -special.Weigh(m.timeTest2[lo+i], timePointwiseExp[i]), logShape+special.Weigh(shapeMinusOne, timePointwiseDifference[i])-timePointwiseExp[i]-timePointwiseTotal[i]))
 		}
 	}
 }

@@ -199,6 +199,14 @@ func (m *LocalLevelModel) Prediction(row []float64) LocalLevelPrediction {
 }
 
 // localLevelEvaluator computes the density of LocalLevel. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type localLevelEvaluator struct {
 	m       *LocalLevelModel
 	terms   [3]float64

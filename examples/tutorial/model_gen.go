@@ -226,6 +226,14 @@ func (m *FarmsModel) Prediction(row []float64) FarmsPrediction {
 }
 
 // farmsEvaluator computes the density of Farms. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type farmsEvaluator struct {
 	m       *FarmsModel
 	terms   [6]float64
@@ -637,8 +645,9 @@ func (e *farmsEvaluator) FromRow(row, q []float64) {
 }
 
 // LogProbGradIn is LogProbGrad with each group effect somewhere between centred and non-centred, as
-// c says.
-func (e *farmsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (logp float64) {
+// centring says: an effect with location μ and scale σ is μ + (q − A·μ)·stretch, where
+// stretch = exp(B·(log σ − LogScale)).
+func (e *farmsEvaluator) LogProbGradIn(centring *target.Centring, q, grad []float64) (logp float64) {
 	m := e.m
 	// model.go:14: typical ~ Normal(6, 2)
 	typical := q[m.at.typical.Free.Start]
@@ -654,9 +663,9 @@ func (e *farmsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 	invSpread := 1 / spread
 	invSpreadSquared := special.Square(invSpread)
 	levelFree := m.at.level.Free.Of(q)
-	levelCA := m.at.level.Free.Of(c.A)
-	levelCLogScale := m.at.level.Free.Of(c.LogScale)
-	levelCB := m.at.level.Free.Of(c.B)
+	levelCentringA := m.at.level.Free.Of(centring.A)
+	levelCentringLogScale := m.at.level.Free.Of(centring.LogScale)
+	levelCentringB := m.at.level.Free.Of(centring.B)
 	levelStretch := e.scratch[0]
 	levelDeviation := e.scratch[1]
 	level := e.scratch[2]
@@ -665,11 +674,11 @@ func (e *farmsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		levelDifference := e.block[0][:hi-lo]
-		vec.AddScaled(levelDifference, levelFree[lo:hi], -typical, levelCA[lo:hi]) // = levelFree - typical*levelCA
+		vec.AddScaled(levelDifference, levelFree[lo:hi], -typical, levelCentringA[lo:hi]) // = levelFree - typical*levelCentringA
 		levelDifference2 := e.block[1][:hi-lo]
-		vec.Linear1(levelDifference2, spreadFree, -1, levelCLogScale[lo:hi]) // = spreadFree - levelCLogScale
+		vec.Linear1(levelDifference2, spreadFree, -1, levelCentringLogScale[lo:hi]) // = spreadFree - levelCentringLogScale
 		levelLogStretch := e.block[1][:hi-lo]
-		vec.Mul(levelLogStretch, levelCB[lo:hi], levelDifference2)
+		vec.Mul(levelLogStretch, levelCentringB[lo:hi], levelDifference2)
 		vec.Exp(levelStretch[lo:hi], levelLogStretch)
 		vec.Mul(levelDeviation[lo:hi], levelDifference, levelStretch[lo:hi])
 		sumLevelDeviationSquared += vec.Dot(levelDeviation[lo:hi], levelDeviation[lo:hi])
@@ -721,26 +730,26 @@ func (e *farmsEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (l
 	// Gradient in typical.
 	dTypicalResidual := -0.25 * typicalResidual
 	gradLevel := m.at.level.Free.Of(grad)
-	sumDLevelTimesLevelCA := 0.0
 	dTypicalSum := 0.0
+	dTypicalSum2 := 0.0
 	dSpreadSum := 0.0
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		dLevelDeviation := e.block[1][:hi-lo]
 		vec.Linear2(dLevelDeviation, 0, -invSpreadSquared, levelDeviation[lo:hi], invSigmaSquared, dTypicalByGroup[lo:hi]) // = -invSpreadSquared*levelDeviation + invSigmaSquared*dTypicalByGroup
 		vec.Mul(gradLevel[lo:hi], dLevelDeviation, levelStretch[lo:hi])
-		sumDLevelTimesLevelCA += vec.Dot(gradLevel[lo:hi], levelCA[lo:hi])
-		dTypicalSum += vec.Sum(dTypicalByGroup[lo:hi])
+		dTypicalSum += vec.Dot(gradLevel[lo:hi], levelCentringA[lo:hi])
+		dTypicalSum2 += vec.Sum(dTypicalByGroup[lo:hi])
 		// Gradient in spread.
 		dSpreadProduct := e.block[1][:hi-lo]
 		vec.Mul(dSpreadProduct, dLevelDeviation, levelDeviation[lo:hi])
 		dLevelLogStretch := e.block[1][:hi-lo]
 		vec.Linear1(dLevelLogStretch, 1, 1, dSpreadProduct) // = 1 + dSpreadProduct
-		dSpreadSum += vec.Dot(levelCB[lo:hi], dLevelLogStretch)
+		dSpreadSum += vec.Dot(levelCentringB[lo:hi], dLevelLogStretch)
 	}
 
 	// Gradient in typical.
-	grad[m.at.typical.Free.Start] = dTypicalResidual - sumDLevelTimesLevelCA + invSigmaSquared*dTypicalSum
+	grad[m.at.typical.Free.Start] = dTypicalResidual - dTypicalSum + invSigmaSquared*dTypicalSum2
 
 	// Gradient in spread.
 	dSpread := sumLevelDeviationSquared*invSpread*invSpreadSquared - spread
@@ -1260,6 +1269,14 @@ func (m *PooledModel) Prediction(row []float64) PooledPrediction {
 }
 
 // pooledEvaluator computes the density of Pooled. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type pooledEvaluator struct {
 	m     *PooledModel
 	terms [4]float64

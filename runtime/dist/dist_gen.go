@@ -205,15 +205,15 @@ type StudentT struct {
 // outside their domain.
 func (d StudentT) LogProb(value float64) (result float64) {
 	nu := d.Nu
-	product := 0.5 * nu
+	halfNu := 0.5 * nu
 	x := value
 	mu := d.Mu
 	sigma := d.Sigma
-	product2 := special.Square((x-mu)*(1/sigma)) * (1 / nu)
-	lbeta := special.LogBeta(product, 0.5)
-	product3 := 0.5 * special.Log(nu)
+	product := special.Square((x-mu)*(1/sigma)) * (1 / nu)
+	lbeta := special.LogBeta(halfNu, 0.5)
+	product2 := 0.5 * special.Log(nu)
 	logSigma := special.Log(sigma)
-	result = special.Where(special.Bool(0 < nu && 0 < sigma), -((0.5+product)*special.Log1p(product2) + lbeta + product3 + logSigma), math.Inf(-1))
+	result = special.Where(special.Bool(0 < nu && 0 < sigma), -((0.5+halfNu)*special.Log1p(product) + lbeta + product2 + logSigma), math.Inf(-1))
 	return special.RejectNaN(result)
 }
 
@@ -243,15 +243,15 @@ type HalfStudentT struct {
 // outside their domain.
 func (d HalfStudentT) LogProb(value float64) (result float64) {
 	nu := d.Nu
-	product := 0.5 * nu
-	total := 0.5 + product
+	halfNu := 0.5 * nu
+	total := 0.5 + halfNu
 	x := value
 	sigma := d.Sigma
 	log1p := special.Log1p(special.Square(x*(1/sigma)) * (1 / nu))
-	lbeta := special.LogBeta(product, 0.5)
-	product2 := 0.5 * special.Log(nu)
+	lbeta := special.LogBeta(halfNu, 0.5)
+	product := 0.5 * special.Log(nu)
 	logSigma := special.Log(sigma)
-	result = special.Where(special.Bool(0 < nu && 0 < sigma), special.Where(special.Bool(0 <= x), 0.6931471805599453-total*log1p-lbeta-product2-logSigma, math.Inf(-1)), math.Inf(-1))
+	result = special.Where(special.Bool(0 < nu && 0 < sigma), special.Where(special.Bool(0 <= x), 0.6931471805599453-total*log1p-lbeta-product-logSigma, math.Inf(-1)), math.Inf(-1))
 	return special.RejectNaN(result)
 }
 
@@ -493,13 +493,13 @@ type ChiSquared struct {
 // outside their domain.
 func (d ChiSquared) LogProb(value float64) (result float64) {
 	nu := d.Nu
-	product := 0.5 * nu
+	halfNu := 0.5 * nu
 	invNu := 1 / nu
-	product2 := 0.5 * (nu * (1 + special.Log(invNu)))
-	log := special.Log(product)
-	chosen := special.Where(special.Bool(product < 10000), 0.5*(nu*(log-1))-special.LogGamma(product), 0.5*log-0.9189385332046727-0.16666666666666666*invNu)
+	product := 0.5 * (nu * (1 + special.Log(invNu)))
+	log := special.Log(halfNu)
+	chosen := special.Where(special.Bool(halfNu < 10000), 0.5*(nu*(log-1))-special.LogGamma(halfNu), 0.5*log-0.9189385332046727-0.16666666666666666*invNu)
 	x := value
-	result = special.Where(special.Bool(0 < nu), special.Where(special.Bool(0 <= x), special.Weigh(product-1, special.Log(x))-0.5*x+product2+chosen, math.Inf(-1)), math.Inf(-1))
+	result = special.Where(special.Bool(0 < nu), special.Where(special.Bool(0 <= x), special.Weigh(halfNu-1, special.Log(x))-0.5*x+product+chosen, math.Inf(-1)), math.Inf(-1))
 	return special.RejectNaN(result)
 }
 
@@ -658,13 +658,13 @@ type Beta struct {
 // outside their domain.
 func (d Beta) LogProb(value float64) (result float64) {
 	a := d.A
-	difference := a - 1
+	aMinusOne := a - 1
 	x := value
 	logX := special.Log(x)
 	b2 := d.B
 	product := special.Weigh(b2-1, special.Log1p(-x))
 	lbeta := special.LogBeta(a, b2)
-	result = special.Where(special.Bool(0 < a && 0 < b2), special.Where(special.Bool(0 <= x && x <= 1), special.Weigh(difference, logX)+product-lbeta, math.Inf(-1)), math.Inf(-1))
+	result = special.Where(special.Bool(0 < a && 0 < b2), special.Where(special.Bool(0 <= x && x <= 1), special.Weigh(aMinusOne, logX)+product-lbeta, math.Inf(-1)), math.Inf(-1))
 	return special.RejectNaN(result)
 }
 

@@ -225,6 +225,14 @@ func (m *TwoBranchModel) Prediction(row []float64) TwoBranchPrediction {
 }
 
 // twoBranchEvaluator computes the density of TwoBranch. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type twoBranchEvaluator struct {
 	m     *TwoBranchModel
 	terms [5]float64
@@ -1185,6 +1193,14 @@ func (m *PiecesModel) Prediction(row []float64) PiecesPrediction {
 }
 
 // piecesEvaluator computes the density of Pieces. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type piecesEvaluator struct {
 	m       *PiecesModel
 	terms   [2]float64
@@ -1637,16 +1653,16 @@ func (e *piecesEvaluator) splitElseApply(f *jump.Frame) {
 	product := special.Weigh(test, chosen)
 	x := m.at.x.Row.Of(e.state)
 	xJ := special.Where(test, special.Weigh(test, x[int(product)]), math.NaN())
-	total := j + 1
-	chosen2 := special.Where(special.Bool(0 <= total && total < float64(int(e.live[0]))), total, float64(int(e.live[0])))
+	jPlusOne := j + 1
+	chosen2 := special.Where(special.Bool(0 <= jPlusOne && jPlusOne < float64(int(e.live[0]))), jPlusOne, float64(int(e.live[0])))
 	test2 := special.Bool(chosen2 < float64(int(e.live[0])))
 	product2 := special.Weigh(test2, chosen2)
 	xJ1 := special.Where(test2, special.Weigh(test2, x[int(product2)]), math.NaN())
-	total2 := xJ + xJ1
-	f.Out[2] = total2
+	xJPlusXJ1 := xJ + xJ1
+	f.Out[2] = xJPlusXJ1
 
 	// model.go:53: u′ = x[j]/(x[j] + x[j + 1])
-	ratio := 1 / total2
+	ratio := 1 / xJPlusXJ1
 	product3 := xJ * ratio
 	f.Out[3] = product3
 
@@ -1713,17 +1729,17 @@ func (e *piecesEvaluator) splitElseShortcut(f *jump.Frame) {
 	x := m.at.x.Row.Of(e.state)
 	xJ := x[int(j)]
 	xJ1 := x[int(j+1)]
-	total := xJ + xJ1
-	ratio := 1 / total
+	xJPlusXJ1 := xJ + xJ1
+	ratio := 1 / xJPlusXJ1
 	product := xJ * ratio
 	rejectNan := special.RejectNaN(product)
-	rejectNan2 := special.RejectNaN(total)
+	rejectNan2 := special.RejectNaN(xJPlusXJ1)
 	product2 := product * ratio
 	abs := math.Abs(product2 - product2 - ratio)
 	k := e.state[m.at.k.Row.Start]
 	jUpperEnd := k - 1
-	total2 := total + special.Log(abs) + m.bySize2[int(jUpperEnd)]
-	f.Out[0] = special.Where(special.Bool(!(0 <= rejectNan && rejectNan <= 1))+special.Bool(!(0 <= rejectNan2)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), total2-rejectNan2, math.NaN()))
+	total := xJPlusXJ1 + special.Log(abs) + m.bySize2[int(jUpperEnd)]
+	f.Out[0] = special.Where(special.Bool(!(0 <= rejectNan && rejectNan <= 1))+special.Bool(!(0 <= rejectNan2)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), total-rejectNan2, math.NaN()))
 
 	// model.go:35: k′ = k + (up*2 - 1)
 	f.Out[1] = jUpperEnd
@@ -1733,7 +1749,7 @@ func (e *piecesEvaluator) splitElseShortcut(f *jump.Frame) {
 
 	// model.go:52: x.Replace at j
 	f.Out[3] = j
-	f.Out[4] = total
+	f.Out[4] = xJPlusXJ1
 }
 
 // rotateDrawUp draws up, in the move rotate.
@@ -2057,8 +2073,8 @@ func (e *piecesEvaluator) walkXShortcut(f *jump.Frame) {
 	x := m.at.x.Row.Of(e.state)
 	xPosition := x[int(position)]
 	step := f.Aux[1]
-	total := xPosition + step
-	rejectNan := special.RejectNaN(total)
+	xPositionPlusStep := xPosition + step
+	rejectNan := special.RejectNaN(xPositionPlusStep)
 	k := e.state[m.at.k.Row.Start]
 	jUpperEnd := k - 1
 	stepSize := f.Scale
@@ -2067,7 +2083,7 @@ func (e *piecesEvaluator) walkXShortcut(f *jump.Frame) {
 
 	// model.go:66: x.Replace at position
 	f.Out[1] = position
-	f.Out[2] = total
+	f.Out[2] = xPositionPlusStep
 }
 
 // swapXDrawFirst draws first, in the move swap_x.
@@ -2235,8 +2251,8 @@ func (e *piecesEvaluator) wrongOrderElseApply(f *jump.Frame) {
 
 	// model.go:52: x.Replace at j
 	f.Out[1] = j
-	total := j + 1
-	chosen := special.Where(special.Bool(0 <= total && total < float64(int(e.live[0]))), total, float64(int(e.live[0])))
+	jPlusOne := j + 1
+	chosen := special.Where(special.Bool(0 <= jPlusOne && jPlusOne < float64(int(e.live[0]))), jPlusOne, float64(int(e.live[0])))
 	test := special.Bool(chosen < float64(int(e.live[0])))
 	product := special.Weigh(test, chosen)
 	x := m.at.x.Row.Of(e.state)
@@ -2245,11 +2261,11 @@ func (e *piecesEvaluator) wrongOrderElseApply(f *jump.Frame) {
 	test2 := special.Bool(chosen2 < float64(int(e.live[0])))
 	product2 := special.Weigh(test2, chosen2)
 	xJ := special.Where(test2, special.Weigh(test2, x[int(product2)]), math.NaN())
-	total2 := xJ1 + xJ
-	f.Out[2] = total2
+	xJ1PlusXJ := xJ1 + xJ
+	f.Out[2] = xJ1PlusXJ
 
 	// model.go:53: u′ = x[j + 1]/(x[j + 1] + x[j])
-	ratio := 1 / total2
+	ratio := 1 / xJ1PlusXJ
 	product3 := xJ1 * ratio
 	f.Out[3] = product3
 
@@ -2316,17 +2332,17 @@ func (e *piecesEvaluator) wrongOrderElseShortcut(f *jump.Frame) {
 	x := m.at.x.Row.Of(e.state)
 	xJ1 := x[int(j+1)]
 	xJ := x[int(j)]
-	total := xJ1 + xJ
-	ratio := 1 / total
+	xJ1PlusXJ := xJ1 + xJ
+	ratio := 1 / xJ1PlusXJ
 	product := xJ1 * ratio
 	rejectNan := special.RejectNaN(product)
-	rejectNan2 := special.RejectNaN(total)
+	rejectNan2 := special.RejectNaN(xJ1PlusXJ)
 	product2 := product * ratio
 	abs := math.Abs(ratio - product2 + product2)
 	k := e.state[m.at.k.Row.Start]
 	jUpperEnd := k - 1
-	total2 := m.bySize2[int(jUpperEnd)] + xJ + xJ1 + special.Log(abs)
-	f.Out[0] = special.Where(special.Bool(!(0 <= rejectNan && rejectNan <= 1))+special.Bool(!(0 <= rejectNan2)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), total2-rejectNan2, math.NaN()))
+	total := m.bySize2[int(jUpperEnd)] + xJ + xJ1 + special.Log(abs)
+	f.Out[0] = special.Where(special.Bool(!(0 <= rejectNan && rejectNan <= 1))+special.Bool(!(0 <= rejectNan2)), math.Inf(-1), special.Where(special.Bool(1e-25 < abs), total-rejectNan2, math.NaN()))
 
 	// model.go:35: k′ = k + (up*2 - 1)
 	f.Out[1] = jUpperEnd
@@ -2336,7 +2352,7 @@ func (e *piecesEvaluator) wrongOrderElseShortcut(f *jump.Frame) {
 
 	// model.go:52: x.Replace at j
 	f.Out[3] = j
-	f.Out[4] = total
+	f.Out[4] = xJ1PlusXJ
 }
 
 // wrongSingularDrawU draws u, in the move wrong_singular.
@@ -3441,6 +3457,14 @@ func (m *NestedModel) Prediction(row []float64) NestedPrediction {
 }
 
 // nestedEvaluator computes the density of Nested. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type nestedEvaluator struct {
 	m     *NestedModel
 	terms [4]float64
@@ -4555,6 +4579,14 @@ func (m *LabelsModel) Prediction(row []float64) LabelsPrediction {
 }
 
 // labelsEvaluator computes the density of Labels. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type labelsEvaluator struct {
 	m       *LabelsModel
 	terms   [5]float64
@@ -6014,6 +6046,14 @@ func (m *LocalModel) Prediction(row []float64) LocalPrediction {
 }
 
 // localEvaluator computes the density of Local. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type localEvaluator struct {
 	m     *LocalModel
 	terms [6]float64

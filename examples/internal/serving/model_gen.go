@@ -219,6 +219,14 @@ func (m *GroupedModel) Prediction(row []float64) GroupedPrediction {
 }
 
 // groupedEvaluator computes the density of Grouped. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type groupedEvaluator struct {
 	m       *GroupedModel
 	terms   [5]float64
@@ -595,8 +603,9 @@ func (e *groupedEvaluator) FromRow(row, q []float64) {
 }
 
 // LogProbGradIn is LogProbGrad with each group effect somewhere between centred and non-centred, as
-// c says.
-func (e *groupedEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) (logp float64) {
+// centring says: an effect with location μ and scale σ is μ + (q − A·μ)·stretch, where
+// stretch = exp(B·(log σ − LogScale)).
+func (e *groupedEvaluator) LogProbGradIn(centring *target.Centring, q, grad []float64) (logp float64) {
 	m := e.m
 	// model.go:12: mu ~ Normal(0, 2)
 	mu := q[m.at.mu.Free.Start]
@@ -610,8 +619,8 @@ func (e *groupedEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	// model.go:13: alpha ~ Normal(0, tau)
 	invTau := 1 / tau
 	invTauSquared := special.Square(invTau)
-	alphaCLogScale := m.at.alpha.Free.Of(c.LogScale)
-	alphaCB := m.at.alpha.Free.Of(c.B)
+	alphaCentringLogScale := m.at.alpha.Free.Of(centring.LogScale)
+	alphaCentringB := m.at.alpha.Free.Of(centring.B)
 	alphaStretch := e.scratch[2]
 	alpha := e.scratch[3]
 	alphaFree := m.at.alpha.Free.Of(q)
@@ -621,9 +630,9 @@ func (e *groupedEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 	for lo := 0; lo < m.sizeJ; lo += vec.Block {
 		hi := vec.End(lo, m.sizeJ)
 		alphaDifference := e.block[0][:hi-lo]
-		vec.Linear1(alphaDifference, tauFree, -1, alphaCLogScale[lo:hi]) // = tauFree - alphaCLogScale
+		vec.Linear1(alphaDifference, tauFree, -1, alphaCentringLogScale[lo:hi]) // = tauFree - alphaCentringLogScale
 		alphaLogStretch := e.block[0][:hi-lo]
-		vec.Mul(alphaLogStretch, alphaCB[lo:hi], alphaDifference)
+		vec.Mul(alphaLogStretch, alphaCentringB[lo:hi], alphaDifference)
 		vec.Exp(alphaStretch[lo:hi], alphaLogStretch)
 		vec.Mul(alpha[lo:hi], alphaFree[lo:hi], alphaStretch[lo:hi])
 		sumAlphaSquared += vec.Dot(alpha[lo:hi], alpha[lo:hi])
@@ -690,7 +699,7 @@ func (e *groupedEvaluator) LogProbGradIn(c *target.Centring, q, grad []float64) 
 		vec.Mul(dAlphaTimesAlpha, dAlpha, alpha[lo:hi])
 		dAlphaLogStretch := e.block[1][:hi-lo]
 		vec.Linear1(dAlphaLogStretch, 1, 1, dAlphaTimesAlpha) // = 1 + dAlphaTimesAlpha
-		dTauSum += vec.Dot(dAlphaLogStretch, alphaCB[lo:hi])
+		dTauSum += vec.Dot(dAlphaLogStretch, alphaCentringB[lo:hi])
 		// Gradient in alpha.
 		vec.Mul(gradAlpha[lo:hi], dAlpha, alphaStretch[lo:hi])
 	}
@@ -730,10 +739,10 @@ func (e *groupedEvaluator) Recentre(from, to *target.Centring, q, out, loc, logS
 		vec.Exp(alphaStretch, alphaLogStretch)
 		alpha := e.block[0][:hi-lo]
 		vec.Mul(alpha, alphaFree[lo:hi], alphaStretch)
-		alphaDifference2 := e.block[1][:hi-lo]
-		vec.Linear1(alphaDifference2, tauFree, -1, alphaToLogScale[lo:hi]) // = tauFree - alphaToLogScale
+		tauFreeMinusAlphaToLogScale := e.block[1][:hi-lo]
+		vec.Linear1(tauFreeMinusAlphaToLogScale, tauFree, -1, alphaToLogScale[lo:hi]) // = tauFree - alphaToLogScale
 		negAlphaLogStretch := e.block[1][:hi-lo]
-		vec.MulScaled(negAlphaLogStretch, -1, alphaToB[lo:hi], alphaDifference2)
+		vec.MulScaled(negAlphaLogStretch, -1, alphaToB[lo:hi], tauFreeMinusAlphaToLogScale)
 		expNegAlphaLogStretch := e.block[1][:hi-lo]
 		vec.Exp(expNegAlphaLogStretch, negAlphaLogStretch)
 		vec.Mul(outAlpha[lo:hi], alpha, expNegAlphaLogStretch)
@@ -770,10 +779,10 @@ func (e *groupedEvaluator) RecentreGrad(from, to *target.Centring, q, grad, out 
 		vec.Exp(expNegAlphaLogStretch, negAlphaLogStretch)
 		dAlpha := e.block[1][:hi-lo]
 		vec.Mul(dAlpha, alphaGrad[lo:hi], expNegAlphaLogStretch)
-		tauDifference2 := e.block[2][:hi-lo]
-		vec.Linear1(tauDifference2, tauFree, -1, alphaToLogScale[lo:hi]) // = tauFree - alphaToLogScale
+		tauFreeMinusAlphaToLogScale := e.block[2][:hi-lo]
+		vec.Linear1(tauFreeMinusAlphaToLogScale, tauFree, -1, alphaToLogScale[lo:hi]) // = tauFree - alphaToLogScale
 		alphaLogStretch := e.block[2][:hi-lo]
-		vec.Mul(alphaLogStretch, alphaToB[lo:hi], tauDifference2)
+		vec.Mul(alphaLogStretch, alphaToB[lo:hi], tauFreeMinusAlphaToLogScale)
 		alphaStretch := e.block[2][:hi-lo]
 		vec.Exp(alphaStretch, alphaLogStretch)
 		alpha := e.block[3][:hi-lo]
@@ -831,15 +840,15 @@ func (e *groupedEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
 	// model.go:15: y ~ Cauchy(mu + alpha[group], 1)
 	mu := row[m.at.mu.Row.Start]
 	alpha := m.at.alpha.Row.Of(row)
-	yPredictedTotal := e.scratch[2]
+	muPlusAlpha := e.scratch[2]
 	for j := range m.sizeJ {
-		yPredictedTotal[j] = mu + alpha[j]
+		muPlusAlpha[j] = mu + alpha[j]
 	}
 	outYPredicted := m.at.yPredicted.Row.Of(out)
 	for n := range m.sizeN {
 		yPredictedNormal := random.Normal(r)
 		yPredictedNormal2 := random.Normal(r)
-		outYPredicted[n] = yPredictedTotal[int(m.group[n])] + yPredictedNormal*(1/yPredictedNormal2)
+		outYPredicted[n] = muPlusAlpha[int(m.group[n])] + yPredictedNormal*(1/yPredictedNormal2)
 	}
 }
 
@@ -1143,6 +1152,14 @@ func (m *SwitchingModel) Prediction(row []float64) SwitchingPrediction {
 }
 
 // switchingEvaluator computes the density of Switching. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type switchingEvaluator struct {
 	m       *SwitchingModel
 	terms   [4]float64
@@ -1698,12 +1715,12 @@ func (e *switchingEvaluator) walkMuShortcut(f *jump.Frame) {
 	stepSize := f.Scale
 	product := special.RejectNaN(-step) * (1 / stepSize)
 	mu := e.state[m.at.mu.Row.Start]
-	total := mu + step
-	product2 := 0.125 * special.Square(special.RejectNaN(total))
+	muPlusStep := mu + step
+	product2 := 0.125 * special.Square(special.RejectNaN(muPlusStep))
 	f.Out[0] = special.Where(special.Bool(1e-25 < stepSize), 0.125*special.Square(mu)-0.9189385332046727-special.Log(stepSize)-0.5*special.Square(product)-product2, math.NaN())
 
 	// model.go:25: mu′ = mu + step
-	f.Out[1] = total
+	f.Out[1] = muPlusStep
 }
 
 // mirrorApply works out the new values and their Jacobian, in the move mirror.
@@ -2101,6 +2118,14 @@ func (m *DeclaredModel) Prediction(row []float64) DeclaredPrediction {
 }
 
 // declaredEvaluator computes the density of Declared. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type declaredEvaluator struct {
 	m     *DeclaredModel
 	terms [2]float64
@@ -2136,8 +2161,8 @@ func (e *declaredEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	sumCellsSquared := 0.0
 	for a := range m.sizeA {
 		for b2 := range m.sizeB {
-			for c2 := range m.sizeC {
-				sumCellsSquared += special.Square(cells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c2])
+			for c := range m.sizeC {
+				sumCellsSquared += special.Square(cells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c])
 			}
 		}
 	}
@@ -2150,8 +2175,8 @@ func (e *declaredEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	gradCells := m.at.cells.Row.Of(grad)
 	for a := range m.sizeA {
 		for b2 := range m.sizeB {
-			for c2 := range m.sizeC {
-				gradCells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c2] = -cells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c2]
+			for c := range m.sizeC {
+				gradCells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c] = -cells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c]
 			}
 		}
 	}
@@ -2171,10 +2196,10 @@ func (e *declaredEvaluator) LogProb(q []float64) (logp float64) {
 	for lo := 0; lo < m.sizeA; lo += vec.Block {
 		hi := vec.End(lo, m.sizeA)
 		for b2 := range m.sizeB {
-			for c2 := range m.sizeC {
+			for c := range m.sizeC {
 				cells := e.block[0][:hi-lo]
 				for i := range hi - lo {
-					cells[i] = cells2[(lo+i)*(m.sizeB*m.sizeC)+b2*m.sizeC+c2]
+					cells[i] = cells2[(lo+i)*(m.sizeB*m.sizeC)+b2*m.sizeC+c]
 				}
 				sumCellsSquared += vec.Dot(cells, cells)
 			}
@@ -2201,10 +2226,10 @@ func (e *declaredEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	for lo := 0; lo < m.sizeA; lo += vec.Block {
 		hi := vec.End(lo, m.sizeA)
 		for b2 := range m.sizeB {
-			for c2 := range m.sizeC {
+			for c := range m.sizeC {
 				cells := e.block[0][:hi-lo]
 				for i := range hi - lo {
-					cells[i] = cells2[(lo+i)*(m.sizeB*m.sizeC)+b2*m.sizeC+c2]
+					cells[i] = cells2[(lo+i)*(m.sizeB*m.sizeC)+b2*m.sizeC+c]
 				}
 				sumCellsSquared += vec.Dot(cells, cells)
 			}
@@ -2219,8 +2244,8 @@ func (e *declaredEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	gradCells := m.at.cells.Free.Of(grad)
 	for a := range m.sizeA {
 		for b2 := range m.sizeB {
-			for c2 := range m.sizeC {
-				gradCells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c2] = -cells2[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c2]
+			for c := range m.sizeC {
+				gradCells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c] = -cells2[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c]
 			}
 		}
 	}
@@ -2238,8 +2263,8 @@ func (e *declaredEvaluator) Grad(q, grad []float64) {
 	gradCells := m.at.cells.Free.Of(grad)
 	for a := range m.sizeA {
 		for b2 := range m.sizeB {
-			for c2 := range m.sizeC {
-				gradCells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c2] = -cells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c2]
+			for c := range m.sizeC {
+				gradCells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c] = -cells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c]
 			}
 		}
 	}
@@ -2253,8 +2278,8 @@ func (e *declaredEvaluator) ToRow(q, row []float64) {
 	rowCells := m.at.cells.Row.Of(row)
 	for a := range m.sizeA {
 		for b2 := range m.sizeB {
-			for c2 := range m.sizeC {
-				rowCells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c2] = cells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c2]
+			for c := range m.sizeC {
+				rowCells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c] = cells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c]
 			}
 		}
 	}
@@ -2268,8 +2293,8 @@ func (e *declaredEvaluator) FromRow(row, q []float64) {
 	qCells := m.at.cells.Free.Of(q)
 	for a := range m.sizeA {
 		for b2 := range m.sizeB {
-			for c2 := range m.sizeC {
-				qCells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c2] = cells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c2]
+			for c := range m.sizeC {
+				qCells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c] = cells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c]
 			}
 		}
 	}
@@ -2286,9 +2311,9 @@ func (e *declaredEvaluator) DrawParams(r *rand.Rand, row, out []float64) {
 	outCells := m.at.cells.Row.Of(out)
 	for a := range m.sizeA {
 		for b2 := range m.sizeB {
-			for c2 := range m.sizeC {
+			for c := range m.sizeC {
 				cellsNormal := random.Normal(r)
-				outCells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c2] = special.Where(special.Bool(cellsGiven[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c2] <= math.Inf(1)), cellsGiven[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c2], cellsNormal)
+				outCells[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c] = special.Where(special.Bool(cellsGiven[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c] <= math.Inf(1)), cellsGiven[a*(m.sizeB*m.sizeC)+b2*m.sizeC+c], cellsNormal)
 			}
 		}
 	}

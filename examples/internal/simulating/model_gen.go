@@ -257,6 +257,14 @@ func (m *ConjugateModel) Prediction(row []float64) ConjugatePrediction {
 }
 
 // conjugateEvaluator computes the density of Conjugate. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type conjugateEvaluator struct {
 	m       *ConjugateModel
 	terms   [8]float64
@@ -1319,6 +1327,14 @@ func (m *FencedModel) Prediction(row []float64) FencedPrediction {
 }
 
 // fencedEvaluator computes the density of Fenced. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type fencedEvaluator struct {
 	m       *FencedModel
 	terms   [3]float64
@@ -1866,6 +1882,14 @@ func (m *ChangingModel) Prediction(row []float64) ChangingPrediction {
 }
 
 // changingEvaluator computes the density of Changing. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type changingEvaluator struct {
 	m       *ChangingModel
 	terms   [6]float64
@@ -2884,6 +2908,14 @@ func (m *GroupedModel) Prediction(row []float64) GroupedPrediction {
 }
 
 // groupedEvaluator computes the density of Grouped. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type groupedEvaluator struct {
 	m     *GroupedModel
 	terms [4]float64
@@ -3468,6 +3500,14 @@ func (m *SweptModel) Prediction(row []float64) SweptPrediction {
 }
 
 // sweptEvaluator computes the density of Swept. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type sweptEvaluator struct {
 	m       *SweptModel
 	terms   [2]float64
@@ -4081,6 +4121,14 @@ func (m *ContrastsModel) Prediction(row []float64) ContrastsPrediction {
 }
 
 // contrastsEvaluator computes the density of Contrasts. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type contrastsEvaluator struct {
 	m       *ContrastsModel
 	terms   [2]float64
@@ -4808,6 +4856,14 @@ func (m *PanelModel) Prediction(row []float64) PanelPrediction {
 }
 
 // panelEvaluator computes the density of Panel. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type panelEvaluator struct {
 	m     *PanelModel
 	terms [2]float64
@@ -5273,6 +5329,14 @@ func (m *RescaledModel) Prediction(row []float64) RescaledPrediction {
 }
 
 // rescaledEvaluator computes the density of Rescaled. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type rescaledEvaluator struct {
 	m     *RescaledModel
 	terms [2]float64
@@ -5696,6 +5760,14 @@ func (m *TrendModel) Prediction(row []float64) TrendPrediction {
 }
 
 // trendEvaluator computes the density of Trend. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type trendEvaluator struct {
 	m       *TrendModel
 	terms   [2]float64
@@ -6277,6 +6349,14 @@ func (m *TreatedModel) Prediction(row []float64) TreatedPrediction {
 }
 
 // treatedEvaluator computes the density of Treated. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type treatedEvaluator struct {
 	m       *TreatedModel
 	terms   [3]float64
@@ -7294,6 +7374,14 @@ func (m *OverdispersedModel) Prediction(row []float64) OverdispersedPrediction {
 
 // overdispersedEvaluator computes the density of Overdispersed. It owns all the memory that this
 // needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type overdispersedEvaluator struct {
 	m     *OverdispersedModel
 	terms [4]float64
@@ -7868,6 +7956,14 @@ func (m *WalkModel) Prediction(row []float64) WalkPrediction {
 }
 
 // walkEvaluator computes the density of Walk. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type walkEvaluator struct {
 	m       *WalkModel
 	terms   [4]float64
@@ -7928,21 +8024,21 @@ func (e *walkEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	e.terms[1] = special.RejectNaN(-0.125*sumColumnSquared - 1.612085713764618*float64(m.sizeK))
 
 	// model.go:118: y ~ Normal(scan over T + (step + push), 0.1)
-	yTotal := e.scratch[0]
+	stepPlusPush := e.scratch[0]
 	for t := range m.sizeT {
-		yTotal[t] = step[t] + m.push[t]
+		stepPlusPush[t] = step[t] + m.push[t]
 	}
 	yState := e.scratch[1]
 	stateNow := float64(0)
 	for t := range m.sizeT {
 		yState[t] = stateNow
-		stateNext := stateNow + yTotal[t]
+		stateNext := stateNow + stepPlusPush[t]
 		stateNow = stateNext
 	}
 	dStepProduct := e.scratch[2]
 	sumYResidualSquared := 0.0
 	for t := range m.sizeT {
-		yResidual := m.y[t] - yState[t] - yTotal[t]
+		yResidual := m.y[t] - yState[t] - stepPlusPush[t]
 		sumYResidualSquared += special.Square(yResidual)
 		// Gradient in step.
 		dStepProduct[t] = 100 * yResidual
@@ -8018,18 +8114,18 @@ func (e *walkEvaluator) LogProb(q []float64) (logp float64) {
 	e.terms[1] = special.RejectNaN(-0.125*sumColumnSquared - 1.612085713764618*float64(m.sizeK))
 
 	// model.go:118: y ~ Normal(scan over T + (step + push), 0.1)
-	yTotal := e.scratch[0]
+	stepPlusPush := e.scratch[0]
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		vec.Add(yTotal[lo:hi], step[lo:hi], m.push[lo:hi])
+		vec.Add(stepPlusPush[lo:hi], step[lo:hi], m.push[lo:hi])
 	}
 	yState := e.scratch[1]
-	vec.Recur(yState, 0, 1, yTotal)
+	vec.Recur(yState, 0, 1, stepPlusPush)
 	sumYResidualSquared := 0.0
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear3(yResidual, 0, 1, m.y[lo:hi], -1, yState[lo:hi], -1, yTotal[lo:hi]) // = m.y - yState - yTotal
+		vec.Linear3(yResidual, 0, 1, m.y[lo:hi], -1, yState[lo:hi], -1, stepPlusPush[lo:hi]) // = m.y - yState - stepPlusPush
 		sumYResidualSquared += vec.Dot(yResidual, yResidual)
 	}
 	e.terms[2] = special.RejectNaN(1.3836465597893728*float64(m.sizeT) - 50*sumYResidualSquared)
@@ -8080,19 +8176,19 @@ func (e *walkEvaluator) LogProbGrad(q, grad []float64) (logp float64) {
 	logp += -0.125*sumColumnSquared - 1.612085713764618*float64(m.sizeK)
 
 	// model.go:118: y ~ Normal(scan over T + (step + push), 0.1)
-	yTotal := e.scratch[0]
+	stepPlusPush := e.scratch[0]
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		vec.Add(yTotal[lo:hi], step[lo:hi], m.push[lo:hi])
+		vec.Add(stepPlusPush[lo:hi], step[lo:hi], m.push[lo:hi])
 	}
 	yState := e.scratch[1]
-	vec.Recur(yState, 0, 1, yTotal)
+	vec.Recur(yState, 0, 1, stepPlusPush)
 	yResidual := e.scratch[2]
 	dStepProduct := e.scratch[5]
 	sumYResidualSquared := 0.0
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		vec.Linear3(yResidual[lo:hi], 0, 1, m.y[lo:hi], -1, yState[lo:hi], -1, yTotal[lo:hi]) // = m.y - yState - yTotal
+		vec.Linear3(yResidual[lo:hi], 0, 1, m.y[lo:hi], -1, yState[lo:hi], -1, stepPlusPush[lo:hi]) // = m.y - yState - stepPlusPush
 		sumYResidualSquared += vec.Dot(yResidual[lo:hi], yResidual[lo:hi])
 		// Gradient in step.
 		vec.Scale(dStepProduct[lo:hi], 100, yResidual[lo:hi])
@@ -8151,18 +8247,18 @@ func (e *walkEvaluator) Grad(q, grad []float64) {
 	m.base.CheckLength(grad)
 
 	// Gradient in step.
-	dStepTotal := e.scratch[0]
+	stepPlusPush := e.scratch[0]
 	step := m.at.step.Free.Of(q)
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		vec.Add(dStepTotal[lo:hi], step[lo:hi], m.push[lo:hi])
+		vec.Add(stepPlusPush[lo:hi], step[lo:hi], m.push[lo:hi])
 	}
 	dStepState := e.scratch[1]
-	vec.Recur(dStepState, 0, 1, dStepTotal)
+	vec.Recur(dStepState, 0, 1, stepPlusPush)
 	dStepProduct := e.scratch[2]
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		vec.Linear3(dStepProduct[lo:hi], 0, 100, m.y[lo:hi], -100, dStepState[lo:hi], -100, dStepTotal[lo:hi]) // = 100*m.y - 100*dStepState - 100*dStepTotal
+		vec.Linear3(dStepProduct[lo:hi], 0, 100, m.y[lo:hi], -100, dStepState[lo:hi], -100, stepPlusPush[lo:hi]) // = 100*m.y - 100*dStepState - 100*stepPlusPush
 	}
 	dStepBackState := e.scratch[5]
 	vec.RecurBack(dStepBackState, 0, 1, dStepProduct)
@@ -8170,7 +8266,7 @@ func (e *walkEvaluator) Grad(q, grad []float64) {
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear3(yResidual, 0, 1, m.y[lo:hi], -1, dStepState[lo:hi], -1, dStepTotal[lo:hi])        // = m.y - dStepState - dStepTotal
+		vec.Linear3(yResidual, 0, 1, m.y[lo:hi], -1, dStepState[lo:hi], -1, stepPlusPush[lo:hi])      // = m.y - dStepState - stepPlusPush
 		vec.Linear3(gradStep[lo:hi], 0, -0.25, step[lo:hi], 1, dStepBackState[lo:hi], 100, yResidual) // = -0.25*step + dStepBackState + 100*yResidual
 	}
 
@@ -8253,20 +8349,20 @@ func (e *walkEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
 	m := e.m
 	// model.go:118: y ~ Normal(scan over T + (step + push), 0.1)
 	step := m.at.step.Row.Of(row)
-	yPredictedTotal := e.scratch[0]
+	stepPlusPush := e.scratch[0]
 	for t := range m.sizeT {
-		yPredictedTotal[t] = step[t] + m.push[t]
+		stepPlusPush[t] = step[t] + m.push[t]
 	}
 	yPredictedState := e.scratch[1]
 	stateNow := float64(0)
 	for t := range m.sizeT {
 		yPredictedState[t] = stateNow
-		stateNext := stateNow + yPredictedTotal[t]
+		stateNext := stateNow + stepPlusPush[t]
 		stateNow = stateNext
 	}
 	outYPredicted := m.at.yPredicted.Row.Of(out)
 	for t := range m.sizeT {
-		yMu := yPredictedState[t] + yPredictedTotal[t]
+		yMu := yPredictedState[t] + stepPlusPush[t]
 		yPredictedNormal := random.Normal(r)
 		outYPredicted[t] = yMu + 0.1*yPredictedNormal
 	}
@@ -8290,19 +8386,19 @@ func (e *walkEvaluator) DrawObserved(r *rand.Rand, row, out []float64) {
 func (e *walkEvaluator) Pointwise(row, out []float64) {
 	m := e.m
 	// model.go:118: y ~ Normal(scan over T + (step + push), 0.1)
-	yPointwiseTotal := e.scratch[0]
+	stepPlusPush := e.scratch[0]
 	step := m.at.step.Row.Of(row)
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
-		vec.Add(yPointwiseTotal[lo:hi], step[lo:hi], m.push[lo:hi])
+		vec.Add(stepPlusPush[lo:hi], step[lo:hi], m.push[lo:hi])
 	}
 	yPointwiseState := e.scratch[1]
-	vec.Recur(yPointwiseState, 0, 1, yPointwiseTotal)
+	vec.Recur(yPointwiseState, 0, 1, stepPlusPush)
 	outYPointwise := m.at.yPointwise.Row.Of(out)
 	for lo := 0; lo < m.sizeT; lo += vec.Block {
 		hi := vec.End(lo, m.sizeT)
 		yResidual := e.block[0][:hi-lo]
-		vec.Linear3(yResidual, 0, 1, m.y[lo:hi], -1, yPointwiseState[lo:hi], -1, yPointwiseTotal[lo:hi]) // = m.y - yPointwiseState - yPointwiseTotal
+		vec.Linear3(yResidual, 0, 1, m.y[lo:hi], -1, yPointwiseState[lo:hi], -1, stepPlusPush[lo:hi]) // = m.y - yPointwiseState - stepPlusPush
 		yResidualSquared := e.block[0][:hi-lo]
 		vec.Mul(yResidualSquared, yResidual, yResidual)
 		vec.Linear1(outYPointwise[lo:hi], 1.3836465597893728, -50, yResidualSquared) // = 1.3836465597893728 - 50*yResidualSquared
@@ -8663,6 +8759,14 @@ func (m *PartialModel) Prediction(row []float64) PartialPrediction {
 }
 
 // partialEvaluator computes the density of Partial. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type partialEvaluator struct {
 	m       *PartialModel
 	terms   [4]float64
@@ -8741,10 +8845,10 @@ func (e *partialEvaluator) LogDensity(row, grad []float64) (logp float64) {
 	zSum := 0.0
 	dCentreSum := 0.0
 	for n := range m.sizeN {
-		zDifference := m.z[n] - centre
-		zSum += special.Square(zDifference)
+		zMinusCentre := m.z[n] - centre
+		zSum += special.Square(zMinusCentre)
 		// Gradient in centre.
-		dCentreSum += zDifference
+		dCentreSum += zMinusCentre
 	}
 
 	// model.go:131, continued.
@@ -9086,9 +9190,9 @@ func (e *partialEvaluator) Pointwise(row, out []float64) {
 	outZPointwise := m.at.zPointwise.Row.Of(out)
 	for lo := 0; lo < m.sizeN; lo += vec.Block {
 		hi := vec.End(lo, m.sizeN)
-		zPointwiseDifference := e.block[0][:hi-lo]
-		vec.Linear1(zPointwiseDifference, -centre, 1, m.z[lo:hi]) // = -centre + m.z
-		vec.MulScaled(outZPointwise[lo:hi], -1, zPointwiseDifference, zPointwiseDifference)
+		zMinusCentre := e.block[0][:hi-lo]
+		vec.Linear1(zMinusCentre, -centre, 1, m.z[lo:hi]) // = -centre + m.z
+		vec.MulScaled(outZPointwise[lo:hi], -1, zMinusCentre, zMinusCentre)
 	}
 }
 
@@ -9448,6 +9552,14 @@ func (m *SwitchedModel) Prediction(row []float64) SwitchedPrediction {
 }
 
 // switchedEvaluator computes the density of Switched. It owns all the memory that this needs.
+//
+// Start with LogDensity, which is the model in plain loops. In all the methods:
+//   - q is the unconstrained vector and row holds the natural scale; Free and Row are places in them.
+//   - dX is a derivative in x, or a step towards one. Work that several derivatives share is
+//     named after, and stands under, the first that needs it.
+//   - Constants are folded: 0.9189385332046727 is log √(2π).
+//   - Weigh(a, b) is a*b, but 0 if either is; RejectNaN turns NaN into -Inf.
+//   - A vec kernel works on the rows from lo to hi, and writes any vector result to its first argument.
 type switchedEvaluator struct {
 	m     *SwitchedModel
 	terms [5]float64

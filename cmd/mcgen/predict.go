@@ -122,16 +122,20 @@ func storedSampler(ctx context.Context, dir string) (string, error) {
 	return tools.Remember(recipe, func() (string, error) { return buildSampler(ctx, tools, "model.go", model, false) })
 }
 
-// ask has the sampler of the model fitted in dir do a job on it, and returns what it prints.
+// ask has the sampler of the model fitted in dir do a job on it, and returns what it prints. Its warnings are passed on.
 func ask(ctx context.Context, job, dir string) ([]byte, error) {
 	binary, err := storedSampler(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	answer, err := exec.CommandContext(ctx, binary, job, dir).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		return nil, errors.New(string(bytes.TrimSpace(exit.Stderr)))
+	var said bytes.Buffer
+	cmd := exec.CommandContext(ctx, binary, job, dir)
+	cmd.Stderr = &said
+	answer, err := cmd.Output()
+	if err != nil && said.Len() > 0 {
+		return nil, errors.New(string(bytes.TrimSpace(said.Bytes())))
 	}
+	fmt.Fprint(os.Stderr, said.String())
 	return answer, err
 }
 

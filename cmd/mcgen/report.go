@@ -34,7 +34,7 @@ func writeReport(ctx context.Context, args []string) error {
 	if !replaceable(*path, ": mcgen report</title>") {
 		return fmt.Errorf("%s exists and is not a report, so it is left as it is; choose another name with -o", *path)
 	}
-	trace, err := readDraws(set.Args())
+	saved, trace, err := readDraws(set.Args())
 	if err != nil {
 		return err
 	}
@@ -44,6 +44,9 @@ func writeReport(ctx context.Context, args []string) error {
 	}
 	if err := writeAtomically(*path, page.Bytes(), 0o666); err != nil {
 		return err
+	}
+	for _, gap := range saved.Gaps {
+		fmt.Fprintln(os.Stderr, "warning:", gap)
 	}
 	fmt.Fprintf(os.Stderr, "Wrote %s\n", *path)
 	return nil

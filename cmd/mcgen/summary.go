@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"os"
 
 	"github.com/spf13/pflag"
@@ -39,7 +40,7 @@ func summary(_ context.Context, args []string) error {
 	if !known {
 		return cli.UsageError(fmt.Sprintf("there is no format %q; choose from table, csv, json", *format))
 	}
-	trace, err := readDraws(set.Args())
+	_, trace, err := readDraws(set.Args())
 	if err != nil {
 		return err
 	}
@@ -53,29 +54,16 @@ func summary(_ context.Context, args []string) error {
 }
 
 // readDraws reads the draws that a command's arguments name.
-func readDraws(paths []string) (*mcmc.Trace, error) {
+func readDraws(paths []string) (*mcmc.Saved, *mcmc.Trace, error) {
 	if len(paths) == 0 {
-		return nil, cli.UsageError("name the folder or the files that hold the draws")
+		return nil, nil, cli.UsageError("name the folder or the files that hold the draws")
 	}
 	saved, err := stancsv.Read(paths...)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	for _, warning := range saved.Warnings {
-		fmt.Fprintln(os.Stderr, "warning:", warning)
-	}
-	if shortest, longest := chainLengths(saved.Chains); shortest < longest {
-		fmt.Fprintf(os.Stderr, "warning: the chains have from %d to %d draws, so only the first %[1]d of each are used\n", shortest, longest)
-	}
-	return saved.Trace()
-}
-
-func chainLengths(chains []mcmc.Chain) (shortest, longest int) {
-	shortest = len(chains[0].Stats)
-	for _, chain := range chains {
-		shortest, longest = min(shortest, len(chain.Stats)), max(longest, len(chain.Stats))
-	}
-	return shortest, longest
+	trace, err := saved.Trace()
+	return saved, trace, err
 }
 
 func summarizeAsJSON(out io.Writer, trace *mcmc.Trace) error {
@@ -87,7 +75,10 @@ func summarizeAsJSON(out io.Writer, trace *mcmc.Trace) error {
 	for _, problem := range trace.Problems() {
 		warnings = append(warnings, problem.String())
 	}
-	draws, _ := chainLengths(trace.Chains())
+	draws := math.MaxInt
+	for _, chain := range trace.Chains() {
+		draws = min(draws, len(chain.Stats))
+	}
 	encoder := json.NewEncoder(out)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(struct {

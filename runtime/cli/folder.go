@@ -19,10 +19,6 @@ import (
 const (
 	lockFile = ".mcgen-lock"
 	partExt  = ".csv.part" // the draws of an unfinished chain
-	// A run that is to replace an earlier one works in nextFolder. That becomes
-	// readyFolder once the earlier run is gone, and is then emptied into its place.
-	nextFolder  = "mcgen-next"
-	readyFolder = "mcgen-ready"
 )
 
 // Byte N of the lock file stands for chain N. The gate is held while a process examines or rearranges the folder.
@@ -121,7 +117,7 @@ func survey(dir string) (contents, error) {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		name := entry.Name()
-		c.inputs, c.next, c.ready = c.inputs || name == inputs.Folder, c.next || name == nextFolder, c.ready || name == readyFolder
+		c.inputs, c.next, c.ready = c.inputs || name == inputs.Folder, c.next || name == stancsv.NextFolder, c.ready || name == stancsv.ReadyFolder
 		stem, _, _ := strings.Cut(strings.TrimPrefix(name, "chain-"), ".")
 		chain, _ := strconv.Atoi(stem)
 		switch name {
@@ -152,20 +148,20 @@ func removeRun(dir string) error {
 	return err
 }
 
-// promote puts the run in nextFolder in the place of the earlier one. The folder never
+// promote puts the run in stancsv.NextFolder in the place of the earlier one. The folder never
 // holds files of both, and if the process is killed here, the next one completes the change.
 func (f *folder) promote() error {
 	if err := removeRun(f.dir); err != nil {
 		return err
 	}
-	if err := os.Rename(filepath.Join(f.dir, nextFolder), filepath.Join(f.dir, readyFolder)); err != nil {
+	if err := os.Rename(filepath.Join(f.dir, stancsv.NextFolder), filepath.Join(f.dir, stancsv.ReadyFolder)); err != nil {
 		return err
 	}
 	return f.unpackReady()
 }
 
 func (f *folder) unpackReady() error {
-	ready := filepath.Join(f.dir, readyFolder)
+	ready := filepath.Join(f.dir, stancsv.ReadyFolder)
 	entries, err := os.ReadDir(ready)
 	for _, entry := range entries {
 		err = errors.Join(err, os.Rename(filepath.Join(ready, entry.Name()), filepath.Join(f.dir, entry.Name())))

@@ -68,6 +68,7 @@ func (p posterior) generated() (target.Described, error) {
 type savedFit struct {
 	model      target.Described
 	trace      *mcmc.Trace
+	gaps       []mcmc.Problem
 	forNewData func(paths []string) (target.Described, error)
 }
 
@@ -97,7 +98,7 @@ func openFit(dir string, bind binder) (fit savedFit, err error) {
 	if saved.Data != digest {
 		return fit, fmt.Errorf("%s: the draws are of another data set than the one stored beside them", dir)
 	}
-	fit.forNewData = bound.forNewData
+	fit.forNewData, fit.gaps = bound.forNewData, saved.Gaps
 	return fit, nil
 }
 
@@ -120,5 +121,6 @@ func (c command) score(dir string, bind binder, method func(*predict.LogLik) (*c
 	for i, k := range score.ParetoK {
 		score.ParetoK[i] = min(k, math.MaxFloat64) // JSON has no infinity
 	}
+	c.warn(fit.gaps)
 	return json.NewEncoder(c.stdout).Encode(score)
 }

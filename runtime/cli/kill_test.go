@@ -140,7 +140,7 @@ func TestKillsLoseNothing(t *testing.T) {
 }
 
 func holdsSeed1(dir string) bool {
-	return slices.ContainsFunc([]string{".", nextFolder, readyFolder}, func(place string) bool {
+	return slices.ContainsFunc([]string{".", stancsv.NextFolder, stancsv.ReadyFolder}, func(place string) bool {
 		run, err := inputs.ReadManifest(filepath.Join(dir, place))
 		return err == nil && run.Options["seed"] == "1"
 	})
@@ -152,7 +152,7 @@ func expectWholeFiles(t *testing.T, dir string) {
 	if names, _ := stancsv.ChainFiles(dir); len(names) > 0 {
 		saved, err := stancsv.Read(dir)
 		check(t, err)
-		if warnings := strings.Join(saved.Warnings, "\n"); strings.Contains(warnings, "runs with different") {
+		if warnings := fmt.Sprint(saved.Gaps); strings.Contains(warnings, "runs with different") {
 			t.Fatal(warnings)
 		}
 	}

@@ -22,7 +22,7 @@ import (
 type output struct {
 	flags  *Flags
 	folder *folder
-	dir    string // of the run: the folder's own, or its nextFolder
+	dir    string // of the run: the folder's own, or its stancsv.NextFolder
 	found  contents
 	run    *inputs.Manifest // nil if dir has none yet
 
@@ -54,7 +54,7 @@ func openOutput(flags *Flags) (*output, error) {
 }
 
 func (o *output) chooseRun() error {
-	f, next := o.flags, filepath.Join(o.dir, nextFolder)
+	f, next := o.flags, filepath.Join(o.dir, stancsv.NextFolder)
 	found, err := survey(o.dir)
 	if err == nil && found.ready {
 		if err = o.folder.unpackReady(); err == nil {

@@ -95,6 +95,7 @@ func (c command) predict(args []string, bind binder) error {
 	if !set.Changed("seed") {
 		fmt.Fprintf(c.stderr, "seed %d\n", f.seed)
 	}
+	c.warn(fit.gaps)
 	c.noteUndrawn(draws)
 	if f.out != "" {
 		if err := writeSimulated(f.out, f.force, fit.model.Name(), f.seed, draws); err != nil {

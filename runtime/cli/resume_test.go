@@ -15,6 +15,7 @@ import (
 	"github.com/mcgen-dev/mcgen/runtime/dataset"
 	"github.com/mcgen-dev/mcgen/runtime/internal/checkpoint"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
+	"github.com/mcgen-dev/mcgen/runtime/stancsv"
 )
 
 func check(t *testing.T, err error) {
@@ -234,9 +235,9 @@ func TestReplacementWaitsUntilItIsWhole(t *testing.T) {
 	expectSameFolders(t, "out", "new")
 
 	// As after a kill while the new files were being moved into place.
-	check(t, os.Mkdir("out/"+readyFolder, 0o777))
+	check(t, os.Mkdir("out/"+stancsv.ReadyFolder, 0o777))
 	for _, name := range []string{"chain-2.csv", "mcgen-inputs"} {
-		check(t, os.Rename("out/"+name, "out/"+readyFolder+"/"+name))
+		check(t, os.Rename("out/"+name, "out/"+stancsv.ReadyFolder+"/"+name))
 	}
 	expect(t, "--data data.json --out out --resume", 0, "^Resuming")
 	expectSameFolders(t, "out", "new")

@@ -83,10 +83,14 @@ func (c command) run(ctx context.Context, program string, args []string, bind bi
 	if stride := trace.Options().Stride(); stride > 1 && (!c.quiet || len(problems) > 0) {
 		fmt.Fprintf(c.stderr, "note: to bound memory, the summary and checks use one draw in %d; --out saves all, and mcgen summary reads all\n", stride)
 	}
+	c.warn(problems)
+	return nil
+}
+
+func (c command) warn(problems []mcmc.Problem) {
 	for _, problem := range problems {
 		fmt.Fprintln(c.stderr, "warning:", problem)
 	}
-	return nil
 }
 
 // describe says what binding did to speed the model up.

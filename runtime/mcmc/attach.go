@@ -21,7 +21,7 @@ func (s *Saved) Attach(model target.Model) (attached *Trace, err error) {
 	if err != nil {
 		return nil, err
 	}
-	trace := &Trace{model: model, options: saved.options, chains: slices.Clone(s.Chains), scheduled: s.Scheduled}
+	trace := &Trace{model: model, options: saved.options, chains: slices.Clone(s.Chains), scheduled: s.Scheduled, gaps: s.Gaps}
 	isDeterministic := func(v target.Variable) bool { return v.Deterministic }
 	params, later := slices.DeleteFunc(slices.Clone(s.Variables), isDeterministic), slices.DeleteFunc(model.Variables(), isDeterministic)
 	for _, v := range params {

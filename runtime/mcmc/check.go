@@ -18,6 +18,7 @@ type ProblemKind string
 
 // The kinds of problem, in the order that Check reports them.
 const (
+	Incomplete  ProblemKind = "incomplete"
 	TooFewDraws ProblemKind = "too few draws"
 	Stuck       ProblemKind = "stuck"
 	Frozen      ProblemKind = "frozen"
@@ -64,15 +65,14 @@ func (t *Trace) Check() error {
 // Problems lists the reasons not to trust the fit. A healthy one has none.
 func (t *Trace) Problems() []Problem {
 	const leastDraws = 12
-	chains := t.comparable()
+	chains, problems := t.comparable(), slices.Clone(t.gaps)
 	if len(chains) == 0 || len(chains[0].Stats) < leastDraws {
-		return []Problem{{
+		return append(problems, Problem{
 			Kind: TooFewDraws, Finding: fmt.Sprintf("Chains of fewer than %d draws cannot be checked.", leastDraws), Remedy: "Take more draws.",
-		}}
+		})
 	}
 	e := &examination{options: t.options, chains: chains, reader: newColumnReader(chains), scheduled: t.scheduled, acceptance: t.Acceptance()}
 	e.classify(t.Variables(), t.Summary())
-	var problems []Problem
 	for _, test := range []func() *Problem{
 		e.stuckChains, e.frozenDiscrete, e.idleMoves, e.nonFiniteDraws, e.divergences, e.rHat, e.ess, e.energy, e.treeDepth,
 	} {

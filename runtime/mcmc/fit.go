@@ -33,6 +33,7 @@ type Trace struct {
 	options   Options
 	chains    []Chain
 	scheduled bool
+	gaps      []Problem // of saved draws
 
 	summarize sync.Once
 	summary   Summary

@@ -17,8 +17,8 @@ type Saved struct {
 	Chains    []Chain
 	// Data is the digest of the data set, if the files have one.
 	Data string
-	// Warnings say that chains are missing, or come from several runs.
-	Warnings []string
+	// Gaps say how the draws fall short of one whole run. They come first among the Problems of a Trace.
+	Gaps []Problem
 }
 
 // Trace makes the draws ready to summarise and check. It shares their memory, and has no Tuning.
@@ -34,7 +34,7 @@ func (s *Saved) Trace() (*Trace, error) {
 		}
 		options.Draws = max(options.Draws, len(chain.Stats))
 	}
-	return &Trace{model: outline{s.Model, s.Variables}, options: options.withDefaults(), chains: s.Chains, scheduled: s.Scheduled}, nil
+	return &Trace{model: outline{s.Model, s.Variables}, options: options.withDefaults(), chains: s.Chains, scheduled: s.Scheduled, gaps: s.Gaps}, nil
 }
 
 // Name is the name of the model.

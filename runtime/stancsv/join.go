@@ -5,8 +5,6 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 // checkBelongs fails unless f is another chain of the same posterior.
@@ -37,38 +35,4 @@ func (f *file) beginsLike(other *file) bool {
 	a, b := f.chain.Rows, other.chain.Rows
 	shared := min(len(a), len(b))
 	return f.chain.Stats[0] == other.chain.Stats[0] && slices.EqualFunc(a[:shared], b[:shared], sameBits)
-}
-
-// completeness warns of chains that are missing from a run, and of files from several runs.
-func completeness(files []*file) (warnings []string) {
-	var firsts []*file
-	present := map[string]map[int]bool{}
-	for _, f := range files {
-		run := f.settings["mcgen_run"]
-		if present[run] == nil {
-			firsts, present[run] = append(firsts, f), map[int]bool{}
-		}
-		present[run][f.count("id")] = true
-	}
-	if len(firsts) > 1 {
-		warnings = append(warnings, fmt.Sprintf("the files come from %d runs with different seeds or options, such as %s and %s",
-			len(firsts), firsts[0].path, firsts[1].path))
-	}
-	for _, f := range firsts {
-		const mostNamed = 10
-		var missing []string
-		chains := f.count("mcgen_chains")
-		for id := 1; id <= chains && len(missing) <= mostNamed; id++ {
-			if !present[f.settings["mcgen_run"]][id] {
-				missing = append(missing, strconv.Itoa(id))
-			}
-		}
-		if len(missing) > mostNamed {
-			missing[mostNamed] = "…"
-		}
-		if missing != nil {
-			warnings = append(warnings, fmt.Sprintf("the run of %s has %d chains, but these are missing: %s", f.path, chains, strings.Join(missing, ", ")))
-		}
-	}
-	return warnings
 }

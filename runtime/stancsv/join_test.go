@@ -2,6 +2,7 @@ package stancsv_test
 
 import (
 	"bytes"
+	"fmt"
 	"hash/crc32"
 	"runtime"
 	"runtime/debug"
@@ -25,6 +26,7 @@ func TestJoiningChains(t *testing.T) {
 		"":                                   {first, {"r", "m", 3, 3, 3}, {"r", "m", 2, 3, 2}},
 		"3 chains, but these are missing: 2": {first, {"r", "m", 3, 3, 3}},
 		"from 2 runs with different seeds":   {first, {"s", "m", 1, 3, 2}},
+		"chains have from 2 to 3 draws":      {first, {"r", "m", 2, 2, 2}},
 		"both chain 1 of one run":            {first, {"r", "m", 1, 3, 2}},
 		"hold the same draws":                {first, {"s", "m", 1, 2, 1}},
 		"different versions of the model":    {first, {"s", "n", 2, 3, 2}},
@@ -39,8 +41,8 @@ func TestJoiningChains(t *testing.T) {
 		var got string
 		if saved, err := stancsv.Read(dir); err != nil {
 			got = err.Error()
-		} else {
-			got = strings.Join(saved.Warnings, "\n")
+		} else if len(saved.Gaps) > 0 {
+			got = fmt.Sprint(saved.Gaps)
 		}
 		if !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("got %q, want %q", got, want)

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/mcgen-dev/mcgen/runtime/inputs"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
@@ -48,7 +49,7 @@ func Read(paths ...string) (*mcmc.Saved, error) {
 		}
 		saved.Chains = append(saved.Chains, f.chain)
 	}
-	saved.Warnings = completeness(files)
+	saved.Gaps = slices.Concat(folderGaps(paths), chainGaps(files), lengthGaps(files))
 	if !first.isOwn() {
 		markIntegers(saved)
 	}
@@ -89,7 +90,7 @@ func ChainFiles(dir string) ([]string, error) {
 }
 
 // Files lists what Read would read. A folder stands for its ChainFiles or, if
-// it has none, for its CSV files that begin as Stan CSV does.
+// no run was begun in it, for its CSV files that begin as Stan CSV does.
 func Files(paths ...string) ([]string, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no file or folder of draws was given")
@@ -121,15 +122,16 @@ func Files(paths ...string) ([]string, error) {
 func stanFiles(dir string) (names []string, err error) {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
+		// Draws from the prior, or predictions, must not pass for those of the run beside them.
+		if isCheckpoint(entry) || slices.Contains([]string{inputs.Folder, NextFolder, ReadyFolder}, entry.Name()) {
+			return nil, fmt.Errorf("%s holds no draws yet: its run is still going, or was stopped and can be finished with --resume", dir)
+		}
 		if filepath.Ext(entry.Name()) == ".csv" && entry.Type().IsRegular() && beginsAsStan(filepath.Join(dir, entry.Name())) {
 			names = append(names, entry.Name())
 		}
 	}
-	switch unfinished := func(entry os.DirEntry) bool { return filepath.Ext(entry.Name()) == CheckpointExt }; {
-	case err != nil || len(names) > 0:
+	if err != nil || len(names) > 0 {
 		return names, err
-	case slices.ContainsFunc(entries, unfinished):
-		return nil, fmt.Errorf("%s holds no draws yet: its run is still going, or was killed and can be finished with --resume", dir)
 	}
 	return nil, fmt.Errorf("%s holds no draws: there is no %s or other Stan CSV file in it", dir, ChainFile(1))
 }

@@ -13,6 +13,13 @@ import (
 // CheckpointExt ends the name of an unfinished chain's checkpoint. A finished file holds its own.
 const CheckpointExt = ".checkpoint"
 
+// A run that is to replace an earlier one works in NextFolder, inside the output folder. That
+// becomes ReadyFolder once the earlier run is gone, and is then emptied into its place.
+const (
+	NextFolder  = "mcgen-next"
+	ReadyFolder = "mcgen-ready"
+)
+
 const checkpointKey = "# mcgen_checkpoint = "
 
 // A Mark describes the first draws of a chain, whatever header stands before them.

@@ -109,9 +109,12 @@ func (w *Writer) FinishChain(chain mcmc.Chain, checkpoint []byte) error {
 }
 
 // Finish ends the file with the number of draws, so that a reader can tell a
-// whole file from a truncated one. If there are fewer than planned, it also
+// whole file from a truncated one. If there are fewer than planned, it says so, and
 // corrects the header, provided that the output is an io.WriterAt.
 func (w *Writer) Finish() error {
+	if w.mark.Draws < w.planned {
+		w.buffer = appendSetting(w.buffer, "mcgen_planned", w.planned)
+	}
 	w.buffer = fmt.Appendf(w.buffer, "# mcgen_draws = %d\n", w.mark.Draws)
 	err := w.Flush()
 	if file, ok := w.out.(io.WriterAt); ok && err == nil && w.mark.Draws < w.planned {

@@ -3,6 +3,7 @@ package ir
 import (
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -19,14 +20,35 @@ func (m *Model) Portable() error {
 }
 
 // SameDensity reports whether two models have the same name, parameters and terms, expression for
-// expression. Their positions in the source, their deterministics and their moves may differ.
-func (m *Model) SameDensity(other *Model) bool { return m.densityDigest() == other.densityDigest() }
+// expression. Their positions in the source, their deterministics and their moves may differ, and so may
+// the last digits of their constants, such as log Γ(50), which processors fold differently.
+func (m *Model) SameDensity(other *Model) bool {
+	classes := roundingClasses{}
+	return m.densityDigest(classes) == other.densityDigest(classes)
+}
+
+// roundingClasses gives one name to numbers that agree to about 13 digits. Plain rounding would
+// part two that lie on either side of a step, so a step joins a neighbour that has named itself.
+type roundingClasses map[uint64]uint64
+
+func (c roundingClasses) of(x float64) uint64 {
+	const ignoredBits = 8
+	step := math.Float64bits(x) >> ignoredBits
+	for _, near := range []uint64{step, step - 1, step + 1} {
+		if class, known := c[near]; known && (near == step || class == near) {
+			c[step] = class
+			return class
+		}
+	}
+	c[step] = step
+	return step
+}
 
 type digest [sha256.Size]byte
 
 func digestOf(parts ...any) digest { return sha256.Sum256(fmt.Appendf(nil, "%#v", parts)) }
 
-func (m *Model) densityDigest() digest {
+func (m *Model) densityDigest(classes roundingClasses) digest {
 	digests, binders := map[*Node]digest{}, map[int]int{}
 	var of func(n *Node) digest
 	axes := func(dims []*Dim) (list []any) {
@@ -49,7 +71,7 @@ func (m *Model) densityDigest() digest {
 		if _, numbered := binders[n.Binder]; !numbered { // afresh, since a deterministic may have taken a number
 			binders[n.Binder] = len(binders)
 		}
-		parts := []any{n.Op, n.Value, n.Slot, binders[n.Binder], args, axes(n.Axes), axes(slices.Concat(n.Shapes...))}
+		parts := []any{n.Op, classes.of(n.Value), n.Slot, binders[n.Binder], args, axes(n.Axes), axes(slices.Concat(n.Shapes...))}
 		if in := n.Input; in != nil {
 			parts = append(parts, in.Name, in.Kind, axes(in.Axes))
 		}

@@ -3,10 +3,12 @@ package ir_test
 import (
 	"bytes"
 	"encoding/json"
+	"math"
 	"strings"
 	"testing"
 
 	"github.com/mcgen-dev/mcgen/ir"
+	"github.com/mcgen-dev/mcgen/ir/mc"
 )
 
 func TestAnExternalCannotTravel(t *testing.T) {
@@ -33,5 +35,23 @@ func TestLoadingRefusesWhatTheBuilderWould(t *testing.T) {
 	}
 	if clone, err := model.Clone(); err != nil || !clone.SameDensity(model) {
 		t.Errorf("a copy has another density, or fails: %v", err)
+	}
+}
+
+func TestOnlyRoundingMayDifferInTheSameDensity(t *testing.T) {
+	withMean := func(mean float64) *ir.Model {
+		model, err := mc.Build("M", func(m *mc.Model) { m.Param("x", mc.Normal(mean, 3)) })
+		if err != nil {
+			t.Fatal(err)
+		}
+		return model
+	}
+	for _, mean := range []float64{4, 144.56574394634487, -1e-200} {
+		model := withMean(mean)
+		for other, want := range map[float64]bool{math.Nextafter(mean, 0): true, mean * (1 + 1e-14): true, mean * (1 + 1e-12): false, -mean: false} {
+			if got := model.SameDensity(withMean(other)); got != want {
+				t.Errorf("means of %v and %v are the same: %v", mean, other, got)
+			}
+		}
 	}
 }

@@ -20,9 +20,10 @@ func Loader(models []string) ([]byte, error) {
 	return render("loader.go.tmpl", models)
 }
 
-// Sampler returns a main function for the generated code of the named model, given its JSON form.
-func Sampler(model string, encoded []byte) ([]byte, error) {
-	return render("sampler.go.tmpl", struct{ Name, JSON, Marker string }{model, string(encoded), Marker})
+// Sampler returns a main function for the generated code of the named model, given its JSON form
+// and any digest of mcgen's checkout.
+func Sampler(model string, encoded []byte, checkout string) ([]byte, error) {
+	return render("sampler.go.tmpl", struct{ Name, JSON, Checkout, Marker string }{model, string(encoded), checkout, Marker})
 }
 
 // Marker is a function in every sampler.

@@ -139,7 +139,11 @@ func buildSampler(ctx context.Context, tools *toolchain.Toolchain, file string, 
 	if err != nil {
 		return "", err
 	}
-	main, err := templates.Sampler(model.Name, encoded)
+	checkout, err := toolchain.CheckoutDigest()
+	if err != nil {
+		return "", err
+	}
+	main, err := templates.Sampler(model.Name, encoded, checkout)
 	if err != nil {
 		return "", err
 	}

@@ -20,13 +20,14 @@ import (
 // Main samples a model as the program's arguments say, and exits. Its argument
 // is a generated constructor, such as NewRadon.
 func Main[Data, Draw any, Model mcmc.Model[Draw]](bind func(Data) (Model, error)) {
-	MainWithJSON[Data, Draw]("", bind)
+	MainWithJSON[Data, Draw]("", "", bind)
 }
 
 // MainWithJSON is Main for a program that knows its model's JSON form, which it stores with the draws.
-func MainWithJSON[Data, Draw any, Model mcmc.Model[Draw]](modelJSON string, bind func(Data) (Model, error)) {
+// If mcgen was built from a checkout, a digest of that stands in for its version.
+func MainWithJSON[Data, Draw any, Model mcmc.Model[Draw]](modelJSON, checkout string, bind func(Data) (Model, error)) {
 	program := filepath.Base(os.Args[0])
-	c := command{stdout: os.Stdout, stderr: os.Stderr, modelJSON: modelJSON}
+	c := command{stdout: os.Stdout, stderr: os.Stderr, modelJSON: modelJSON, checkout: checkout}
 	os.Exit(Report(os.Stderr, program, c.run(context.Background(), program, os.Args[1:], binderFor(bind))))
 }
 

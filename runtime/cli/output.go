@@ -37,12 +37,12 @@ type output struct {
 }
 
 // openOutput locks the folder, and settles which run is meant. With --resume, that gives the flags which were left out.
-func openOutput(flags *Flags) (*output, error) {
+func openOutput(flags *Flags, checkout string) (*output, error) {
 	folder, err := lockFolder(flags.out, flags.chainID)
 	if err != nil {
 		return nil, err
 	}
-	o := &output{flags: flags, folder: folder, dir: flags.out, engine: checkpoint.ThisEngine()}
+	o := &output{flags: flags, folder: folder, dir: flags.out, engine: checkpoint.ThisEngine(checkout)}
 	if err = o.chooseRun(); err == nil && flags.resume && o.run != nil {
 		err = flags.adopt(o.run)
 	}
@@ -113,7 +113,7 @@ func (o *output) begin(model posterior, modelJSON []byte, options *mcmc.Options)
 	if o.run == nil {
 		err = o.storeInputs(run, model, modelJSON)
 	} else {
-		err = o.checkSame(run)
+		err = o.checkSame(run, model)
 	}
 	if err != nil {
 		return err
@@ -158,23 +158,26 @@ func (o *output) storeInputs(run *inputs.Manifest, model posterior, modelJSON []
 	return nil
 }
 
-func (o *output) checkSame(run *inputs.Manifest) error {
-	upgraded := run.Mcgen != o.run.Mcgen
-	if upgraded && o.flags.inexact {
-		run.Model = o.run.Model // versions spell one model in different ways; each chain still checks its density
+func (o *output) checkSame(run *inputs.Manifest, model posterior) error {
+	if run.Model != o.run.Model { // an earlier version may have made another digest of the same model
+		if stored, _ := inputs.Model(o.dir); stored != nil && modelDigest(model, stored) == run.Model {
+			run.Model = o.run.Model
+		}
 	}
 	differences := changes(o.run, run)
 	if len(differences) == 0 {
 		return nil
 	}
-	if upgraded && run.Model != o.run.Model {
-		differences[0] += fmt.Sprintf(", or else mcgen %s spells it otherwise than %s did, in which case --inexact goes on", run.Mcgen, o.run.Mcgen)
+	// Versions and processors spell one model in different ways, which cannot be told from a change.
+	remedy := ""
+	if stored := o.run.ModelPath(o.dir); run.Model != o.run.Model && stored != "" {
+		remedy = "\nto go on with the model as it was, name " + stored + " in place of its Go file"
 	}
 	verb := "resume"
 	if !o.flags.resume {
 		verb = "add a chain to"
 	}
-	return fmt.Errorf("cannot %s the run in %s: %s", verb, o.dir, strings.Join(differences, "; "))
+	return fmt.Errorf("cannot %s the run in %s: %s%s", verb, o.dir, strings.Join(differences, "; "), remedy)
 }
 
 // interval is the time until a chain's next checkpoint, given how long its last one took.

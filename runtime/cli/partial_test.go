@@ -1,9 +1,13 @@
 package cli
 
 import (
+	"bytes"
 	"fmt"
+	"io"
+	"maps"
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/mcgen-dev/mcgen/runtime/stancsv"
@@ -42,4 +46,36 @@ func TestPartOfARunDoesNotPassForAWholeOne(t *testing.T) {
 	write(t, "whole/"+priorFile, read(t, "whole/chain-1.csv"))
 	check(t, os.Remove("whole/chain-1.csv"))
 	expectCheck(t, "whole", "^whole holds no draws yet")
+}
+
+func TestRefusedOptionsLeaveTheFolderAsItWas(t *testing.T) {
+	enterFolder(t)
+	const args = "--data data.json --seed 1 --chains 1 --warmup 0 --out out "
+	expect(t, args+"--draws 20", 0, "")
+	refuse := func(more, want string) {
+		before := tree(t, "out")
+		if expect(t, args+more, 1, want); !maps.Equal(tree(t, "out"), before) {
+			t.Errorf("%s changed the folder", more)
+		}
+	}
+	refuse("--resume --draws 2000000000", "number of draws")
+	crashAfter(t, 40, args+"--force")
+	refuse("--force --keep y", "no variable")
+	refuse("--force --init absent.json", "absent.json")
+}
+
+func TestAnotherCheckoutIsAnotherVersionButNoExcuseForAnotherModel(t *testing.T) {
+	enterFolder(t)
+	run := func(checkout, model, args string) result {
+		var stderr bytes.Buffer
+		c := command{stdout: io.Discard, stderr: &stderr, modelJSON: model, checkout: checkout}
+		err := c.run(t.Context(), "sampler", strings.Fields("--data data.json --seed 1 --out out --resume "+args), bindNormal(nil))
+		return result{status: Report(&stderr, "sampler", err), stderr: stderr.String()}
+	}
+	run("a", "1", "--chain-id 1 --draws 20").expect(t, 0, "")
+	run("b", "1", "--chain-id 1 --draws 30").expect(t, 1, `mcgen was \(devel\) a, and is now \(devel\) b`)
+	for _, chain := range []string{"1", "2"} { // the second has no saved density to hold the model against
+		run("b", "2", "--draws 30 --inexact --chain-id "+chain).expect(t, 1, "the model has changed")
+	}
+	run("b", "1", "--chain-id 1 --draws 30 --inexact").expect(t, 0, "^Resuming")
 }

@@ -167,7 +167,7 @@ func TestResumeSaysWhatChanged(t *testing.T) {
 	}
 	resume(model, "--data data.json --seed 1 --draws 20 --thin 2").expect(t, 0, "")
 	before := tree(t, "out")
-	resume(strings.Replace(model, ":1}", ":2}", 1), "--data data.json").expect(t, 1, "^cannot resume the run in out: the model has changed\n$")
+	resume(strings.Replace(model, ":1}", ":2}", 1), "--data data.json").expect(t, 1, "^cannot resume the run in out: the model has changed\nto go on .*out.mcgen-inputs.model.json")
 	for args, want := range map[string]string{
 		"--data other.json":                        "out: the data have changed\n$",
 		"--data data.json --seed 2 --thin 1":       "--seed was 1, and is now 2; --thin was 2, and is now the default\n$",

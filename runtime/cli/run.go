@@ -30,6 +30,7 @@ Examples:
 type command struct {
 	stdout, stderr io.Writer
 	modelJSON      string
+	checkout       string
 	*Flags
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
@@ -22,14 +23,27 @@ func (c command) sampleAndSave(ctx context.Context, model posterior) (_ *mcmc.Tr
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
+	// Options that cannot work must not touch an earlier run. Those of --resume are known only once its folder is open.
+	settle := sync.OnceValues(func() (mcmc.Options, error) {
+		options, err := c.optionsFor(model)
+		if err == nil && (c.force || c.resume) {
+			err = options.Validate(model.Model)
+		}
+		return options, err
+	})
+	if !c.resume {
+		if _, err := settle(); err != nil {
+			return nil, err
+		}
+	}
 	var out *output
 	if c.out != "" {
-		if out, err = openOutput(c.Flags); err != nil {
+		if out, err = openOutput(c.Flags, c.checkout); err != nil {
 			return nil, err
 		}
 		defer out.close()
 	}
-	options, err := c.optionsFor(model)
+	options, err := settle()
 	if out != nil && err == nil {
 		err = out.begin(model, []byte(c.modelJSON), &options)
 	}

@@ -127,6 +127,14 @@ func Model(dir string) ([]byte, error) {
 	return file.Content, err
 }
 
+// ModelPath returns where an output folder keeps that form, or "" if it has none.
+func (m *Manifest) ModelPath(dir string) string {
+	if _, stored := m.CRC32[modelFile]; !stored {
+		return ""
+	}
+	return filepath.Join(dir, Folder, modelFile)
+}
+
 // Data returns the stored data.
 func Data(dir string) (dataset.File, error) { return load(dir, dataFile) }
 

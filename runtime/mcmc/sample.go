@@ -40,32 +40,48 @@ type Coster interface {
 // Sample: call its Check method.
 func Sample[D any](ctx context.Context, model Model[D], options Options) (fit *Fit[D], err error) {
 	defer dynamics.CatchPanic(&err)
-	if err := options.withDefaults().validateMemory(model); err != nil { // first, since the other checks make an evaluator
+	bySchedule, err := options.settle(model)
+	if err != nil {
 		return nil, err
 	}
-	if err := checkFittable(model); err != nil {
-		return nil, err
-	}
-	run, bySchedule := runChain, scheduled(model, options)
+	run := runChain
 	if bySchedule {
-		run, options = runScheduledChain, options.withScheduledDefaults()
-		if err := options.validateScheduled(); err != nil {
-			return nil, err
-		}
-	}
-	discrete := func(v target.Variable) bool { return v.Integer && !v.Deterministic && v.Row.Len() > 0 }
-	if model.Dim() == 0 && !slices.ContainsFunc(model.Variables(), discrete) {
-		return nil, fmt.Errorf("the model %s has nothing to sample: it has no parameters, or the data leave them all empty", model.Name())
-	}
-	options = options.withDefaults()
-	if err := options.validate(model); err != nil {
-		return nil, err
+		run = runScheduledChain
 	}
 	chains, err := runChains(ctx, model, options, run)
 	if chains == nil {
 		return nil, err
 	}
 	return &Fit[D]{Trace: &Trace{model: model, options: options, chains: chains, scheduled: bySchedule}, draw: model.Draw}, err
+}
+
+// Validate returns the error for which Sample would refuse these options before it starts a chain.
+func (o Options) Validate(model target.Model) (err error) {
+	defer dynamics.CatchPanic(&err)
+	_, err = o.settle(model)
+	return err
+}
+
+// settle checks the options and fills in their defaults.
+func (o *Options) settle(model target.Model) (bySchedule bool, err error) {
+	if err := o.withDefaults().validateMemory(model); err != nil { // first, since the other checks make an evaluator
+		return false, err
+	}
+	if err := checkFittable(model); err != nil {
+		return false, err
+	}
+	if bySchedule = scheduled(model, *o); bySchedule {
+		*o = o.withScheduledDefaults()
+		if err := o.validateScheduled(); err != nil {
+			return false, err
+		}
+	}
+	discrete := func(v target.Variable) bool { return v.Integer && !v.Deterministic && v.Row.Len() > 0 }
+	if model.Dim() == 0 && !slices.ContainsFunc(model.Variables(), discrete) {
+		return false, fmt.Errorf("the model %s has nothing to sample: it has no parameters, or the data leave them all empty", model.Name())
+	}
+	*o = o.withDefaults()
+	return bySchedule, o.validate(model)
 }
 
 // A chainFunc runs one chain, and fills in its record.

@@ -12,10 +12,10 @@ import (
 // An Engine is what draws depend on besides the model, the data and the options.
 type Engine struct{ Mcgen, Go, Processor, VectorPath string }
 
-// ThisEngine describes the running program.
-func ThisEngine() Engine {
-	const module = "github.com/mcgen-dev/mcgen"
-	e := Engine{Mcgen: "(devel)", Go: runtime.Version(), Processor: runtime.GOARCH, VectorPath: vec.Path()}
+// ThisEngine describes the running program. A digest of mcgen's checkout, if it has one, tells apart builds that have no version.
+func ThisEngine(checkout string) Engine {
+	const module, unreleased = "github.com/mcgen-dev/mcgen", "(devel)"
+	e := Engine{Mcgen: unreleased, Go: runtime.Version(), Processor: runtime.GOARCH, VectorPath: vec.Path()}
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		return e
@@ -36,6 +36,9 @@ func ThisEngine() Engine {
 		} else if m.Replace.Version != "" {
 			e.Mcgen = m.Replace.Version
 		}
+	}
+	if e.Mcgen == unreleased && checkout != "" {
+		e.Mcgen += " " + checkout
 	}
 	return e
 }

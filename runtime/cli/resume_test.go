@@ -225,8 +225,11 @@ func TestReplacementWaitsUntilItIsWhole(t *testing.T) {
 	expect(t, args+"new", 0, "")
 	expect(t, "--data data.json --seed 1 --draws 20 --out out", 0, "")
 	earlier := read(t, "out/chain-1.csv")
-	r, _ := interruptAfter(t, 9000, 0, args+"out --force")
-	r.expect(t, 0, "left in place; this run's are in out.mcgen-next")
+	const remedy = ".*then replaces the draws that out still holds; to keep those instead, remove out.mcgen-next"
+	r, _ := interruptAfter(t, 1, 0, args+"out --force --warmup 100000")
+	r.expect(t, 1, "in warm-up"+remedy)
+	r, _ = interruptAfter(t, 9000, 0, args+"out --force")
+	r.expect(t, 0, "interrupted after"+remedy)
 	expect(t, args+"out", 1, "unfinished run that is to replace its draws")
 	if read(t, "out/chain-1.csv") != earlier {
 		t.Error("an interrupted run replaced a whole one")

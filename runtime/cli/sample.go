@@ -101,12 +101,14 @@ func (c command) sampleInto(interrupted context.Context, out *output, model post
 		out.abandon()
 		return nil, err
 	}
-	if err := c.reportInterruption(trace, "; --resume finishes the run"); err != nil {
+	remedy, replacing := "; --resume finishes the run", out.dir != c.out
+	if replacing {
+		remedy += fmt.Sprintf(", which then replaces the draws that %s still holds; to keep those instead, remove %s", c.out, out.dir)
+	}
+	if err := c.reportInterruption(trace, remedy); err != nil {
 		return nil, err
 	}
-	if out.dir != c.out {
-		fmt.Fprintf(c.stderr, "warning: the draws that %s already holds were left in place; this run's are in %s\n", c.out, out.dir)
-	} else if !c.quiet {
+	if !replacing && !c.quiet {
 		fmt.Fprintf(c.stderr, "Wrote the draws to %s\n", out.dir)
 	}
 	return trace, nil

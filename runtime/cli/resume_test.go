@@ -149,7 +149,7 @@ func TestUnfinishedFileIsContinuedOrCopied(t *testing.T) {
 	for _, first := range []string{"100", "99", "1000"} {
 		crashAfter(t, 40, args+"--out "+first+" --draws "+first)
 		part := first + "/chain-1.csv.part"
-		write(t, part, read(t, part)+"1,2,3\n4,")
+		write(t, part, read(t, part)+strings.Repeat("1,2,3\n", 10000)+"4,") // longer than all that is still to come
 		crashAfter(t, 30, args+"--resume --draws 100 --out "+first)
 		expect(t, args+"--resume --out "+first, 0, "^Resuming")
 		expectSameFolders(t, first, "whole")

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
@@ -115,7 +115,7 @@ func (b *Binder) fail(err error) {
 
 // Guard runs a step of binding that may call the Go function of an External term, and returns its panic as an error.
 func (b *Binder) Guard(step func(*Binder) error) (err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	return step(b)
 }
 

@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 	"github.com/mcgen-dev/mcgen/runtime/jump"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
@@ -57,7 +57,7 @@ func (m *Model) Unconstrain(params ...any) ([]float64, error) {
 
 // LogDensity returns the log density at the parameters, and its gradient as a row.
 func (m *Model) LogDensity(params ...any) (logp float64, grad []float64, err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	logp, grad = math.NaN(), m.newRow()
 	row, err := m.row(params)
 	if err != nil {
@@ -76,7 +76,7 @@ func (m *Model) LogDensity(params ...any) (logp float64, grad []float64, err err
 
 // TermsAt returns each term's share of the log density at the parameters.
 func (m *Model) TermsAt(params ...any) (terms []target.Term, err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	row, err := m.row(params)
 	if err == nil {
 		m.borrow(row, func(e Evaluator) {

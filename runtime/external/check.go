@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/mcgen-dev/mcgen/runtime/dynamics"
 	"github.com/mcgen-dev/mcgen/runtime/internal/central"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 )
 
 // CheckGradient compares f.Gradient with central differences of f.Value at x, one slice
 // for each input. Its error names the first input and position, from 0, where they disagree.
 func (f Func) CheckGradient(x ...[]float64) (err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	if f.Value == nil || f.Gradient == nil {
 		return errors.New("checking a gradient needs both Value and Gradient")
 	}

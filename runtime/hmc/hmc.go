@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
@@ -57,7 +58,7 @@ func (s *Sampler) SetSteps(steps int) error {
 
 // Hamiltonian returns −log p(position) + |momentum|²/2, or +Inf outside the support.
 func (s *Sampler) Hamiltonian(position, momentum []float64) (energy float64, err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	_, point, err := s.place(context.Background(), position, momentum)
 	if err != nil {
 		return 0, err
@@ -67,7 +68,7 @@ func (s *Sampler) Hamiltonian(position, momentum []float64) (energy float64, err
 
 // Leapfrog returns the end of one whole trajectory. It leaves its arguments unchanged.
 func (s *Sampler) Leapfrog(position, momentum []float64) (endPosition, endMomentum []float64, err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	system, point, err := s.place(context.Background(), position, momentum)
 	if err != nil {
 		return nil, nil, err
@@ -117,7 +118,7 @@ type Trace struct {
 
 // Sample runs one chain. If ctx is cancelled it returns the draws so far together with ctx.Err().
 func (s *Sampler) Sample(ctx context.Context, options Options) (trace *Trace, err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	if options, err = s.complete(options); err != nil {
 		return nil, err
 	}
@@ -166,7 +167,7 @@ func (s *Sampler) complete(o Options) (Options, error) {
 	case o.Draws < 0 || o.Thin < 0 || o.BurnIn < NoBurnIn:
 		return o, fmt.Errorf("draws (%d), burn-in (%d) and thinning (%d) must not be negative", o.Draws, o.BurnIn, o.Thin)
 	}
-	return o, dynamics.CheckMemory(float64(o.Draws) * float64(target.RowLen(s.model.Variables())+floatsBesideRow))
+	return o, guard.CheckMemory(float64(o.Draws) * float64(target.RowLen(s.model.Variables())+floatsBesideRow))
 }
 
 func (s *Sampler) rowMaker() func(position []float64) []float64 {

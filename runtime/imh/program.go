@@ -8,8 +8,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/mcgen-dev/mcgen/runtime/dynamics"
 	"github.com/mcgen-dev/mcgen/runtime/internal/accept"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 )
 
 // A Dist is a distribution of one number, as are those of package dist.
@@ -120,7 +120,7 @@ func (p Program) Start(random *rand.Rand, given map[string]float64) (*Trace, err
 }
 
 func (p Program) start(ctx context.Context, random *rand.Rand, given map[string]float64) (t *Trace, err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	const tries = 1000
 	for range tries {
 		if err := ctx.Err(); err != nil {
@@ -135,7 +135,7 @@ func (p Program) start(ctx context.Context, random *rand.Rand, given map[string]
 
 // Replay runs the program on the given choices, which must include all that it makes.
 func (p Program) Replay(choices map[string]float64) (t *Trace, err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	return (&Run{given: choices}).execute(p)
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcgen-dev/mcgen/runtime/dynamics"
 	"github.com/mcgen-dev/mcgen/runtime/internal/accept"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 )
 
 // NoWarmup is the Options.Warmup that keeps traces from the first iteration on.
@@ -37,7 +38,7 @@ type Chain struct {
 // steps. Moves are checked during warm-up, and for at least 200 iterations. If ctx is
 // cancelled it returns the traces so far together with ctx.Err().
 func Sample(ctx context.Context, p Program, options Options) (chain *Chain, err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	const singleSteps, leastChecked = 10, 200
 	warmup, draws, thin := cmp.Or(options.Warmup, 1000), cmp.Or(options.Draws, 1000), cmp.Or(options.Thin, 1)
 	if warmup < NoWarmup || draws < 0 || thin < 0 {
@@ -55,7 +56,7 @@ func Sample(ctx context.Context, p Program, options Options) (chain *Chain, err 
 		return nil, errors.New("the program has nothing to sample: it makes no choice")
 	}
 	const numbersPerChoice = 16 // with its address, its prior and its place in the index
-	if err := dynamics.CheckMemory(float64(draws) * numbersPerChoice * float64(len(t.values))); err != nil {
+	if err := guard.CheckMemory(float64(draws) * numbersPerChoice * float64(len(t.values))); err != nil {
 		return nil, err
 	}
 	moves := slices.Concat(options.Moves, slices.Repeat([]Move{SingleSite()}, singleSteps))

@@ -9,8 +9,8 @@ import (
 	"reflect"
 	"runtime"
 
-	"github.com/mcgen-dev/mcgen/runtime/dynamics"
 	"github.com/mcgen-dev/mcgen/runtime/internal/accept"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 )
 
 // Aux holds a move's auxiliary values. Only the reals count in its Jacobian.
@@ -58,7 +58,7 @@ type MoveError = accept.MoveError
 // Unless the move is Trusted, Step checks that the involution undoes itself, that both directions
 // agree on what is removed, and that LogJacobian and LogQ are right; if not it returns a *MoveError.
 func Step(t *Trace, m Move, random *rand.Rand) (next *Trace, accepted bool, logRatio float64, err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	if err := m.Validate(); err != nil {
 		return t, false, math.Inf(-1), err
 	}

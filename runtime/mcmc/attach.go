@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
@@ -13,7 +13,7 @@ import (
 // predict can use them. Only the parameters are kept; predict.Derived computes the deterministics,
 // also those added since. It fails if the model's name, parameters, sizes, labels or density differ.
 func (s *Saved) Attach(model target.Model) (attached *Trace, err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	if s.Model != model.Name() {
 		return nil, fmt.Errorf("the draws are of the model %s, not of %s", s.Model, model.Name())
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcgen-dev/mcgen/runtime/adapt"
 	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/team"
 )
@@ -44,7 +45,7 @@ type Chain struct {
 }
 
 // A PanicError is a panic in a model's code, caught so that it ends only the fit.
-type PanicError = dynamics.PanicError
+type PanicError = guard.PanicError
 
 // A runner advances one chain. It shares nothing with the other chains, so its
 // draws depend only on the model, the options and its id.
@@ -71,7 +72,7 @@ type runner struct {
 
 // runChain fills in record as it goes, so that a cancelled chain keeps its draws.
 func runChain(ctx context.Context, model target.Model, options Options, id int, record *Chain) (err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	r := newRunner(ctx, model, options, id, record)
 	if r.team != nil {
 		defer r.team.Close()

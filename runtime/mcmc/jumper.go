@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcgen-dev/mcgen/runtime/adapt"
 	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 	"github.com/mcgen-dev/mcgen/runtime/internal/sites"
 	"github.com/mcgen-dev/mcgen/runtime/jump"
 	"github.com/mcgen-dev/mcgen/runtime/schedule"
@@ -59,7 +60,7 @@ type jumper struct {
 }
 
 func runScheduledChain(ctx context.Context, model target.Model, options Options, id int, record *Chain) (err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	evaluator, err := sites.EvaluatorOf(model)
 	if err != nil {
 		return err

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
 
@@ -39,7 +39,7 @@ type Coster interface {
 // *PanicError. A fit can be unreliable without an error from
 // Sample: call its Check method.
 func Sample[D any](ctx context.Context, model Model[D], options Options) (fit *Fit[D], err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	bySchedule, err := options.settle(model)
 	if err != nil {
 		return nil, err
@@ -57,7 +57,7 @@ func Sample[D any](ctx context.Context, model Model[D], options Options) (fit *F
 
 // Validate returns the error for which Sample would refuse these options before it starts a chain.
 func (o Options) Validate(model target.Model) (err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	_, err = o.settle(model)
 	return err
 }
@@ -107,7 +107,7 @@ func runChains(ctx context.Context, model target.Model, options Options, run cha
 	var group sync.WaitGroup
 	for id := range chains {
 		group.Go(func() {
-			err := dynamics.ErrExited
+			err := guard.ErrExited
 			defer func() {
 				// The order matters: before stop, a sink's own context.Canceled cannot pass for the fit's.
 				switch {
@@ -136,7 +136,7 @@ func callProgress(report func([]Progress), chains []Progress) (err error) {
 			err = fmt.Errorf("in Options.Progress: %w", err)
 		}
 	}()
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	report(chains)
 	return nil
 }

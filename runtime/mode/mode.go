@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/optimize"
 
 	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
@@ -36,7 +37,7 @@ type Mode[D any] struct {
 // Find climbs to a mode. It fails if it reaches none, as in most hierarchical
 // models: their density grows without bound as a scale goes to 0.
 func Find[D any](ctx context.Context, model mcmc.Model[D], options Options) (mode *Mode[D], err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	q, logDensity, err := find(ctx, model, options)
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the mode of %s: %w", model.Name(), err)
@@ -52,16 +53,16 @@ func Find[D any](ctx context.Context, model mcmc.Model[D], options Options) (mod
 // A density returns its log at q, and overwrites grad.
 type density func(q, grad []float64) float64
 
-// A guard stops calling a density once the context ends or a call panics, and gives NaN from then on.
+// A sentry stops calling a density once the context ends or a call panics, and gives NaN from then on.
 // The optimizer calls it on a goroutine of its own, where a panic would end the process.
-type guard struct {
+type sentry struct {
 	ctx context.Context
 	f   density
 	err error
 }
 
-func (g *guard) density(q, grad []float64) (logDensity float64) {
-	defer dynamics.CatchPanic(&g.err)
+func (g *sentry) density(q, grad []float64) (logDensity float64) {
+	defer guard.CatchPanic(&g.err)
 	if logDensity, g.err = math.NaN(), cmp.Or(g.err, g.ctx.Err()); g.err != nil {
 		return logDensity
 	}
@@ -69,7 +70,7 @@ func (g *guard) density(q, grad []float64) (logDensity float64) {
 }
 
 func find(ctx context.Context, model target.Model, options Options) (q []float64, logDensity float64, err error) {
-	g := &guard{ctx: ctx}
+	g := &sentry{ctx: ctx}
 	if g.f, err = densityOf(model, options.Jacobian); err != nil {
 		return nil, 0, err
 	}
@@ -142,7 +143,7 @@ func start(f density, dim int, given []float64) ([]float64, error) {
 }
 
 // climb returns the best point that L-BFGS reaches, however it stops.
-func climb(g *guard, from []float64) []float64 {
+func climb(g *sentry, from []float64) []float64 {
 	at, slope := make([]float64, len(from)), make([]float64, len(from))
 	best, highest := slices.Clone(from), math.Inf(-1)
 	value := func(q []float64) float64 {

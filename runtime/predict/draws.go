@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 )
@@ -38,7 +38,7 @@ type Table struct {
 
 func newTable(variables []target.Variable, draws int) (*Table, error) {
 	width := target.RowLen(variables)
-	if err := dynamics.CheckMemory(float64(draws) * float64(width)); err != nil {
+	if err := guard.CheckMemory(float64(draws) * float64(width)); err != nil {
 		return nil, err
 	}
 	return &Table{variables: variables, draws: draws, width: width, values: make([]float64, draws*width)}, nil
@@ -77,7 +77,7 @@ type MapOptions struct {
 // Map calls f on draws of a fit, one at a time, and collects its results, which must all
 // be equally long. They are named value[0], value[1] and so on. f may draw from r.
 func Map[D any](fit *mcmc.Fit[D], options MapOptions, f func(draw D, r *rand.Rand) []float64) (results *Draws[[]float64], err error) {
-	defer dynamics.CatchPanic(&err)
+	defer guard.CatchPanic(&err)
 	if options.Draws != 0 {
 		var err error
 		if fit, err = fit.Spread(options.Draws); err != nil {

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 	"github.com/mcgen-dev/mcgen/runtime/mcmc"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
@@ -68,7 +68,7 @@ func tabulate(model target.Described, trace *mcmc.Trace, seed uint64, variables 
 		i := next
 		next += len(rows) / source.rowLen
 		group.Go(func() {
-			defer dynamics.CatchPanic(&failures[chain])
+			defer guard.CatchPanic(&failures[chain])
 			for s := range source.replay(seed, chain) {
 				write(s, table.row(i))
 				i++

@@ -9,7 +9,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
-	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/vec"
 )
@@ -89,7 +89,7 @@ func (t *Team) Close() { close(t.start) }
 
 func (t *Team) help(e target.Evaluator) {
 	// After runtime.Goexit in a user's function, run would otherwise wait for ever. After Close nothing reads this.
-	defer func() { t.done <- dynamics.ErrExited }()
+	defer func() { t.done <- guard.ErrExited }()
 	for range t.start {
 		t.done <- t.work(e)
 	}
@@ -97,7 +97,7 @@ func (t *Team) help(e target.Evaluator) {
 
 // work takes shares until none is left, and returns the panic of a user's function, if there is one.
 func (t *Team) work(e target.Evaluator) (fault error) {
-	defer dynamics.CatchPanic(&fault)
+	defer guard.CatchPanic(&fault)
 	for k := int(t.next.Add(1)) - 1; k < len(t.shares); k = int(t.next.Add(1)) - 1 {
 		e.(target.Splitter).Restrict(t.shares[k].rows)
 		t.task(e, &t.shares[k])
@@ -106,7 +106,7 @@ func (t *Team) work(e target.Evaluator) (fault error) {
 }
 
 // run does a task for every share, and adds up the results. A panic on any thread
-// is repeated on this one as a *dynamics.PanicError, which keeps the first stack.
+// is repeated on this one as a *PanicError, which keeps the first stack.
 func (t *Team) run(task func(target.Evaluator, *share), q, grad []float64) float64 {
 	t.task, t.q = task, q
 	t.next.Store(0)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/mcgen-dev/mcgen/runtime/dynamics"
+	"github.com/mcgen-dev/mcgen/runtime/internal/guard"
 	"github.com/mcgen-dev/mcgen/runtime/target"
 	"github.com/mcgen-dev/mcgen/runtime/team"
 )
@@ -74,7 +74,7 @@ func TestPanicReachesTheCaller(t *testing.T) {
 	e := team.New(model, model.Evaluator(), 4)
 	defer e.Close()
 	defer func() {
-		if fault, ok := recover().(*dynamics.PanicError); !ok || fault.Value != "unlucky" {
+		if fault, ok := recover().(*guard.PanicError); !ok || fault.Value != "unlucky" {
 			t.Errorf("recovered %v", fault)
 		}
 	}()

@@ -1,4 +1,5 @@
-package dynamics
+// Package guard keeps a run from ending its process, by a panic in a user's function or for want of memory.
+package guard
 
 import (
 	"errors"

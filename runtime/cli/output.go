@@ -31,7 +31,7 @@ type output struct {
 	draws  int
 	chains []*chainFile
 
-	durable atomic.Bool // the run has had a checkpoint, so it is worth waiting for the disk
+	durable atomic.Bool // the run has had a checkpoint or replaces another, so it is worth waiting for the disk
 	synced  func() error
 	pausing atomic.Bool
 }
@@ -120,6 +120,7 @@ func (o *output) begin(model posterior, modelJSON []byte, options *mcmc.Options)
 	}
 	o.header = stancsv.Header{Model: model.Name(), Data: data, Definition: o.run.Model, Run: runDigest(o.run), Chains: o.flags.options.Chains}
 	o.draws, o.synced = options.Draws, sync.OnceValue(o.syncInputs)
+	o.durable.Store(o.dir != o.folder.dir)
 	for i := range options.Chains {
 		chain := &chainFile{out: o, id: options.FirstChain + i + 1}
 		if err := chain.resume(o.found); err != nil {

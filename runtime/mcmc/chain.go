@@ -103,7 +103,7 @@ func newRunner(ctx context.Context, model target.Model, options Options, id int,
 		system: dynamics.NewSystem(ctx, density, model.Dim(), rand.New(stream)),
 		point:  dynamics.NewPoint(model.Dim()),
 	}
-	r.kernel = options.newKernel(r.system)
+	r.kernel = samplers[options.Sampler].kernel(r.system, options)
 	return r
 }
 

@@ -9,27 +9,6 @@ import (
 	"github.com/mcgen-dev/mcgen/runtime/adapt"
 )
 
-// A Sampler is an algorithm. A pointer to one is a flag.Value and a pflag.Value.
-type Sampler int
-
-// The samplers.
-const (
-	NUTS       Sampler = iota // "nuts": the No-U-Turn sampler
-	HMC                       // "hmc": Hamiltonian Monte Carlo with a set, jittered length
-	Metropolis                // "metropolis": an adaptive random walk, which needs no gradient
-)
-
-var samplerNames = []string{"nuts", "hmc", "metropolis"}
-
-// String returns the name that Set takes.
-func (s Sampler) String() string { return nameOf(s, samplerNames) }
-
-// Set chooses the sampler by name.
-func (s *Sampler) Set(name string) error { return choose(s, name, s.Type(), samplerNames) }
-
-// Type names the kind of value in a command's help.
-func (*Sampler) Type() string { return "sampler" }
-
 // A Metric is the kind of inverse mass matrix that warm-up learns. A pointer to
 // one is a flag.Value and a pflag.Value.
 type Metric int

@@ -35,7 +35,7 @@ func (j *jumper) glider(sampler Sampler) *glider {
 		warmup:  adapt.NewSlots(dim, groups, j.options.scheduledWarmup(), j.options.TargetAccept),
 	}
 	g.system = dynamics.NewSystem(j.ctx, g.packing, dim, j.state.Rand)
-	g.kernel = j.options.newHamiltonian(sampler, g.system)
+	g.kernel = samplers[sampler].kernel(g.system, j.options).(dynamics.Resizer) // as NUTS and HMC are
 	j.steps.gliders = append(j.steps.gliders, g)
 	return g
 }

@@ -79,7 +79,7 @@ const (
 func (o Options) withDefaults() Options {
 	o.Chains, o.Draws, o.Thin = cmp.Or(o.Chains, 4), cmp.Or(o.Draws, 1000), cmp.Or(o.Thin, 1)
 	o.MaxDepth, o.Steps = cmp.Or(o.MaxDepth, 10), cmp.Or(o.Steps, 10)
-	o.TargetAccept = cmp.Or(o.TargetAccept, map[Sampler]float64{HMC: 0.95, Metropolis: 0.3}[o.Sampler], 0.72)
+	o.TargetAccept = cmp.Or(o.TargetAccept, samplers[o.Sampler].targetAccept, samplers[NUTS].targetAccept)
 	return o
 }
 
@@ -102,7 +102,7 @@ func (o Options) validateRanges() error {
 	within("thinning", o.Thin, 1, maxIterations)
 	within("the maximum tree depth", o.MaxDepth, 1, maxTreeDepth)
 	within("the number of HMC steps", o.Steps, 1, maxSteps)
-	within("the sampler", int(o.Sampler), 0, len(samplerNames)-1)
+	within("the sampler", int(o.Sampler), 0, len(samplers)-1)
 	within("the metric", int(o.Metric), 0, len(metricNames)-1)
 	if o.Warmup != NoWarmup {
 		within("the length of warm-up", o.Warmup, 0, maxIterations)

@@ -56,7 +56,7 @@ func (r *runner) runPilot(needless func() bool) (pilot, error) {
 // wantsRivals is true unless the user has said where to start, or asked for a short warm-up.
 func (r *runner) wantsRivals() bool {
 	o := r.options
-	return o.Sampler != Metropolis && o.Tuning == nil && len(o.Init) == 0 &&
+	return !samplers[o.Sampler].noGradient && o.Tuning == nil && len(o.Init) == 0 &&
 		(o.Warmup == 0 || o.Warmup > rivalBudget)
 }
 

@@ -55,7 +55,7 @@ func notFinite(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }
 func (r *runner) start(resume bool) error {
 	r.system.Centring = nil
 	r.system.SetMetric(dynamics.UnitMetric(r.model.Dim()))
-	if r.options.Sampler != Metropolis {
+	if !samplers[r.options.Sampler].noGradient {
 		r.system.Centring = adapt.FirstCentring(r.model.Dim(), r.frame.tunable)
 	}
 	if saved := r.saved(); saved != nil {
@@ -123,7 +123,7 @@ func (r *runner) noStart() error {
 }
 
 func (r *runner) usable(p *dynamics.Point) bool {
-	if r.options.Sampler == Metropolis {
+	if samplers[r.options.Sampler].noGradient {
 		r.system.EvaluateValue(p)
 		return !notFinite(p.LogProb)
 	}

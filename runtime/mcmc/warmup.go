@@ -56,9 +56,10 @@ func (r *runner) advance(warmup *adapt.Warmup) error {
 }
 
 func (r *runner) warmupConfig() adapt.Config {
+	sampler := samplers[r.options.Sampler]
 	config := adapt.Config{
 		Length: r.options.Warmup, Shape: adapt.Shape(r.options.Metric), TargetAccept: r.options.TargetAccept,
-		GradientCost: math.Inf(1), Orbits: r.options.Sampler == NUTS, NoGradient: r.options.Sampler == Metropolis, Tunable: r.frame.tunable,
+		GradientCost: math.Inf(1), Orbits: sampler.orbits, NoGradient: sampler.noGradient, Tunable: r.frame.tunable,
 		Scratch: &r.scratch,
 	}
 	if coster, ok := r.model.(Coster); ok {

@@ -43,7 +43,7 @@ func size(d draw) float64 { return float64(d.K) }
 
 func TestCoal(t *testing.T) {
 	o := coal(t)
-	fit := judge.Fit(t, judge.Must(changepoints.NewChangePoints(o.data)), "default", 5000)
+	fit := judge.Fit(t, judge.Must(changepoints.NewChangePoints(o.data)), "default", 15000) // the last rate mixes slowly, and a short run understates its error
 	judge.Of(fit, size).Probabilities(t, "k", o.Expected.PK, nil)
 	for i, day := range o.Expected.RateAt {
 		want := o.Expected.RateMean[i]

@@ -43,9 +43,9 @@ type feature struct {
 
 func (f *feature) sizes() [sizes]int { return [...]int{f.small, f.usual, 10 * f.usual} }
 
-// measure takes the best of a few tries, and fewer of what is slow.
+// measure takes the best of a few tries, and fewer of what is very slow. One try would favour the small sizes.
 func (f *feature) measure(ctx context.Context) error {
-	const mostTries, enough = 3, 400 * time.Millisecond
+	const mostTries, enough = 3, 3 * time.Second
 	for via, measure := range f.ways {
 		for i, size := range f.sizes() {
 			best := cost{math.Inf(1), math.Inf(1)}

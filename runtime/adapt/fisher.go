@@ -87,12 +87,10 @@ func (c *cloud) divide(unit []float64) {
 // whitenedSums returns each coordinate's sums of x², g² and x·g, once both are whitened along the directions.
 func (c *cloud) whitenedSums(directions []direction) (xx, gg, xg []float64) {
 	rank := len(directions)
-	vectors, roots, along := c.take(rank * c.dim)[:0], c.take(rank), c.take(rank)
+	vectors, narrowing, widening, along := c.take(rank*c.dim), c.take(rank), c.take(rank), c.take(rank)
 	for k, d := range directions {
-		vectors, roots[k] = append(vectors, d.vector...), math.Sqrt(d.variance)
-	}
-	narrowing, widening := c.take(rank), c.take(rank)
-	for k, root := range roots {
+		copy(c.row(vectors, k), d.vector)
+		root := math.Sqrt(d.variance)
 		narrowing[k], widening[k] = 1/root-1, root-1
 	}
 	whiten := func(dst, row, factors []float64) {

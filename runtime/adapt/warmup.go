@@ -181,10 +181,12 @@ func (w *Warmup) update(p *dynamics.Point) {
 		recentre(w.system, &w.window, w.learner.Tunable, p, w.learner.Scratch)
 	}
 	old := w.system.Metric()
-	fitted := w.learner.learn(&w.window, old, w.system.Evaluations-w.evaluations)
+	learner := w.learner
+	learner.Orbits = learner.Orbits && w.iteration > w.roughEnd // the rough stage, and so every pilot, takes plain steps
+	fitted := learner.learn(&w.window, old, w.system.Evaluations-w.evaluations)
 	w.system.SetMetric(fitted.metric)
 	w.misfit = fitted.misfit
-	if w.learner.Orbits && w.iteration > w.roughEnd {
+	if learner.Orbits {
 		w.orbit = dynamics.Orbit{Whitened: true, Turn: fitted.turn}
 	}
 	change := distance(old, fitted.metric)
